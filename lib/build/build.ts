@@ -1,0 +1,56 @@
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { build, type InputOptions, type RolldownOutput } from "rolldown";
+import manifest from "../../package.json" with { type: "json" };
+import { generate } from "./generate.ts";
+import { thirdPartyNotices } from "./notices.ts";
+
+const shared: InputOptions = {
+  platform: "node",
+  external: Object.keys(manifest.dependencies),
+  // What the command line loads lazily, the library's index exports anyway.
+  checks: { ineffectiveDynamicImport: false, pluginTimings: false },
+};
+
+/** Each file in lib/cli/commands is one command, loaded only when it is called. */
+function writeCommandTable(): void {
+  const rows = readdirSync("lib/cli/commands").map(
+    (file) => `  ["${file.replace(/\.ts$/, "")}", () => import("../cli/commands/${file}")],\n`,
+  );
+  writeFileSync(
+    "lib/generated/commands.ts",
+    `import type { Command } from "../cli/command.ts";
+export const version = "${manifest.version}";
+export const commands = new Map<string, () => Promise<{ command: Command }>>([\n${rows.join("")}]);
+`,
+  );
+}
+
+/** CommonJS, because starting Node's ES module loader costs a quarter of a bare start. */
+function buildCli(): Promise<RolldownOutput> {
+  return build({
+    ...shared,
+    input: { team: "lib/cli/main.ts" },
+    output: {
+      dir: "dist/cli",
+      format: "cjs",
+      entryFileNames: "[name].cjs",
+      chunkFileNames: "[name]-[hash].cjs",
+      dynamicImportInCjs: false,
+      minify: { mangle: false },
+    },
+  });
+}
+
+function buildLibrary(): Promise<RolldownOutput> {
+  return build({
+    ...shared,
+    input: { index: "lib/index.ts", protocol: "lib/protocol/index.ts" },
+    output: { dir: "dist/library", format: "esm" },
+  });
+}
+
+rmSync("dist", { recursive: true, force: true });
+await generate();
+writeCommandTable();
+const bundles = await Promise.all([buildCli(), buildLibrary()]);
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(bundles));
