@@ -1,0 +1,3 @@
+export const errors = {} as const;
+
+export const phrases = {} as const;

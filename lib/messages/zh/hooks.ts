@@ -1,0 +1,6 @@
+import type { Translation } from "../catalogue.ts";
+import type * as english from "../en/hooks.ts";
+
+export const errors: Translation<typeof english.errors> = {};
+
+export const phrases: Translation<typeof english.phrases> = {};

@@ -1,0 +1,201 @@
+import type {
+  AllowEvent,
+  CheckOutcome,
+  ClaimEvent,
+  HandoffEvent,
+  OpenAttempt,
+  Pin,
+  ReleaseEvent,
+  Result,
+} from "../generated/types.ts";
+import { say } from "../messages/catalogue.ts";
+import { type Problem, problem, TeamError } from "../messages/errors.ts";
+import { closingRecord, type Draft, requireActive, requireUnended } from "./decision.ts";
+import { ancestorsOf, type Run, roleOf, type Task, taskOf } from "./graph.ts";
+import { brokenPins, pinOf, pinsFor, recordChanges, track } from "./pins.ts";
+import { writeProblem } from "./plan-paths.ts";
+import { describeWait, readinessIn } from "./readiness.ts";
+import { actOnObjections, changersSincePass, raiseIssues } from "./rework.ts";
+import { scopeProblems, shapesCollide, sharedPaths, turnShapes, writablePatterns } from "./scope.ts";
+import { addUsage, claimedRecords, type RunState, recordOf, updateRecord } from "./state.ts";
+
+export function requireClaimable(run: Run, state: RunState, task: Task): void {
+  const names = { task: task.id, run: state.run };
+  if (task.kind === "gate") throw new TeamError("GATE_NOT_CLAIMABLE", names);
+  requireActive(run, state);
+  const { state: standing, wait } = readinessIn(run, state)(task);
+  if (standing === "claimed")
+    throw new TeamError("ALREADY_CLAIMED", { ...names, by: recordOf(state, task.id).open?.by ?? "" });
+  if (standing !== "ready") {
+    throw new TeamError("NOT_READY", { ...names, why: wait ? describeWait(wait) : say(`task.${standing}`) });
+  }
+}
+
+export function claim(run: Run, state: RunState, event: ClaimEvent, draft: Draft): void {
+  const task = taskOf(run, event.task);
+  requireClaimable(run, state, task);
+  const { handoff, tokenHash, time, by, host } = event;
+  const pins = pinInputs(run, draft.state, task, event.inputs);
+  updateRecord(draft.state, task.id, {
+    attempt: recordOf(state, task.id).attempt + 1,
+    open: { handoff, tokenHash, at: draft.state.sequence, time, by, host, pins },
+  });
+}
+
+export function pinInputs(run: Run, draft: RunState, task: Task, inputs: Pin[]): Pin[] {
+  track(draft, inputs, draft.sequence);
+  return pinsFor(run, draft, task);
+}
+
+/** The attempt that a token opens. */
+export function requireAttempt(state: RunState, task: string, tokenHash: string): OpenAttempt {
+  requireUnended(state);
+  const { open } = recordOf(state, task);
+  if (!open?.tokenHash) throw new TeamError("NOT_CLAIMED", { task, run: state.run });
+  if (open.tokenHash !== tokenHash) throw new TeamError("TOKEN_REFUSED", { task, run: state.run });
+  return open;
+}
+
+/** Everything that stands against a handoff, apart from its checks. */
+export function handoffProblems(
+  run: Run,
+  state: RunState,
+  task: Task,
+  { result, changes, outputs }: Pick<HandoffEvent, "result" | "changes" | "outputs">,
+): Problem[] {
+  const problems = [...resultProblems(run, state, task, result), ...scopeProblems(run, state, task, changes)];
+  if (result.verdict === "blocked")
+    return [...problems, ...(changes.length > 0 ? [problem("BLOCKED_WITH_CHANGES")] : [])];
+  const present = new Set(outputs.filter((pin) => pin.mode).map((pin) => pin.path));
+  return [
+    ...problems,
+    ...task.outputs.filter((path) => !present.has(path)).map((path) => problem("OUTPUT_MISSING", { path })),
+    ...outdatedProblems(run, state, task, changes),
+  ];
+}
+
+/** The files that the tip changed under an open attempt. No edit can mend these; it needs a new attempt. */
+export function outdatedProblems(
+  run: Run,
+  state: RunState,
+  task: Task,
+  changes: readonly { path: string }[],
+): Problem[] {
+  const { pins = [], at = 0 } = recordOf(state, task.id).open ?? {};
+  const shared = sharedPaths(run.header);
+  const broken = brokenPins(state, pins).filter((path) => task.kind === "review" || !shared.includes(path));
+  const moved = changes
+    .map(({ path }) => path)
+    .filter((path) => (state.files.get(path)?.changedAt ?? 0) > at && !shared.includes(path));
+  return [...new Set([...broken, ...moved])].map((path) =>
+    problem("PIN_CHANGED", { path, task: task.id, run: state.run }),
+  );
+}
+
+function resultProblems(run: Run, state: RunState, task: Task, { verdict, issues = [] }: Result): Problem[] {
+  if (task.kind !== "review") return verdict === "rework" ? [problem("VERDICT_NOT_ALLOWED", { task: task.id })] : [];
+  if (!verdict) return [problem("VERDICT_MISSING", { task: task.id })];
+  if (verdict !== "rework") return [];
+  if (issues.length === 0) return [problem("ISSUES_MISSING")];
+  const upstream = [...ancestorsOf(run, task.id)].filter((id) => taskOf(run, id).kind === "work");
+  const choices = [...upstream, ...changersSincePass(state, task)];
+  return issues.flatMap(({ task: named }) =>
+    named && !choices.includes(named) ? [problem("ISSUE_TARGET", { task: named, choices: choices.slice(0, 10) })] : [],
+  );
+}
+
+export function checkProblems(required: readonly string[], outcomes: readonly CheckOutcome[]): Problem[] {
+  return required.flatMap((command) => {
+    const outcome = outcomes.find((each) => each.command === command);
+    if (!outcome) return [problem("CHECK_NOT_RUN", { command })];
+    return outcome.exit === 0 ? [] : [problem("CHECK_FAILED", { command, exit: outcome.exit })];
+  });
+}
+
+export function handoff(run: Run, state: RunState, event: HandoffEvent, draft: Draft): void {
+  const task = taskOf(run, event.task);
+  const open = requireAttempt(state, task.id, event.tokenHash);
+  requireActive(run, state);
+  const { result, changes, outputs, checks, usage } = event;
+  const { verdict, summary, questions = [] } = result;
+  const problems = [
+    ...handoffProblems(run, state, task, event),
+    ...checkProblems(verdict === "blocked" || verdict === "rework" ? [] : task.checks, checks),
+  ];
+  if (problems.length > 0) throw new TeamError("HANDOFF_REFUSED", { task: task.id, run: state.run }, { problems });
+
+  const before = recordOf(state, task.id);
+  const issues = raiseIssues(state, task, result.issues ?? []);
+  const isReview = task.kind === "review";
+  draft.record = {
+    ...closingRecord(run, state, task, event),
+    outcome: verdict === "blocked" || (isReview && verdict) ? verdict : "done",
+    summary,
+    result,
+    ...(issues.length > 0 && { issues }),
+    files: changes.map(({ path, after }) => pinOf(path, after)),
+    checks,
+    usage,
+  };
+  const next = draft.state;
+  updateRecord(next, task.id, { open: undefined, carryOver: undefined, usage: addUsage(before.usage, usage) });
+  if (verdict === "blocked") {
+    updateRecord(next, task.id, { blocked: questions.length > 0 ? questions : [summary], carryOver: true });
+  } else {
+    recordChanges(next, changes, task.id);
+    track(next, outputs, next.sequence);
+    const delivered = [...new Set([...(before.delivered ?? []), ...changes.map(({ path }) => path), ...task.outputs])];
+    // A second look at stale files withdraws nothing, so the facts that others acted on stay.
+    const facts = before.done ? before.done.facts : result.facts;
+    updateRecord(next, task.id, {
+      ...(delivered.length > 0 && { delivered }),
+      feedback: undefined,
+      withdrawn: undefined,
+      ...(verdict === "rework"
+        ? { objection: { issues } }
+        : { done: { attempt: before.attempt, at: next.sequence, ...(isReview && { pins: open.pins }), facts } }),
+    });
+  }
+  if (isReview) actOnObjections(run, draft, task.id);
+}
+
+export function release(run: Run, state: RunState, event: ReleaseEvent, draft: Draft): void {
+  const task = taskOf(run, event.task);
+  requireUnended(state);
+  const { open, usage } = recordOf(state, task.id);
+  if (!open?.tokenHash || open.handoff !== event.handoff)
+    throw new TeamError("NOT_CLAIMED", { task: task.id, run: state.run });
+  draft.record = {
+    ...closingRecord(run, state, task, event),
+    outcome: "released",
+    summary: event.reason,
+    usage: event.usage,
+  };
+  updateRecord(draft.state, task.id, {
+    open: undefined,
+    carryOver: event.carryOver,
+    usage: addUsage(usage, event.usage),
+  });
+  actOnObjections(run, draft);
+}
+
+export function allow(run: Run, state: RunState, event: AllowEvent, draft: Draft): void {
+  const task = taskOf(run, event.task);
+  requireUnended(state);
+  const { open } = recordOf(state, task.id);
+  const names = { task: task.id, run: state.run };
+  if (!open?.tokenHash) throw new TeamError("NOT_CLAIMED", names);
+  const shapes = turnShapes(run, event.paths);
+  const rivals = claimedRecords(state).filter(
+    ({ id }) => id !== task.id && shapesCollide(shapes, turnShapes(run, writablePatterns(state, taskOf(run, id)))),
+  );
+  const problems = [
+    ...(task.kind === "review" ? [problem("REVIEW_WRITES", { task: task.id })] : []),
+    ...event.paths.flatMap((path) => writeProblem(path, roleOf(run, task)) ?? []),
+    ...rivals.map(({ id }) => problem("SCOPE_IN_USE", { task: id })),
+  ];
+  if (problems.length > 0) throw new TeamError("ALLOW_REFUSED", names, { problems });
+  updateRecord(draft.state, task.id, {
+    open: { ...open, allowed: [...new Set([...(open.allowed ?? []), ...event.paths])] },
+  });
+}

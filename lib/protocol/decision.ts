@@ -1,0 +1,61 @@
+import type { AttemptRecord, FileVersion, OpenAttempt, RunEvent } from "../generated/types.ts";
+import { TeamError } from "../messages/errors.ts";
+import { type Run, roleOf, type Task } from "./graph.ts";
+import type { AttemptId } from "./layout.ts";
+import { describeQuestion, dueQuestion } from "./questions.ts";
+import { type RunState, recordOf } from "./state.ts";
+
+/** What one event comes to. */
+export interface Decision {
+  run: Run;
+  state: RunState;
+  /** The file that the event adds to results/. */
+  record?: AttemptRecord;
+  /** Paths that go back to an earlier version, because the work that changed them was withdrawn. */
+  restores: Map<string, FileVersion>;
+  /** Attempts in flight that the event ended. */
+  cancelled: (AttemptId & { handoff: string })[];
+  /** Tasks whose results no longer stand. */
+  superseded: string[];
+  /** Tasks that were sent back with issues. */
+  reworked: string[];
+}
+
+/** A decision in the making; its state is a copy that may be changed. */
+export type Draft = Decision;
+
+export function requireUnended({ run, status }: RunState): void {
+  if (status === "complete") throw new TeamError("RUN_COMPLETE", { run });
+  if (status === "cancelled") throw new TeamError("RUN_CANCELLED", { run });
+}
+
+/** A question stops the run from the moment it arises, also before its pause is recorded. */
+export function requireActive(run: Run, state: RunState): void {
+  requireUnended(state);
+  const question = state.question ?? dueQuestion(run, state);
+  if (question) throw new TeamError("RUN_PAUSED", { run: state.run }, { detail: describeQuestion(question) });
+}
+
+/** The part of a results/ file that every way of ending an attempt has. */
+export function closingRecord(
+  run: Run,
+  state: RunState,
+  task: Task,
+  event: RunEvent,
+): Omit<AttemptRecord, "outcome" | "summary"> {
+  const { attempt, open } = recordOf(state, task.id);
+  const { handoff, by, host, time, pins } = open as OpenAttempt;
+  return {
+    project: run.header.project,
+    run: run.header.id,
+    task: task.id,
+    attempt,
+    handoff,
+    role: roleOf(run, task)?.name,
+    by: task.kind === "gate" ? event.by : by,
+    host,
+    startedAt: time,
+    endedAt: event.time,
+    pins,
+  };
+}

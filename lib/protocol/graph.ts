@@ -1,0 +1,92 @@
+import type { FrozenRole, Plan, RunHeader, TaskSpec } from "../generated/types.ts";
+import { TeamError } from "../messages/errors.ts";
+
+const DEFAULT_MAX_REWORK = 2;
+
+/** A task with its defaults filled in. `needs` also holds what `reviews` and `when` imply. */
+export type Task = TaskSpec &
+  Required<Pick<TaskSpec, "kind" | "needs" | "inputs" | "outputs" | "write" | "checks" | "reviews">>;
+
+export interface Graph {
+  tasks: Map<string, Task>;
+  /** Each task comes after its needs. Tasks in or behind a cycle are missing. */
+  order: Task[];
+  dependents: Map<string, string[]>;
+}
+
+/** All that is fixed about a run. */
+export interface Run extends Graph {
+  header: RunHeader;
+  plan: Plan;
+  final: string;
+  maxRework: number;
+  /** Tasks that sync added to resolve conflicts. Until they are done, nothing else starts. */
+  added: TaskSpec[];
+}
+
+function withDefaults(spec: TaskSpec): Task {
+  const { kind = "work", needs = [], inputs = [], outputs = [], write = [], checks = [], reviews = [], when } = spec;
+  const allNeeds = [...needs, ...reviews, ...(when?.task ? [when.task] : [])];
+  return { ...spec, kind, inputs, outputs, write, checks, reviews, needs: [...new Set(allNeeds)] };
+}
+
+export function buildGraph(specs: readonly TaskSpec[]): Graph {
+  const tasks = new Map<string, Task>();
+  const dependents = new Map<string, string[]>();
+  for (const spec of specs) {
+    if (tasks.has(spec.id)) continue;
+    tasks.set(spec.id, withDefaults(spec));
+    dependents.set(spec.id, []);
+  }
+  const unmet = new Map<string, number>();
+  const order: Task[] = [];
+  tasks.forEach((task) => {
+    let count = 0;
+    for (const need of task.needs) if (dependents.get(need)?.push(task.id)) count++;
+    unmet.set(task.id, count);
+    if (count === 0) order.push(task);
+  });
+  for (const task of order) {
+    for (const id of dependents.get(task.id) ?? []) {
+      const left = (unmet.get(id) ?? 0) - 1;
+      unmet.set(id, left);
+      if (left === 0) order.push(tasks.get(id) as Task);
+    }
+  }
+  return { tasks, order, dependents };
+}
+
+/** The tasks that nothing needs. */
+export function endsOf({ dependents }: Graph): string[] {
+  return [...dependents].filter(([, later]) => later.length === 0).map(([id]) => id);
+}
+
+export function compileRun(header: RunHeader, plan: Plan, added: TaskSpec[] = []): Run {
+  const graph = buildGraph([...added, ...plan.tasks]);
+  const final = plan.final ?? (endsOf(graph).at(-1) as string);
+  return { ...graph, header, plan, added, final, maxRework: plan.maxRework ?? DEFAULT_MAX_REWORK };
+}
+
+export function taskOf(run: Run, id: string): Task {
+  const task = run.tasks.get(id);
+  if (!task) throw new TeamError("UNKNOWN_TASK", { task: id, run: run.header.id });
+  return task;
+}
+
+export function roleOf(run: Run, task: Task): FrozenRole | undefined {
+  return run.header.roles.find((role) => role.ref === task.role);
+}
+
+export function ancestorsOf(graph: Graph, ...ids: string[]): Set<string> {
+  return reach(ids, (id) => graph.tasks.get(id)?.needs);
+}
+
+export function descendantsOf(graph: Graph, ...ids: string[]): Set<string> {
+  return reach(ids, (id) => graph.dependents.get(id));
+}
+
+function reach(from: string[], next: (id: string) => string[] | undefined): Set<string> {
+  const found = new Set(from.flatMap((id) => next(id) ?? []));
+  for (const id of found) for (const further of next(id) ?? []) found.add(further);
+  return found;
+}

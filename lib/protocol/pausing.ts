@@ -1,0 +1,99 @@
+import type { Outcome, PauseEvent, Question, ResumeEvent } from "../generated/types.ts";
+import { TeamError } from "../messages/errors.ts";
+import { type Draft, requireUnended } from "./decision.ts";
+import { requireReworkable } from "./gates.ts";
+import type { Run } from "./graph.ts";
+import { dueQuestion } from "./questions.ts";
+import { actOnObjections, cancelAttempt, keepContested, withdrawnByRework } from "./rework.ts";
+import { openRecords, type RunState, recordOf, updateRecord } from "./state.ts";
+
+/** Reasons that come from outside the state. Every other one must be what the state raises. */
+const OUTSIDE_REASONS: Question["reason"][] = ["person", "agent", "budget", "checks-failed"];
+
+export function pause(run: Run, state: RunState, { question }: PauseEvent, draft: Draft): void {
+  requireUnended(state);
+  if (state.question) throw new TeamError("RUN_PAUSED", { run: state.run });
+  const due = dueQuestion(run, state);
+  const isRaised = OUTSIDE_REASONS.includes(question.reason) || JSON.stringify(due) === JSON.stringify(question);
+  if (!isRaised || (question.task && !run.tasks.has(question.task)))
+    throw new TeamError("NO_SUCH_QUESTION", { run: state.run });
+  draft.state.status = "paused";
+  draft.state.question = question;
+}
+
+export function resume(run: Run, state: RunState, event: ResumeEvent, draft: Draft): void {
+  requireUnended(state);
+  const { question } = state;
+  if (!question) throw new TeamError("NOT_PAUSED", { run: state.run });
+  if (event.to) requireReworkable(run, state, event.to);
+  const next = draft.state;
+  next.status = "active";
+  next.question = undefined;
+
+  const { reason, task = "" } = question;
+  if (reason === "missing-fact" && !event.to) supplyFacts(next, question, event);
+  if (reason === "contested") keepContested(next, withdrawnByRework(run, next));
+  if (reason === "blocked") updateRecord(next, task, { blocked: undefined });
+  const objection = recordOf(next, task).objection;
+  if (objection && (reason === "no-target" || reason === "rework-limit")) redirect(run, next, question, event);
+  else sendBack(next, question, event);
+  if (event.answer) noteAnswer(run, next, question, event);
+  actOnObjections(run, draft);
+}
+
+function supplyFacts(next: RunState, { task = "", fact = "" }: Question, { facts = {} }: ResumeEvent): void {
+  if (!Object.hasOwn(facts, fact))
+    throw new TeamError("FACT_NEEDED", { task, fact, answer: `${fact}=true`, run: next.run });
+  const done = recordOf(next, task).done as Outcome;
+  // What the task reported itself stands: other tasks may have acted on it.
+  updateRecord(next, task, { done: { ...done, facts: { ...facts, ...done.facts } } });
+}
+
+/** Gives a stopped objection its target and its round. With no target, the review or gate is asked again. */
+function redirect(
+  run: Run,
+  next: RunState,
+  { reason, task = "" }: Question,
+  { to, rounds: more = 1 }: ResumeEvent,
+): void {
+  const { objection, rounds = 0, granted = 0 } = recordOf(next, task);
+  if (!objection || (reason === "no-target" && !to)) {
+    updateRecord(next, task, { objection: undefined });
+    return;
+  }
+  const issues = objection.issues.map((issue) => ({
+    ...issue,
+    task: reason === "no-target" ? (issue.task ?? to) : (to ?? issue.task),
+  }));
+  const isAtLimit = !objection.byPerson && rounds >= run.maxRework + granted;
+  updateRecord(next, task, { objection: { ...objection, issues }, ...(isAtLimit && { granted: granted + more }) });
+}
+
+/** A person's own objection, to the task that they name or whose output is gone. */
+function sendBack(next: RunState, { reason, task, paths = [], text }: Question, { to, answer }: ResumeEvent): void {
+  const target = to ?? (reason === "output-missing" ? task : undefined);
+  if (!target) return;
+  const lost = reason === "output-missing" && `These outputs are missing: ${paths.join(", ")}`;
+  const message = [answer, text, lost].filter(Boolean).join("\n") || "Do this task again.";
+  const earlier = recordOf(next, target).objection?.issues ?? [];
+  const issues = [...earlier, { id: `ISSUE-resume-${next.sequence}`, message, task: target }];
+  updateRecord(next, target, { objection: { issues, byPerson: true } });
+}
+
+function noteAnswer(run: Run, next: RunState, { reason, task, text }: Question, { answer }: ResumeEvent): void {
+  const reworked = (task && recordOf(next, task).objection?.issues.flatMap((issue) => issue.task ?? [])) || [];
+  const note = reason === "blocked" ? `Question: ${text}\nAnswer: ${answer}` : (answer as string);
+  // An answer about no task in particular is for the tasks that it interrupted.
+  const addressed = task ? [task] : openRecords(next).map(({ id }) => id);
+  for (const id of new Set(reworked.length > 0 ? reworked : addressed)) {
+    if (run.tasks.get(id)?.kind !== "gate")
+      updateRecord(next, id, { notes: [...(recordOf(next, id).notes ?? []), note] });
+  }
+}
+
+export function cancel(state: RunState, draft: Draft): void {
+  if (state.status === "cancelled") throw new TeamError("RUN_CANCELLED", { run: state.run });
+  for (const { id } of openRecords(state)) cancelAttempt(draft, id);
+  draft.state.status = "cancelled";
+  draft.state.question = undefined;
+}

@@ -1,0 +1,74 @@
+import type { Change, FileVersion, Pin, Version } from "../generated/types.ts";
+import { ancestorsOf, descendantsOf, type Run, type Task } from "./graph.ts";
+import { type RunState, recordOf } from "./state.ts";
+
+export const ABSENT: Version = { mode: null, sha256: null };
+
+export function sha256(content: string | Uint8Array): string {
+  // Loaded on first use: most reads hash nothing, and the module costs a tenth of a Node start.
+  return process.getBuiltinModule("node:crypto").createHash("sha256").update(content).digest("hex");
+}
+
+export function sameVersion(one: Version, other: Version): boolean {
+  return one.mode === other.mode && one.sha256 === other.sha256;
+}
+
+export function pinOf(path: string, { mode, sha256 }: Version): Pin {
+  return { path, mode, sha256 };
+}
+
+/** One value that names a set of pins. */
+export function digestOf(pins: readonly Pin[]): string {
+  return sha256(pins.map((pin) => `${pin.mode ?? "000000"} ${pin.sha256 ?? "-"} ${pin.path}\0`).join(""));
+}
+
+export function currentVersion(state: RunState, path: string): Version {
+  return state.files.get(path)?.versions.at(-1) ?? ABSENT;
+}
+
+/** The pinned paths that the tip no longer holds as pinned. */
+export function brokenPins(state: RunState, pins: readonly Pin[] = []): string[] {
+  return pins.filter((pin) => !sameVersion(pin, currentVersion(state, pin.path))).map((pin) => pin.path);
+}
+
+/** An approval survives the changes of the tasks that it released, and no others. */
+export function lapsedPins(run: Run, state: RunState, gate: string): string[] {
+  const { pins = [], at = 0 } = recordOf(state, gate).done ?? {};
+  if (brokenPins(state, pins).length === 0) return [];
+  const released = descendantsOf(run, gate);
+  const isReleasedWork = (version: FileVersion): boolean => version.at > at && released.has(version.task ?? "");
+  return pins
+    .filter((pin) => !sameVersion(pin, currentVersion(state, pin.path)))
+    .filter((pin) => {
+      const beneath = state.files.get(pin.path)?.versions.findLast((version) => !isReleasedWork(version));
+      return !sameVersion(pin, beneath ?? ABSENT);
+    })
+    .map((pin) => pin.path);
+}
+
+/** What an attempt or a gate pins, given that its declared inputs are tracked. */
+export function pinsFor(run: Run, state: RunState, task: Task): Pin[] {
+  const sources =
+    task.kind === "gate" ? [...ancestorsOf(run, task.id)] : task.kind === "review" ? task.reviews : task.needs;
+  const paths = new Set([...task.inputs, ...sources.flatMap((id) => recordOf(state, id).delivered ?? [])]);
+  // Code-unit order, so that the digest is the same in every locale.
+  return [...paths].sort().map((path) => pinOf(path, currentVersion(state, path)));
+}
+
+/** Starts to follow paths that the tree of event `at` holds as given. */
+export function track(draft: RunState, pins: readonly Pin[], at: number): void {
+  for (const { path, mode, sha256 } of pins) {
+    if (!draft.files.has(path)) draft.files.set(path, { path, changedAt: 0, versions: [{ mode, sha256, at }] });
+  }
+}
+
+/** Notes what the event being decided changes. */
+export function recordChanges(draft: RunState, changes: readonly Change[], task?: string): void {
+  const at = draft.sequence;
+  for (const { path, before, after } of changes) {
+    const earlier = draft.files.get(path)?.versions ?? [{ mode: before.mode, sha256: before.sha256, at: at - 1 }];
+    const version = { mode: after.mode, sha256: after.sha256, at, ...(task && { task }) };
+    draft.files.set(path, { path, changedAt: at, versions: [...earlier, version] });
+    draft.changedAt = at;
+  }
+}

@@ -1,0 +1,43 @@
+import type { Question } from "../generated/types.ts";
+import { say, shellWord } from "../messages/catalogue.ts";
+import type { Run } from "./graph.ts";
+import { currentVersion } from "./pins.ts";
+import { progressOf } from "./progress.ts";
+import { reworkQuestion } from "./rework.ts";
+import type { RunState } from "./state.ts";
+
+/** The question that a state itself raises, if any. */
+export function dueQuestion(run: Run, state: RunState): Question | undefined {
+  const progress = progressOf(run, state);
+  const stuck = [...state.tasks.values()].find((record) => record.blocked);
+  if (stuck) return { reason: "blocked", task: stuck.id, text: stuck.blocked?.join("\n") };
+  return (
+    reworkQuestion(run, state, progress) ??
+    progress.missingFact ??
+    (isAtLastStep(run, state) ? missingOutput(run, state) : undefined)
+  );
+}
+
+/** Only completion, or the opening of the final gate, is left. */
+export function isAtLastStep(run: Run, state: RunState): boolean {
+  const { finished, standings } = progressOf(run, state);
+  return finished || (run.tasks.get(run.final)?.kind === "gate" && standings.get(run.final)?.phase === "due");
+}
+
+function missingOutput(run: Run, state: RunState): Question | undefined {
+  for (const { id, outputs } of run.order) {
+    const paths = state.tasks.get(id)?.done ? outputs.filter((path) => !currentVersion(state, path).mode) : [];
+    if (paths.length > 0) return { reason: "output-missing", task: id, paths };
+  }
+  return undefined;
+}
+
+export function describeQuestion({ reason, task = "", fact = "", paths = [], text }: Question): string {
+  return [say(`question.${reason}`, { task, fact, paths }), text].filter(Boolean).join("\n");
+}
+
+/** A command that answers a question. */
+export function answerCommand({ reason, fact }: Question, run: string): string {
+  const answer = reason === "missing-fact" ? ` --fact ${shellWord(`${fact}=true`)}` : "";
+  return `team resume${answer} --run ${run}`;
+}

@@ -1,0 +1,142 @@
+import type { FileVersion, Finding, Issue, Question } from "../generated/types.ts";
+import type { Draft } from "./decision.ts";
+import { descendantsOf, type Run, type Task } from "./graph.ts";
+import { brokenPins, digestOf, sameVersion } from "./pins.ts";
+import { assess, type Progress, targetsOf } from "./progress.ts";
+import { type RunState, recordOf, updateRecord } from "./state.ts";
+
+/** Gives findings their ids and, where it is clear, the task that must fix each. */
+export function raiseIssues(state: RunState, task: Task, findings: readonly Finding[]): Issue[] {
+  const prefix = `ISSUE-${task.id.replace(/^TASK-/, "")}-${recordOf(state, task.id).attempt}`;
+  const changers = changersSincePass(state, task);
+  const fallback = [
+    changers.length > 0
+      ? changers
+      : task.reworkTo
+        ? [task.reworkTo]
+        : task.reviews.filter((id) => recordOf(state, id).done),
+  ]
+    .filter((candidates) => candidates.length === 1)
+    .flat()[0];
+  return findings.map(({ task: named, ...finding }, index) => {
+    const target = named ?? fallback;
+    const hasRun = target !== undefined && (recordOf(state, target).done || changers.includes(target));
+    return { id: `${prefix}.${index + 1}`, ...finding, ...(hasRun && { task: target }) };
+  });
+}
+
+/** The tasks whose changes made a passed review stale. */
+export function changersSincePass(state: RunState, task: Task): string[] {
+  const { done } = recordOf(state, task.id);
+  if (task.kind !== "review" || !done) return [];
+  const versions = brokenPins(state, done.pins).flatMap((path) => state.files.get(path)?.versions ?? []);
+  return [...new Set(versions.flatMap((version) => (version.at > done.at && version.task) || []))];
+}
+
+/** What keeps the objections from being acted on, once their siblings have reported. */
+export function reworkQuestion(run: Run, state: RunState, { objectors, siblings }: Progress): Question | undefined {
+  if (objectors.length === 0 || siblings.length > 0) return undefined;
+  for (const { id, objection, rounds = 0, granted = 0 } of objectors) {
+    const text = objection?.issues.map((issue) => issue.message).join("\n");
+    if (objection?.issues.some((issue) => !issue.task)) return { reason: "no-target", task: id, text };
+    if (!objection?.byPerson && rounds >= run.maxRework + granted) return { reason: "rework-limit", task: id, text };
+  }
+  const paths = contestedPaths(state, withdrawnByRework(run, state));
+  return paths.length > 0 ? { reason: "contested", task: objectors[0]?.id, paths } : undefined;
+}
+
+/** An objecting review keeps its document, which says what to fix. */
+export function withdrawnByRework(run: Run, state: RunState): Set<string> {
+  const objectors = [...state.tasks.values()].filter((record) => record.objection);
+  const downstream = descendantsOf(run, ...objectors.flatMap(targetsOf));
+  for (const { id } of objectors) if (run.tasks.get(id)?.kind === "review") downstream.delete(id);
+  return downstream;
+}
+
+/** Sends work back if its objections are ripe and nothing calls for a person. */
+export function actOnObjections(run: Run, draft: Draft, keep?: string): void {
+  const { state } = draft;
+  if (![...state.tasks.values()].some((record) => record.objection)) return;
+  const progress = assess(run, state);
+  if (progress.siblings.length > 0 || reworkQuestion(run, state, progress)) return;
+
+  const issues = progress.objectors.flatMap((record) => record.objection?.issues ?? []);
+  const targets = [...new Set(progress.objectors.flatMap(targetsOf))];
+  const withdrawn = withdrawnByRework(run, state);
+  // The review being handed off keeps its document too, or no commit would hold it.
+  withdrawn.delete(keep ?? "");
+  withdrawChanges(draft, withdrawn);
+  for (const id of descendantsOf(run, ...targets)) supersede(draft, id);
+  for (const { id, objection, rounds = 0 } of progress.objectors) {
+    updateRecord(state, id, { objection: undefined, ...(!objection?.byPerson && { rounds: rounds + 1 }) });
+  }
+  for (const id of targets) {
+    cancelAttempt(draft, id);
+    const feedback = [...(recordOf(state, id).feedback ?? []), ...issues.filter((issue) => issue.task === id)];
+    updateRecord(state, id, { done: undefined, feedback });
+  }
+  draft.reworked.push(...targets);
+}
+
+/** Paths where a withdrawn change lies beneath one that stays. */
+export function contestedPaths(state: RunState, withdrawn: Set<string>): string[] {
+  const isWithdrawn = (version: FileVersion): boolean => withdrawn.has(version.task ?? "");
+  return [...state.files.values()]
+    .filter(({ versions }) =>
+      versions
+        .slice(
+          0,
+          versions.findLastIndex((each) => !isWithdrawn(each)),
+        )
+        .some(isWithdrawn),
+    )
+    .map(({ path }) => path);
+}
+
+/** A person chose to keep contested files as they are, so no task answers for those versions any more. */
+export function keepContested(state: RunState, withdrawn: Set<string>): void {
+  for (const path of contestedPaths(state, withdrawn)) {
+    const history = state.files.get(path);
+    if (!history) continue;
+    const versions = history.versions.map(({ task, ...rest }) =>
+      task && !withdrawn.has(task) ? { ...rest, task } : rest,
+    );
+    state.files.set(path, { ...history, versions });
+  }
+}
+
+export function withdrawChanges({ state, restores }: Draft, withdrawn: Set<string>): void {
+  for (const { path, versions } of [...state.files.values()]) {
+    const kept = versions.filter((version) => !withdrawn.has(version.task ?? ""));
+    if (kept.length === versions.length) continue;
+    const version = kept.at(-1) as FileVersion;
+    state.files.set(path, { path, changedAt: state.sequence, versions: kept });
+    if (sameVersion(version, versions.at(-1) as FileVersion)) continue;
+    restores.set(path, version);
+    state.changedAt = state.sequence;
+  }
+}
+
+/** Takes back a task's result and ends its open attempt. */
+export function supersede(draft: Draft, id: string): void {
+  const record = draft.state.tasks.get(id);
+  if (!record) return;
+  cancelAttempt(draft, id);
+  if (record.done) draft.superseded.push(id);
+  updateRecord(draft.state, id, {
+    done: undefined,
+    blocked: undefined,
+    carryOver: undefined,
+    ...(record.done && { withdrawn: record.done.attempt }),
+  });
+}
+
+export function cancelAttempt({ state, cancelled }: Draft, id: string): void {
+  const { open, attempt, unanswered } = recordOf(state, id);
+  if (!open) return;
+  if (open.tokenHash) cancelled.push({ task: id, attempt, handoff: open.handoff });
+  updateRecord(state, id, {
+    open: undefined,
+    ...(!open.tokenHash && { unanswered: unanswered ?? digestOf(open.pins) }),
+  });
+}

@@ -1,0 +1,103 @@
+import type { Change, RunHeader } from "../generated/types.ts";
+import { type Problem, problem } from "../messages/errors.ts";
+import { isWithin, leavesProject, matching, mayOverlap, type Shape, shapeOf } from "./globs.ts";
+import type { Run, Task } from "./graph.ts";
+import { STATE_FOLDER } from "./layout.ts";
+import { type RunState, recordOf } from "./state.ts";
+import { folded } from "./text.ts";
+
+/** Files that decide what hooks, hosts and agents do. */
+const CONFIGURATION = [
+  /(^|\/)\.(husky|githooks|lefthook|lefthook-local|claude|codex|gemini|opencode|agents|cursor)(\/|$)/,
+  /(^|\/)(agents|agents\.override|claude|claude\.local|gemini)\.md$/,
+  /(^|\/)(\.lintstagedrc[^/]*|lint-staged\.config\.[^/]+|\.mcp\.json|opencode\.jsonc?|\.gitattributes)$/,
+  /^(\.config\/)?\.?lefthook(-local)?\.[^/]+$/,
+  /^(\.pre-commit-config\.yaml|\.worktreeinclude|\.gitmodules)$/,
+  /^(agents\/(roles|specialists)|\.github\/workflows)(\/|$)/,
+];
+
+/** Git's folder and ours, also by the other names that NTFS and HFS+ give them. */
+export function isProtocolPath(path: string): boolean {
+  return folded(path)
+    .replace(/[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g, "")
+    .split(/[/\\]/)
+    .map((segment) => segment.replace(/:.*/s, "").replace(/(?<![. ])[. ]+$/, ""))
+    .some((name) => name === ".git" || name === STATE_FOLDER || /^(git|team-o)~\d$/.test(name));
+}
+
+export function isConfiguration({ guarded = [] }: Pick<RunHeader, "guarded">, path: string): boolean {
+  const name = folded(path);
+  return CONFIGURATION.some((form) => form.test(name)) || guarded.some((folder) => isWithin(name, folded(folder)));
+}
+
+export function sharedPaths(header: RunHeader): string[] {
+  return (header.shared ?? []).map((file) => (typeof file === "string" ? file : file.path));
+}
+
+/** Everything that a task's open or next attempt may change. */
+export function writablePatterns(state: RunState, task: Task): string[] {
+  return [...task.outputs, ...task.write, ...(recordOf(state, task.id).open?.allowed ?? [])];
+}
+
+/** Judges a set of changes for one task. The hooks, `finish` and `verify` all come here. */
+export function scopeProblems(run: Run, state: RunState, task: Task, changes: readonly Change[]): Problem[] {
+  return changes.flatMap((change) => barredChange(run, change) ?? pathProblem(run, state, task, change.path) ?? []);
+}
+
+function barredChange(run: Run, { path, barred, leadsTo }: Change): Problem | undefined {
+  if (barred === "submodule") return problem("SUBMODULE", { path });
+  if (barred === "nested-project") return problem("NESTED_PROJECT", { path });
+  if (barred === "outside-link") return problem("LINK_OUTSIDE", { path });
+  if (barred === "case-twin") return problem("CASE_TWIN", { path });
+  if (leadsTo === undefined) return undefined;
+  const isProtected = leadsTo === "" || isProtocolPath(leadsTo) || isConfiguration(run.header, leadsTo);
+  return isProtected ? problem("LINK_PROTECTED", { path, target: leadsTo || "." }) : undefined;
+}
+
+/** Why a task may not write a path, if it may not. */
+export function pathProblem(run: Run, state: RunState, task: Task, path: string): Problem | undefined {
+  if (leavesProject(path)) return problem("OUTSIDE_PROJECT", { path });
+  if (isProtocolPath(path)) return problem("PROTOCOL_PATH", { path });
+  if (path.includes("\ufffd")) return problem("PATH_ENCODING", { path });
+  if (task.outputs.includes(path)) return undefined;
+  const reviewer = reviewDocuments(run).get(folded(path));
+  if (reviewer) return problem("REVIEW_DOCUMENT", { path, task: reviewer });
+  const allowed = recordOf(state, task.id).open?.allowed ?? [];
+  const patterns = [...matching(task.write, path), ...matching(allowed, path)];
+  if (patterns.length === 0) return problem("OUT_OF_SCOPE", { path, task: task.id });
+  const isNamed = !isConfiguration(run.header, path) || patterns.some((each) => isConfiguration(run.header, each));
+  return isNamed ? undefined : problem("CONFIGURATION_PATH", { path, task: task.id });
+}
+
+const documentCache = new WeakMap<Run, Map<string, string>>();
+
+/** Only a review writes its document, so no review can make another one stale. */
+function reviewDocuments(run: Run): Map<string, string> {
+  const documents =
+    documentCache.get(run) ??
+    new Map(
+      run.order.flatMap(({ kind, id, outputs }) =>
+        kind === "review" ? outputs.map((path) => [folded(path), id] as const) : [],
+      ),
+    );
+  documentCache.set(run, documents);
+  return documents;
+}
+
+const shapeCache = new Map<string, Shape>();
+
+/** The shapes of the patterns for which tasks take turns. */
+export function turnShapes(run: Run, patterns: readonly string[]): Shape[] {
+  const shared = sharedPaths(run.header);
+  return patterns
+    .filter((pattern) => !pattern.startsWith("!") && !shared.includes(pattern))
+    .map((pattern) => {
+      const shape = shapeCache.get(pattern) ?? shapeOf(pattern);
+      shapeCache.set(pattern, shape);
+      return shape;
+    });
+}
+
+export function shapesCollide(left: readonly Shape[], right: readonly Shape[]): boolean {
+  return left.some((one) => right.some((other) => mayOverlap(one, other)));
+}
