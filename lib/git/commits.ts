@@ -1,0 +1,53 @@
+import type { ObjectReader } from "./objects.ts";
+import { git, type Place, runGit } from "./process.ts";
+
+export interface Commit {
+  tree: string;
+  parents: string[];
+  message: string;
+}
+
+/** Read from the object itself, so grafts and replacement refs have no say. */
+export async function readCommit(objects: ObjectReader, oid: string): Promise<Commit> {
+  const text = (await objects.read(oid)).toString();
+  const end = text.indexOf("\n\n");
+  const [first = "", ...headers] = text.slice(0, end).split("\n");
+  // As in git, only the parent lines straight after the tree count.
+  const parents = headers.slice(
+    0,
+    headers.findIndex((line) => !line.startsWith("parent ")),
+  );
+  return {
+    tree: first.slice("tree ".length),
+    parents: parents.map((line) => line.slice("parent ".length)),
+    message: text.slice(end + 2),
+  };
+}
+
+export async function treeOf(objects: ObjectReader, commit: string): Promise<string> {
+  return (await readCommit(objects, commit)).tree;
+}
+
+export async function resolveCommit(place: Place, revision: string): Promise<string | undefined> {
+  const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`];
+  return (await git(place, args, { accept: [1, 128] })) || undefined;
+}
+
+/** False too when the repository lacks the ancestor. */
+export async function isAncestor(place: Place, ancestor: string, commit: string): Promise<boolean> {
+  return (
+    ancestor === commit ||
+    (await runGit(place, ["merge-base", "--is-ancestor", ancestor, commit], { accept: [1, 128] })).code === 0
+  );
+}
+
+/** Merges without an index or a working tree. Conflicted files hold markers in the tree. */
+export async function mergeTrees(
+  place: Place,
+  ours: string,
+  theirs: string,
+): Promise<{ tree: string; conflicts: string[] }> {
+  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs];
+  const [tree = "", ...conflicts] = (await git(place, args, { accept: [1] })).split("\0").filter(Boolean);
+  return { tree, conflicts: [...new Set(conflicts)] };
+}

@@ -1,0 +1,148 @@
+import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { TeamError } from "../messages/errors.ts";
+import { branchName } from "../protocol/layout.ts";
+import { namesIn } from "../system/files.ts";
+import { withLock } from "../system/lock.ts";
+import { randomHex } from "../system/random.ts";
+import { git, gitFields, type Place, runGit } from "./process.ts";
+import { linkedGitDir, placeAt, type Repository } from "./repository.ts";
+
+/** The index as it was before any agent ran. */
+const PRISTINE_INDEX = "team-index";
+const SPARSE_PATTERNS = join("info", "sparse-checkout");
+const ADMINISTRATIVE_FILES = ["HEAD", "commondir", "gitdir", "refs", "reftable", PRISTINE_INDEX];
+const NO_HOOKS = ["-c", "core.hooksPath=/dev/null"];
+
+export interface Worktree extends Place {
+  gitDir: string;
+}
+
+export interface Checkout {
+  path: string;
+  commit: string;
+  /** Detached without one. */
+  ref?: string;
+  /** Checks out only what these gitignore-style patterns match. */
+  sparse?: string[];
+  /** A worktree that holds nothing of value, to be wiped and used in place of a new one. */
+  reuse?: string;
+}
+
+export function findWorktree(repo: Repository, path: string): Worktree | undefined {
+  const gitDir = linkedGitDir(path);
+  return gitDir && existsSync(join(gitDir, "HEAD")) ? { ...placeAt(repo, path), gitDir } : undefined;
+}
+
+export function requireWorktree(repo: Repository, path: string): Worktree {
+  const worktree = findWorktree(repo, path);
+  if (!worktree) throw new TeamError("WORKTREE_MISSING", { path });
+  return worktree;
+}
+
+/** Git's list of worktrees does not survive parallel changes. Checkouts, the slow part, need no lock. */
+function changeList(repo: Repository, args: string[]): Promise<string> {
+  const options = [...NO_HOOKS, "-c", "core.sparseCheckout=false"];
+  return withLock(join(repo.commonDir, "team", "locks", "worktrees"), () =>
+    git(repo, [...options, "worktree", ...args]),
+  );
+}
+
+export async function checkOut(repo: Repository, { path, commit, ref, sparse, reuse }: Checkout): Promise<Worktree> {
+  mkdirSync(dirname(path), { recursive: true });
+  // Forced, since a path whose folder was deleted by hand is still on the list.
+  await changeList(repo, reuse ? ["move", reuse, path] : ["add", "--force", "--no-checkout", "--detach", path, commit]);
+  const worktree = requireWorktree(repo, path);
+  const inGitDir = (name: string): string => join(worktree.gitDir, name);
+  if (reuse) {
+    // Index flags, a merge in progress and local settings would all reach the next agent.
+    for (const name of namesIn(worktree.gitDir)) {
+      if (!ADMINISTRATIVE_FILES.includes(name)) rmSync(inGitDir(name), { recursive: true, force: true });
+    }
+    renameSync(inGitDir(PRISTINE_INDEX), inGitDir("index"));
+    await git(worktree, ["clean", "-ffdxq"]);
+  }
+  if (sparse) {
+    mkdirSync(inGitDir("info"), { recursive: true });
+    writeFileSync(inGitDir(SPARSE_PATTERNS), `${sparse.join("\n")}\n`);
+  }
+  const target = ref ? ["--no-track", "-B", branchName(ref)] : ["--detach"];
+  await git(worktree, [
+    ...NO_HOOKS,
+    ...sparseOptions(worktree),
+    "checkout",
+    "-qf",
+    "--no-recurse-submodules",
+    ...target,
+    commit,
+  ]);
+  copyIndex(inGitDir("index"), inGitDir(PRISTINE_INDEX));
+  return worktree;
+}
+
+export function isSparse({ gitDir }: Worktree): boolean {
+  return existsSync(join(gitDir, SPARSE_PATTERNS));
+}
+
+/** Given on each command, because storing them would change the repository's own configuration. */
+function sparseOptions(worktree: Worktree): string[] {
+  return ["-c", `core.sparseCheckout=${isSparse(worktree)}`, "-c", "core.sparseCheckoutCone=false"];
+}
+
+/** Git rereads any file that is not older than the index, so the copy must not look newer. */
+function copyIndex(from: string, to: string): void {
+  const { atime, mtimeMs } = statSync(from);
+  copyFileSync(from, to);
+  utimesSync(to, atime, new Date(Math.floor(mtimeMs)));
+}
+
+export async function removeWorktree(repo: Repository, path: string): Promise<void> {
+  // Files go first and outside the lock; git then only forgets the entry.
+  rmSync(path, { recursive: true, force: true });
+  await changeList(repo, ["remove", "--force", "--force", path]).catch((error: TeamError) => {
+    if (!/is not a working tree/.test(error.detail)) throw error;
+  });
+}
+
+export interface Staged {
+  tree: string;
+  /** What git said of files that it could not add, such as a nested repository with no commit. */
+  failure?: string;
+}
+
+/**
+ * The tree of everything in a worktree but ignored files. It is built in an index of its own, so a lock
+ * that a killed agent left is no obstacle.
+ */
+export async function stageAll(worktree: Worktree): Promise<Staged> {
+  const index = join(worktree.gitDir, "index");
+  const scratch = `${index}.team-${randomHex(4)}`;
+  const env = { GIT_INDEX_FILE: scratch };
+  const add = [...sparseOptions(worktree), "-c", "core.safecrlf=false", "add", "--all", "--sparse", "--ignore-errors"];
+  try {
+    copyIndex(index, scratch);
+    const { code, stderr } = await runGit(worktree, add, { env, accept: [1] });
+    const tree = await git(worktree, ["write-tree"], { env });
+    return { tree, failure: code === 0 ? undefined : stderr };
+  } finally {
+    rmSync(scratch, { force: true });
+  }
+}
+
+/** Makes the index hold a tree; with `from`, the files follow too. */
+export async function readIntoIndex(worktree: Worktree, tree: string, from?: string): Promise<void> {
+  await git(worktree, [...sparseOptions(worktree), "read-tree", ...(from ? ["-m", "-u", from] : ["--reset"]), tree]);
+}
+
+/** Every path that differs from HEAD or is untracked. */
+export async function dirtyPaths(place: Place): Promise<string[]> {
+  const fields = await gitFields(place, [
+    "status",
+    "--porcelain",
+    "-z",
+    "--no-renames",
+    "--untracked-files=all",
+    "--ignore-submodules=dirty",
+  ]);
+  return [...new Set(fields.map((field) => field.slice("XY ".length)))];
+}

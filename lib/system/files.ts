@@ -1,0 +1,43 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { hasCode } from "../messages/errors.ts";
+
+/** Undefined where there is no such file; any other failure is an error. */
+export function ifPresent<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR", "EISDIR")) return undefined;
+    throw error;
+  }
+}
+
+export function readIfPresent(path: string): string | undefined {
+  return ifPresent(() => readFileSync(path, "utf8"));
+}
+
+export function namesIn(folder: string): string[] {
+  return ifPresent(() => readdirSync(folder)) ?? [];
+}
+
+export function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch (error) {
+    if (!hasCode(error, "ENOTEMPTY", "EEXIST", "ENOENT")) throw error;
+  }
+}
+
+/** Readers see the old file or the new one, whenever the writer dies. */
+export function replaceFile(path: string, content: string | Uint8Array, mode?: number): void {
+  mkdirSync(dirname(path), { recursive: true });
+  // Git prunes leftovers of this name from its object folders.
+  const temporary = join(dirname(path), `tmp_obj_${process.pid}_${Math.random().toString(36).slice(2)}`);
+  writeFileSync(temporary, content, { mode });
+  renameSync(temporary, path);
+}
+
+/** A file that ships with the package. Sources and bundles both lie two folders deep. */
+export function packagePath(...segments: string[]): string {
+  return join(import.meta.dirname, "..", "..", ...segments);
+}
