@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { schema } from "../generated/project.js";
+import type { ProjectConfig } from "../generated/types.ts";
+import { isAncestor } from "../git/commits.ts";
+import { readHead } from "../git/refs.ts";
+import { isShallow, type Repository } from "../git/repository.ts";
+import { TeamError } from "../messages/errors.ts";
+import { PROJECT_FILE, requireKnownFormat } from "../protocol/layout.ts";
+import { parseSource, readDocument, readSource } from "./documents.ts";
+
+const DEFAULT_LIMITS = { jobs: 4, timeout: 3600, checkTimeout: 1800 };
+
+export interface Project {
+  /** The user's checkout. */
+  root: string;
+  config: ProjectConfig;
+}
+
+export function hasProject(root: string): boolean {
+  return existsSync(join(root, PROJECT_FILE));
+}
+
+export async function loadProject(root: string): Promise<Project> {
+  if (!hasProject(root)) throw new TeamError("NOT_INITIALISED", {});
+  const source = readSource(join(root, PROJECT_FILE), PROJECT_FILE);
+  // A newer format is named as such before its new keys are called mistakes.
+  requireKnownFormat(((await parseSource(source)) as Partial<ProjectConfig> | null)?.format);
+  return { root, config: await readDocument(source, schema) };
+}
+
+export function limitsOf({ config }: Project): typeof DEFAULT_LIMITS & ProjectConfig["limits"] {
+  return { ...DEFAULT_LIMITS, ...config.limits };
+}
+
+/** Beside the checkout: inside it, the project's test runner would find every worktree's tests. */
+export function worktreeFolder({ root, config }: Project): string {
+  return resolve(root, config.worktrees?.directory ?? `../${basename(root)}.team`);
+}
+
+/** Clones and moves keep the root commit; a state folder copied into another repository does not. */
+export async function belongsHere(repo: Repository, { rootCommit }: ProjectConfig): Promise<boolean> {
+  if (!rootCommit || isShallow(repo)) return true;
+  const { commit } = await readHead(repo);
+  return commit !== undefined && isAncestor(repo, rootCommit, commit);
+}
+
+export async function requireOwnProject(repo: Repository, root: string): Promise<Project> {
+  const project = await loadProject(root);
+  if (!(await belongsHere(repo, project.config)))
+    throw new TeamError("FOREIGN_PROJECT", { project: project.config.id });
+  return project;
+}

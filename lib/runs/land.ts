@@ -1,0 +1,139 @@
+import { isAncestor, mergeTrees, treeOf } from "../git/commits.ts";
+import { git, runGit } from "../git/process.ts";
+import { readHead } from "../git/refs.ts";
+import { diffTrees, fileAt } from "../git/trees.ts";
+import { dirtyPaths } from "../git/worktrees.ts";
+import { ObjectWriter } from "../git/writer.ts";
+import { TeamError } from "../messages/errors.ts";
+import { formatMessage } from "../protocol/commit-message.ts";
+import { branchName } from "../protocol/layout.ts";
+import { oneLine } from "../protocol/text.ts";
+import { withLock } from "../system/lock.ts";
+import { type Cleaned, clean } from "./clean.ts";
+import { isLanded, selectRun } from "./selection.ts";
+import { settle } from "./settle.ts";
+import { baseOf, commitOfEvent, type Snapshot } from "./snapshot.ts";
+import { lockPath, type RunOption, requirePerson, type Team } from "./team.ts";
+
+export interface LandOptions extends RunOption {
+  /** One commit with one parent. The records still land; the events stay on the run's branch. */
+  squash?: boolean;
+}
+
+export interface Landed {
+  run: string;
+  branch?: string;
+  /** Absent if the run had landed before. */
+  commit?: string;
+  /** Worktrees and branches that were left, because they hold undelivered work. */
+  kept: Cleaned["kept"];
+}
+
+/** Merges a complete run into the user's branch. Their uncommitted changes to other files stay as they are. */
+export async function land(team: Team, options: LandOptions = {}): Promise<Landed> {
+  requirePerson(team, "land");
+  const run = await selectRun(team, options);
+  const snapshot = await settle(team, run);
+  const commit = await withLock(lockPath(team, "land"), async () =>
+    (await isLanded(team, snapshot)) ? undefined : merge(team, snapshot, options),
+  );
+  const { ref } = await readHead(team.repo);
+  const { kept } = await clean(team, { run, keepRuns: true });
+  return { run, branch: ref && branchName(ref), commit, kept };
+}
+
+async function merge(team: Team, snapshot: Snapshot, { squash }: LandOptions): Promise<string> {
+  const { repo } = team;
+  const { run, state, tip } = snapshot;
+  if (state.status !== "complete")
+    throw new TeamError(state.status === "cancelled" ? "RUN_CANCELLED" : "RUN_UNFINISHED", { run: state.run });
+  const { commit: head = "", ref } = await readHead(repo);
+  if (ref?.startsWith("refs/heads/team/") || !(await isAncestor(repo, baseOf(snapshot), head))) {
+    throw new TeamError("WRONG_BRANCH", { run: state.run, branch: run.header.base.branch ?? baseOf(snapshot) });
+  }
+  const tree = await landingTree(team, snapshot, head);
+  const writer = await ObjectWriter.open(repo);
+  const tasks = run.order
+    .filter(({ id }) => state.tasks.get(id)?.done)
+    .map(({ id, goal }) => `- ${id}: ${oneLine(goal, 100)}`);
+  const message = formatMessage(
+    `${squash ? "feat" : "chore(team)"}: ${squash ? "" : "land "}${run.plan.goal}`,
+    [tasks.slice(0, 100).join("\n")],
+    [["Team-Run", state.run]],
+  );
+  const commit = await writer.commit({ tree, parents: squash ? [head] : [head, tip], message });
+  await moveCheckout(team, snapshot, commit);
+  return commit;
+}
+
+/** The merge of a run into a commit, if that is clean and leaves every pinned file as it was pinned. */
+export async function landingTree({ repo }: Team, { state, tip, tree: own }: Snapshot, head: string): Promise<string> {
+  const { tree, conflicts } = await mergeTrees(repo, head, tip);
+  if (conflicts.length > 0) throw new TeamError("LAND_CONFLICT", { run: state.run, paths: conflicts });
+  const pinned = new Set([...state.tasks.values()].flatMap(({ done }) => done?.pins ?? []).map(({ path }) => path));
+  const paths = (await diffTrees(repo.objects, own, tree)).map(({ path }) => path).filter((path) => pinned.has(path));
+  if (paths.length > 0) throw new TeamError("LAND_CHANGES_PINS", { run: state.run, paths });
+  return tree;
+}
+
+async function moveCheckout(team: Team, snapshot: Snapshot, commit: string): Promise<void> {
+  const { repo } = team;
+  await adoptCarried(team, snapshot, commit);
+  // A fast-forward touches only the files that differ, and refuses before it would overwrite one.
+  const options = [
+    "--ff-only",
+    "--quiet",
+    "--no-autostash",
+    "--no-overwrite-ignore",
+    "--no-verify-signatures",
+    "--no-squash",
+  ];
+  await git(repo, ["merge", ...options, commit], { env: { GIT_REFLOG_ACTION: "team land" } }).catch(
+    (error: TeamError) => {
+      const isInTheWay = /would be (overwritten|removed)|not concluded|unmerged files/.test(error.detail);
+      throw isInTheWay ? new TeamError("LAND_BLOCKED", { run: snapshot.state.run }, { detail: error.detail }) : error;
+    },
+  );
+}
+
+/** Uncommitted inputs that the run took along are in its history, so they may give way while they are unchanged. */
+async function adoptCarried(team: Team, snapshot: Snapshot, commit: string): Promise<void> {
+  const { repo } = team;
+  const carried = [...snapshot.state.files.values()]
+    .filter(({ versions }) => versions[0]?.at === -1)
+    .map(({ path }) => path);
+  if (carried.length === 0) return;
+  const started = await treeOf(repo.objects, await commitOfEvent(team, snapshot, 0));
+  const unchanged: string[] = [];
+  for (const path of carried) {
+    const onDisk = (await runGit(repo, ["hash-object", "--", path], { accept: [128] })).stdout.toString().trim();
+    const taken = (await fileAt(repo.objects, started, path))?.oid;
+    if (taken && onDisk === taken) unchanged.push(path);
+  }
+  if (unchanged.length === 0) return;
+  await requireRoomBeside(team, snapshot, commit, unchanged);
+  await git(repo, ["--literal-pathspecs", "add", "--force", "--", ...unchanged]);
+  await git(repo, [
+    "--literal-pathspecs",
+    "restore",
+    "--staged",
+    "--worktree",
+    `--source=${commit}`,
+    "--",
+    ...unchanged,
+  ]);
+}
+
+/** Nothing is adopted if the merge would then stop at another file. */
+async function requireRoomBeside(
+  { repo }: Team,
+  { state }: Snapshot,
+  commit: string,
+  adopted: string[],
+): Promise<void> {
+  const { commit: head = "" } = await readHead(repo);
+  const landing = await diffTrees(repo.objects, await treeOf(repo.objects, head), await treeOf(repo.objects, commit));
+  const dirty = new Set(await dirtyPaths(repo));
+  const inTheWay = landing.map(({ path }) => path).filter((path) => dirty.has(path) && !adopted.includes(path));
+  if (inTheWay.length > 0) throw new TeamError("LAND_BLOCKED", { run: state.run }, { detail: inTheWay.join("\n") });
+}

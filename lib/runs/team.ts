@@ -1,0 +1,45 @@
+import { join, resolve } from "node:path";
+import { openRepository, type Repository } from "../git/repository.ts";
+import { TeamError } from "../messages/errors.ts";
+import type { Environment } from "../system/program.ts";
+import { attemptIn, type LocalAttempt } from "./local.ts";
+
+export interface TeamOptions {
+  /** Any folder inside the repository. Default: the current one. */
+  cwd?: string;
+  /** What git, checks and agents inherit. Default: this process's. */
+  env?: Environment;
+  /** Stops agents, checks and set-up commands. Their work is saved. */
+  signal?: AbortSignal;
+}
+
+/** A repository, as seen from one folder. Every use case takes one first. */
+export interface Team {
+  repo: Repository;
+  cwd: string;
+  /** The user's checkout, also when `cwd` is in an attempt's worktree. */
+  checkout: string;
+  /** The attempt whose worktree `cwd` is in. */
+  attempt?: LocalAttempt;
+  signal?: AbortSignal;
+}
+
+/** Names a run. Default: the worktree's run, else the only unlanded one, else the latest. */
+export interface RunOption {
+  run?: string;
+}
+
+export async function openTeam({ cwd = ".", env = process.env, signal }: TeamOptions = {}): Promise<Team> {
+  const repo = await openRepository(resolve(cwd), env);
+  const attempt = attemptIn(repo);
+  return { repo, cwd: resolve(cwd), checkout: attempt?.checkout ?? repo.cwd, attempt, signal };
+}
+
+/** Answers, and changes to the user's own branch, are not an agent's to give. */
+export function requirePerson({ attempt, repo }: Team, command: string): void {
+  if (attempt || repo.env.TEAM_TASK || repo.env.TEAM_HANDOFF) throw new TeamError("PERSON_ONLY", { command });
+}
+
+export function lockPath({ repo }: Team, name: string): string {
+  return join(repo.commonDir, "team", "locks", name);
+}
