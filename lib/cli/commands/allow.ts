@@ -1,0 +1,18 @@
+import { say } from "../../messages/catalogue.ts";
+import { allow } from "../../runs/control.ts";
+import { defineCommand } from "../command.ts";
+import { statusOutput } from "../status-view.ts";
+
+export const command = defineCommand({
+  group: "Decide",
+  summary: "Let an open attempt change more paths",
+  arguments: "TASK PATH...",
+  options: {
+    quote: { value: "WORDS", help: "Why, in the person's words" },
+    ref: { value: "WHERE", help: "Where they said so" },
+  },
+  examples: ["team allow TASK-api package.json"],
+  async run({ args: [task = "", ...paths], flags, team }) {
+    return statusOutput(await allow(await team(), { ...flags, task, paths }), say("allow.done", { task, paths }));
+  },
+});

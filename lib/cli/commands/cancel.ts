@@ -1,0 +1,13 @@
+import { cancel } from "../../runs/control.ts";
+import { defineCommand } from "../command.ts";
+import { statusOutput } from "../status-view.ts";
+
+export const command = defineCommand({
+  group: "Finish",
+  summary: "End a run for good. Its branch and all its work are kept",
+  options: { reason: { value: "TEXT", help: "Why" } },
+  examples: ['team cancel --reason "No longer needed"'],
+  async run({ flags, team }) {
+    return statusOutput(await cancel(await team(), flags));
+  },
+});

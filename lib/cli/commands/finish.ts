@@ -1,0 +1,46 @@
+import type { Verdict } from "../../generated/types.ts";
+import { say } from "../../messages/catalogue.ts";
+import { finish } from "../../runs/finish.ts";
+import { defineCommand } from "../command.ts";
+import { parseFacts } from "../facts.ts";
+import { block, lines } from "../layout.ts";
+
+export const command = defineCommand({
+  group: "Work on a task",
+  summary: "Hand off an attempt: its edits, committed or not, and its result",
+  arguments: "[TASK]",
+  options: {
+    token: { value: "T", help: "The claim's token. With TASK, it finishes from outside the worktree" },
+    summary: { value: "TEXT", help: "What was done or found" },
+    verdict: { value: "V", help: "pass or rework for a review; blocked for any task" },
+    issue: { value: "MESSAGE", multiple: true, help: "A defect to fix" },
+    question: { value: "TEXT", multiple: true, help: "What a person must answer" },
+    fact: { value: "NAME=VALUE", multiple: true, help: "A fact that a later task's condition tests" },
+    from: { value: "REV", help: "The commit that holds the work, for a claim without a worktree" },
+  },
+  examples: [
+    'team finish --summary "Add the limiter"',
+    'team finish --verdict rework --issue "The window never resets"',
+  ],
+  async run({ args: [task], flags, team, usageError }) {
+    const { run, token, from, summary, verdict, issue, question: questions } = flags;
+    const result = {
+      summary,
+      verdict: verdict as Verdict,
+      issues: issue?.map((message) => ({ message })),
+      questions,
+      facts: parseFacts(flags.fact, usageError),
+    };
+    const done = await finish(await team(), { run, task, token, from, result });
+    const heading = `${done.task} #${done.attempt}: ${say(`outcome.${done.outcome}`)}`;
+    return {
+      json: done,
+      text: () =>
+        lines(
+          block(heading, done.files.join("\n")) || heading,
+          done.reworked.length > 0 && say("finish.reworked", { tasks: done.reworked }),
+          done.outcome !== "submitted" && say("finish.runState", { state: say(`run.${done.state}`), run: done.run }),
+        ),
+    };
+  },
+});

@@ -1,0 +1,14 @@
+import { pause } from "../../runs/control.ts";
+import { defineCommand } from "../command.ts";
+import { statusOutput } from "../status-view.ts";
+
+export const command = defineCommand({
+  group: "Decide",
+  summary: "Stop dispatch and the agents in flight, saving their work",
+  arguments: "[QUESTION]",
+  options: { reason: { value: "TEXT", help: "The same as QUESTION" } },
+  examples: ["team pause", 'team pause "Is the limit per user or per address?"'],
+  async run({ args: [question], flags, team }) {
+    return statusOutput(await pause(await team(), { run: flags.run, question: question ?? flags.reason }));
+  },
+});

@@ -1,0 +1,25 @@
+import { say } from "../../messages/catalogue.ts";
+import { release } from "../../runs/release.ts";
+import { defineCommand } from "../command.ts";
+import { lines } from "../layout.ts";
+
+export const command = defineCommand({
+  group: "Work on a task",
+  summary: "Free a claimed task. Its work is saved, and its token stops working",
+  arguments: "[TASK]",
+  options: { reason: { value: "TEXT", help: "Why; the next attempt is told" } },
+  examples: ['team release TASK-api --reason "The agent hung"'],
+  async run({ args: [task], flags, team: open, usageError }) {
+    const team = await open();
+    if (!task && !team.attempt) usageError(say("usage.argumentMissing", { argument: "TASK" }));
+    const done = await release(team, { ...flags, task });
+    return {
+      json: done,
+      text: () =>
+        lines(
+          say(done.released ? "release.done" : "release.notHeld", { task: done.task }),
+          done.saved && say("release.saved", { branch: done.saved }),
+        ),
+    };
+  },
+});

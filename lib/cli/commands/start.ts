@@ -1,0 +1,16 @@
+import { start } from "../../runs/start.ts";
+import { defineCommand } from "../command.ts";
+import { START_OPTIONS, startNote, startOptionsFrom } from "../start-view.ts";
+import { statusOutput } from "../status-view.ts";
+
+export const command = defineCommand({
+  group: "Run",
+  summary: "Check a plan and create its run, without starting any agent",
+  arguments: "PLAN",
+  options: START_OPTIONS,
+  examples: ["team start plan.yaml", "team start plan.json --include-dirty"],
+  async run({ args: [plan = ""], flags, team }) {
+    const started = await start(await team(), { plan, ...startOptionsFrom(flags) });
+    return statusOutput(started, startNote(started));
+  },
+});

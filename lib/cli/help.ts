@@ -1,0 +1,37 @@
+import { commands } from "../generated/commands.ts";
+import { COMMON_OPTIONS, type Command, type Options } from "./command.ts";
+import { indent, table } from "./layout.ts";
+
+const GROUPS: Command["group"][] = ["Set up", "Run", "Work on a task", "Decide", "Look", "Finish"];
+
+export async function overview(): Promise<string> {
+  const all = await Promise.all(Array.from(commands, async ([name, load]) => ({ name, ...(await load()).command })));
+  const width = Math.max(...all.map(({ name }) => name.length));
+  const groups = GROUPS.map((group) => {
+    const rows = all
+      .filter((command) => command.group === group)
+      .map(({ name, summary }) => `${name.padEnd(width)}  ${summary}`);
+    return `${group}:\n${indent(rows.join("\n"))}`;
+  });
+  return [
+    "team runs a task graph across coding agents, and records every handoff in git.",
+    "Usage: team COMMAND [ARGUMENTS] [--run ID] [--json]",
+    ...groups,
+    `Examples:\n${indent("team init\nteam run plan.yaml\nteam claim --help")}`,
+    "Exit codes: 0 done, 1 refused or failed, 2 usage, 3 waiting for a person.",
+  ].join("\n\n");
+}
+
+export function commandHelp(name: string, command: Command): string {
+  const options: Options = { ...command.options, ...COMMON_OPTIONS };
+  const rows = Object.entries(options).map(([key, { short, value, multiple, help }]) => [
+    `${short ? `-${short}, ` : ""}--${key}${value ? ` ${value}` : ""}${multiple ? "..." : ""}`,
+    help,
+  ]);
+  return [
+    `${command.summary}.`,
+    `Usage: ${["team", name, command.arguments, "[OPTIONS]"].filter(Boolean).join(" ")}`,
+    `Options:\n${indent(table(rows))}`,
+    `Examples:\n${indent(command.examples.join("\n"))}`,
+  ].join("\n\n");
+}

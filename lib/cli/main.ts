@@ -1,0 +1,65 @@
+import { commands, version } from "../generated/commands.ts";
+import { languageOf, say, useLanguage } from "../messages/catalogue.ts";
+import { asTeamError, TeamError } from "../messages/errors.ts";
+import { openTeam } from "../runs/team.ts";
+import { parseArguments, usageError } from "./arguments.ts";
+import { EXIT, type Output } from "./command.ts";
+import { indent, lines } from "./layout.ts";
+import { isTerminal, print, STDERR, STDOUT, write } from "./terminal.ts";
+
+const plain = (key: string, text: string): Output => ({ json: { [key]: text }, text: () => text });
+
+function interruption(): AbortSignal {
+  const controller = new AbortController();
+  process.getBuiltinModule("node:events").setMaxListeners(0, controller.signal);
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => controller.abort());
+  return controller.signal;
+}
+
+async function run(argv: string[]): Promise<Output | undefined> {
+  // Options may come before the command, too.
+  const position = argv.findIndex((word, index) => !word.startsWith("-") && argv[index - 1] !== "--run");
+  const name = argv[position];
+  const rest = argv.filter((_word, index) => index !== position);
+  if (!name && rest.some((word) => word === "--version" || word === "-v")) return plain("version", version);
+  if (name === "help" && rest[0] && !rest[0].startsWith("-")) return run([...rest, "--help"]);
+  if (!name || name === "help") return plain("help", await (await import("./help.ts")).overview());
+  const load = commands.get(name);
+  if (!load) {
+    const { suggestion } = await import("../protocol/suggest.ts");
+    throw new TeamError("UNKNOWN_COMMAND", { command: name, hint: suggestion(name, [...commands.keys()]) });
+  }
+  const { command } = await load();
+  const { args, flags } = await parseArguments(name, command, rest);
+  if (flags.help) return plain("help", (await import("./help.ts")).commandHelp(name, command));
+  return command.run({
+    args,
+    flags,
+    team: (options) => openTeam({ signal: options?.interruptible ? interruption() : undefined }),
+    usageError: (message) => usageError(name, message),
+  });
+}
+
+async function main(argv: string[]): Promise<number> {
+  const asJson = argv.includes("--json");
+  try {
+    await useLanguage(languageOf(process.env));
+    const output = await run(argv);
+    if (!output) return Number(process.exitCode ?? EXIT.done);
+    if (asJson) write(STDOUT, `${JSON.stringify(output.json)}\n`);
+    else if (output.verbatim && !isTerminal(STDOUT)) write(STDOUT, output.text());
+    else print(STDOUT, output.text(), output.paint);
+    return output.exit ?? EXIT.done;
+  } catch (cause) {
+    const error = asTeamError(cause);
+    const { code, message: summary, detail, action } = error;
+    if (asJson) write(STDOUT, `${JSON.stringify({ error })}\n`);
+    else print(STDERR, lines(say("cli.error", { code, summary }), indent(detail), say("cli.hint", { action })));
+    if (code === "INTERRUPTED") return EXIT.interrupted;
+    return code === "USAGE" || code === "UNKNOWN_COMMAND" ? EXIT.usage : EXIT.failed;
+  }
+}
+
+main(process.argv.slice(2)).then((code) => {
+  process.exitCode = code;
+});

@@ -1,0 +1,69 @@
+import type { AttemptEnd } from "../hosts/attempt.ts";
+import type { Activity } from "../hosts/dispatcher.ts";
+import { say } from "../messages/catalogue.ts";
+import { oneLine } from "../protocol/text.ts";
+import { duration, widthOf } from "./layout.ts";
+import { isTerminal, print, STDERR, write } from "./terminal.ts";
+
+const REDRAW_MS = 200;
+
+interface Row {
+  label: string;
+  startedAt: number;
+  doing: string;
+}
+
+function describeEnd(end: AttemptEnd): string {
+  if (end.kind !== "finished") return `${say(`progress.${end.kind}`)}: ${oneLine(end.reason, 160)}`;
+  const { outcome, files, reworked } = end.finished;
+  return [
+    say(`outcome.${outcome}`),
+    files.length > 0 && say("progress.files", { count: files.length }),
+    reworked.length > 0 && say("progress.reworked", { tasks: reworked }),
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** A line for each start and end, on standard error. A terminal also gets a live row for each agent. */
+export function showProgress(): { onActivity(activity: Activity): void; close(): void } {
+  const isLive = isTerminal(STDERR) && process.env.TERM !== "dumb";
+  const rows = new Map<string, Row>();
+  let drawn = 0;
+
+  function redraw(line?: string): void {
+    if (drawn > 0) write(STDERR, `\x1b[${drawn}A\x1b[J`);
+    if (line) print(STDERR, line);
+    const shown = isLive ? [...rows.values()].slice(0, (process.stderr.rows || 24) - 2) : [];
+    for (const { label, startedAt, doing } of shown) {
+      let text = oneLine(`● ${label} ${duration(Date.now() - startedAt)} ${doing}`, 400);
+      // A row that wrapped would not be erased.
+      while (widthOf(text) >= (process.stderr.columns || 80)) text = text.slice(0, -1);
+      print(STDERR, text);
+    }
+    drawn = shown.length;
+  }
+
+  const timer = isLive ? setInterval(redraw, REDRAW_MS) : undefined;
+  return {
+    onActivity(activity) {
+      const label = `${activity.task} #${activity.attempt}`;
+      const row = rows.get(label);
+      if (activity.type === "started") {
+        rows.set(label, { label, startedAt: Date.now(), doing: "" });
+        redraw(isLive ? undefined : `${label}: ${say("progress.started", { host: activity.host })}`);
+      } else if (activity.type === "ended") {
+        rows.delete(label);
+        redraw(`${label}: ${describeEnd(activity.end)}${row ? ` (${duration(Date.now() - row.startedAt)})` : ""}`);
+      } else if (row) {
+        row.doing =
+          activity.type === "output" ? activity.text.trim().split("\n").at(-1) || row.doing : say("progress.finishing");
+      }
+    },
+    close() {
+      clearInterval(timer);
+      rows.clear();
+      redraw();
+    },
+  };
+}
