@@ -1,0 +1,3 @@
+export function createApp() {
+  return ({ user }) => ({ status: 200, body: `Hello, ${user}` });
+}
