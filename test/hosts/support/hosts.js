@@ -1,0 +1,69 @@
+// Puts the pinned hosts into a sandbox, with a dummy key and a scripted model as their only server.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { scriptedModel } from "./model.js";
+
+const PINNED = join(import.meta.dirname, "..", "node_modules", ".bin");
+
+const codexConfig = (url) => `model = "gpt-5.5"
+model_provider = "scripted"
+# A login shell would bring back the PATH of this machine.
+allow_login_shell = false
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+features.plugins = false
+features.apps = false
+# The whole sandbox lies in /tmp, which a real checkout does not.
+sandbox_workspace_write.exclude_slash_tmp = true
+
+[model_providers.scripted]
+name = "scripted"
+base_url = "${url}/v1"
+env_key = "SCRIPTED_KEY"
+wire_api = "responses"
+request_max_retries = 0
+stream_max_retries = 0
+`;
+
+/** Installs `hosts` in the sandbox of `folder`, whose environment it changes. Returns their model. */
+export async function withHosts(t, folder, hosts = ["claude", "codex"]) {
+  const model = await scriptedModel(t);
+  const { PATH, HOME } = folder.env;
+  for (const host of hosts) symlinkSync(join(PINNED, host), join(PATH, host));
+  folder.at(HOME).write({ ".codex/config.toml": codexConfig(model.url) });
+  Object.assign(folder.env, {
+    // Codex wants its home outside the temporary folder.
+    TMPDIR: join(HOME, "..", "tmp"),
+    SHELL: join(PATH, "bash"),
+    SCRIPTED_KEY: "dummy",
+    ANTHROPIC_BASE_URL: model.url,
+    ANTHROPIC_API_KEY: "dummy",
+    CLAUDE_CODE_MAX_RETRIES: "0",
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    DISABLE_TELEMETRY: "1",
+    DISABLE_ERROR_REPORTING: "1",
+    DISABLE_AUTOUPDATER: "1",
+  });
+  mkdirSync(folder.env.TMPDIR);
+  return model;
+}
+
+/** Like `folder.exec`, but the model, which lives in this process, can answer meanwhile. */
+export async function exec(folder, program, args, input = "") {
+  const child = spawn(program, args, { cwd: folder.root, env: folder.env, timeout: 300_000 });
+  child.stdin.on("error", () => {}).end(input);
+  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
+  return { status, stdout, stderr };
+}
+
+/** The JSON of a `team` command that starts hosts and must end with this exit code. */
+export async function exits(folder, code, ...args) {
+  const { status, stdout, stderr } = await exec(folder, "team", [...args, "--json"]);
+  assert.equal(status, code, `team ${args.join(" ")}\n${stdout}${stderr}`);
+  return JSON.parse(stdout);
+}
