@@ -1,0 +1,23 @@
+import type { Usage } from "../generated/types.ts";
+import { say } from "./catalogue.ts";
+
+/** A sign for each task state, so that none is told by colour alone. */
+export const STATE_MARKS = { done: "✓", claimed: "●", ready: "○", waiting: "?", pending: "·", skipped: "–" } as const;
+
+export function timeSpan(ms: number): string {
+  const seconds = Math.round(ms / 1000);
+  const minutes = Math.floor(seconds / 60);
+  if (seconds < 60)
+    return say("span.seconds", { seconds: ms < 10_000 ? Math.max(0, Math.round(ms / 100) / 10) : seconds });
+  if (minutes < 60) return say("span.minutes", { minutes, seconds: seconds % 60 });
+  return say("span.hours", { hours: Math.floor(minutes / 60), minutes: minutes % 60 });
+}
+
+/** The figures that a host reported: time, tokens, cost. */
+export function usageFigures({ ms, inputTokens, outputTokens = 0, costUsd }: Usage = {}): string[] {
+  return [
+    ms !== undefined && timeSpan(ms),
+    inputTokens !== undefined && say("status.tokens", { input: inputTokens, output: outputTokens }),
+    costUsd !== undefined && `$${costUsd.toFixed(2)}`,
+  ].filter((figure) => figure !== false);
+}
