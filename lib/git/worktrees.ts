@@ -49,7 +49,8 @@ function changeList(repo: Repository, args: string[]): Promise<string> {
 }
 
 export async function checkOut(repo: Repository, { path, commit, ref, sparse, reuse }: Checkout): Promise<Worktree> {
-  mkdirSync(dirname(path), { recursive: true });
+  // `add` makes missing folders itself, and `move` does not.
+  if (reuse) mkdirSync(dirname(path), { recursive: true });
   // Forced, since a path whose folder was deleted by hand is still on the list.
   await changeList(repo, reuse ? ["move", reuse, path] : ["add", "--force", "--no-checkout", "--detach", path, commit]);
   const worktree = requireWorktree(repo, path);

@@ -16,7 +16,7 @@ import { brokenPins, pinOf, pinsFor, recordChanges, track } from "./pins.ts";
 import { writeProblem } from "./plan-paths.ts";
 import { describeWait, readinessIn } from "./readiness.ts";
 import { actOnObjections, changersSincePass, raiseIssues } from "./rework.ts";
-import { scopeProblems, shapesCollide, sharedPaths, turnShapes, writablePatterns } from "./scope.ts";
+import { pathProblem, scopeProblems, shapesCollide, sharedPaths, turnShapes, writablePatterns } from "./scope.ts";
 import { addUsage, claimedRecords, type RunState, recordOf, updateRecord } from "./state.ts";
 
 export function requireClaimable(run: Run, state: RunState, task: Task): void {
@@ -56,12 +56,13 @@ export function requireAttempt(state: RunState, task: string, tokenHash: string)
   return open;
 }
 
-/** Everything that stands against a handoff, apart from its checks. */
+/** Everything that stands against a handoff, apart from its checks. `overtaken` files differ from what it started from. */
 export function handoffProblems(
   run: Run,
   state: RunState,
   task: Task,
   { result, changes, outputs }: Pick<HandoffEvent, "result" | "changes" | "outputs">,
+  overtaken: readonly string[] = [],
 ): Problem[] {
   const problems = [...resultProblems(run, state, task, result), ...scopeProblems(run, state, task, changes)];
   if (result.verdict === "blocked")
@@ -70,7 +71,7 @@ export function handoffProblems(
   return [
     ...problems,
     ...task.outputs.filter((path) => !present.has(path)).map((path) => problem("OUTPUT_MISSING", { path })),
-    ...outdatedProblems(run, state, task, changes),
+    ...outdatedProblems(run, state, task, changes, overtaken),
   ];
 }
 
@@ -80,6 +81,7 @@ export function outdatedProblems(
   state: RunState,
   task: Task,
   changes: readonly { path: string }[],
+  overtaken: readonly string[] = [],
 ): Problem[] {
   const { pins = [], at = 0 } = recordOf(state, task.id).open ?? {};
   const shared = sharedPaths(run.header);
@@ -87,7 +89,9 @@ export function outdatedProblems(
   const moved = changes
     .map(({ path }) => path)
     .filter((path) => (state.files.get(path)?.changedAt ?? 0) > at && !shared.includes(path));
-  return [...new Set([...broken, ...moved])].map((path) =>
+  // A change that is out of scope is to be undone, whatever has become of the file.
+  const wanted = [...moved, ...overtaken].filter((path) => !pathProblem(run, state, task, path));
+  return [...new Set([...broken, ...wanted])].map((path) =>
     problem("PIN_CHANGED", { path, task: task.id, run: state.run }),
   );
 }

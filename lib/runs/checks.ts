@@ -1,19 +1,22 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { CheckOutcome } from "../generated/types.ts";
 import type { Place } from "../git/process.ts";
-import { checkOut, removeWorktree } from "../git/worktrees.ts";
+import { checkOut, removeWorktree, type Worktree } from "../git/worktrees.ts";
 import { TeamError } from "../messages/errors.ts";
 import { limitsOf, loadProject, type Project, worktreeFolder } from "../project/config.ts";
 import type { AttemptId } from "../protocol/layout.ts";
+import { removeIfEmpty } from "../system/files.ts";
 import { type ProgramExit, runShell } from "../system/program.ts";
 import { logPath } from "./local.ts";
 import { copyIncluded } from "./provisions.ts";
 import type { Team } from "./team.ts";
 
+export const SCRATCH_SUFFIX = ".scratch";
+
 export interface CheckRun {
   outcomes: CheckOutcome[];
-  /** Each failed command with the end of its output. */
+  /** Each failed command with the end of its output, where paths start at the project's root. */
   failures: string;
 }
 
@@ -52,27 +55,52 @@ export async function runChecks(
     outcomes.push({ command, exit: code, ms });
     if (code !== 0) failures.push(`$ ${command}\n${tail}\n[exit ${code}]`);
   }
-  return { outcomes, failures: failures.join("\n") };
+  return { outcomes, failures: failures.join("\n").replaceAll(`${place.cwd}/`, "") };
 }
 
-/** Runs checks on a commit, in a new worktree that no agent has touched. The caller holds a lock on `id`. */
-export async function checkCommit(
+export interface Scratch {
+  project: Project;
+  worktree: Worktree;
+  log: string;
+}
+
+/** Lends a new worktree of a commit, which no agent has touched. The caller holds a lock on `id`. */
+export async function inScratchWorktree<Value>(
+  team: Team,
+  run: string,
+  commit: string,
+  id: AttemptId,
+  use: (scratch: Scratch) => Promise<Value>,
+): Promise<Value> {
+  const project = await loadProject(team.checkout);
+  const path = join(worktreeFolder(project), run, `${id.task}${SCRATCH_SUFFIX}`);
+  if (existsSync(path)) await removeWorktree(team.repo, path);
+  try {
+    const worktree = await checkOut(team.repo, { path, commit });
+    await copyIncluded(team, worktree);
+    return await use({ project, worktree, log: logPath(team.repo, run, id) });
+  } finally {
+    await removeWorktree(team.repo, path);
+    removeIfEmpty(dirname(path));
+    removeIfEmpty(worktreeFolder(project));
+  }
+}
+
+export function checkCommit(
   team: Team,
   run: string,
   commit: string,
   commands: readonly string[],
   id: AttemptId,
 ): Promise<CheckRun> {
-  const project = await loadProject(team.checkout);
-  const path = join(worktreeFolder(project), run, `${id.task}.scratch`);
-  const log = logPath(team.repo, run, id);
-  if (existsSync(path)) await removeWorktree(team.repo, path);
-  try {
-    const worktree = await checkOut(team.repo, { path, commit });
-    await copyIncluded(team, worktree);
-    await runSetup(team, project, worktree, log);
-    return await runChecks(team, project, worktree, commands, log);
-  } finally {
-    await removeWorktree(team.repo, path);
-  }
+  return inScratchWorktree(team, run, commit, id, async ({ project, worktree, log }) => {
+    const command = project.config.worktrees?.setup;
+    const setup = await runChecks(team, project, worktree, command ? [command] : [], log);
+    if (!setup.failures) return runChecks(team, project, worktree, commands, log);
+    // The work itself may have broken set-up, as with a bad lock file. No check can pass then.
+    return {
+      ...setup,
+      outcomes: commands.map((each) => ({ command: each, exit: setup.outcomes[0]?.exit ?? 1, ms: 0 })),
+    };
+  });
 }

@@ -1,4 +1,4 @@
-import type { AttemptRecord, HandoffEvent, Result, Usage } from "../generated/types.ts";
+import type { AttemptRecord, Result, Usage } from "../generated/types.ts";
 import { readHead } from "../git/refs.ts";
 import { findWorktree } from "../git/worktrees.ts";
 import { ObjectWriter } from "../git/writer.ts";
@@ -14,8 +14,8 @@ import { replaceFile } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { isRunning, thisProcess } from "../system/processes.ts";
 import { attemptFiles } from "./claim.ts";
-import { recordEvent } from "./events.ts";
-import { evidenceFor, inspect } from "./inspection.ts";
+import { type Proposal, recordEvent } from "./events.ts";
+import { evidenceFor, type Inspected, inspect } from "./inspection.ts";
 import { type LocalAttempt, localAttempts, readAttempt, saveAttempt } from "./local.ts";
 import { selectRun } from "./selection.ts";
 import { settle } from "./settle.ts";
@@ -153,27 +153,39 @@ async function handOff(
   const { result } = submission;
   const isBlocked = result.verdict === "blocked";
   if (isBlocked) await saveWork(team, writer, attempt);
-  const { work, checks } = isBlocked
-    ? { work: undefined, checks: [] }
-    : await inspect(team, writer, before, attempt, submission, options.from);
-  const worktree = attempt.worktree && findWorktree(repo, attempt.worktree);
-  if (work && worktree)
-    saveAttempt(repo, attempt, {
-      delivered: { tree: work.tree, head: (await readHead(repo, worktree.gitDir)).commit },
-    });
+  const {
+    own,
+    differences: intended = [],
+    checks = [],
+  }: Partial<Inspected> = isBlocked ? {} : await inspect(team, writer, before, attempt, submission, options.from);
+  const worktree = attempt.worktree && !options.from ? findWorktree(repo, attempt.worktree) : undefined;
+  if (own && worktree) {
+    saveAttempt(repo, attempt, { delivered: { tree: own.tree, head: (await readHead(repo, worktree.gitDir)).commit } });
+  }
 
-  const { decision } = await recordEvent(
+  const { snapshot, decision } = await recordEvent(
     team,
     attempt.run,
-    async (now) => {
-      const { differences, ...evidence } = await evidenceFor(team, writer, now, attempt, work?.differences ?? []);
-      const event: Omit<HandoffEvent, "time" | "by" | "nonce"> = {
-        ...{ type: "handoff", task: task.id, tokenHash: sha256(attempt.token), result, ...evidence },
-        ...{ checks, usage: options.usage },
-      };
+    async (now): Promise<Proposal | undefined> => {
+      const tokenHash = sha256(attempt.token);
+      requireAttempt(now.state, task.id, tokenHash);
+      const { differences, overtaken, changes, outputs } = await evidenceFor(writer, now, task, intended);
+      if (overtaken.length > 0) return undefined;
+      const event = {
+        type: "handoff",
+        task: task.id,
+        tokenHash,
+        result,
+        changes,
+        outputs,
+        checks,
+        usage: options.usage,
+      } as const;
       return { event, edits: editsFrom(differences) };
     },
     writer,
   );
-  return { record: decision?.record as AttemptRecord, reworked: decision?.reworked ?? [] };
+  // Another handoff changed one of these files during the checks, so they are merged, or refused, afresh.
+  if (!decision) return handOff(team, writer, snapshot, attempt, options);
+  return { record: decision.record as AttemptRecord, reworked: decision.reworked };
 }

@@ -20,6 +20,14 @@ import type { Submission } from "./submission.ts";
 import type { Team } from "./team.ts";
 import { editsFrom, noteLitter, readWork, type Work } from "./work.ts";
 
+export interface Inspected {
+  /** As the attempt left it. */
+  own: Work;
+  /** To be handed off: shared files are merged with the tip's. */
+  differences: Difference[];
+  checks: CheckOutcome[];
+}
+
 /** Runs the project's hooks, the rules and the checks on an attempt's work. Throws a refusal with every problem. */
 export async function inspect(
   team: Team,
@@ -28,29 +36,29 @@ export async function inspect(
   attempt: LocalAttempt,
   { result, problems: malformed }: Submission,
   from?: string,
-): Promise<{ work: Work; checks: CheckOutcome[] }> {
+): Promise<Inspected> {
   const { run, state } = snapshot;
   const task = taskOf(run, attempt.task);
   const worktree = attempt.worktree && !from ? requireWorktree(team.repo, attempt.worktree) : undefined;
-  const { work, hookOutput } = worktree
+  const { work: own, hookOutput } = worktree
     ? await workAfterHooks(team, writer, attempt, worktree)
     : { work: await workFrom(team, writer, snapshot, attempt, from) };
+  const work = run.header.shared
+    ? await (await import("./shared-files.ts")).mergeSharedFiles(team, writer, snapshot, attempt, own)
+    : own;
+  const { overtaken, ...evidence } = await evidenceFor(writer, snapshot, task, work.differences);
   const problems: Problem[] = [...malformed];
   if (hookOutput !== undefined) problems.push(problem("HOOK_FAILED"));
   if (work.failure) problems.push(problem("CANNOT_STAGE"));
-  problems.push(
-    ...handoffProblems(run, state, task, {
-      result,
-      ...(await evidenceFor(team, writer, snapshot, attempt, work.differences)),
-    }),
-  );
+  problems.push(...handoffProblems(run, state, task, { result, ...evidence }, overtaken));
 
   // A review that asks for rework need not have green checks; they may be why it asks.
   const commands =
     result.verdict === "rework" || problems.some(({ code }) => code === "PIN_CHANGED") ? [] : task.checks;
-  const { outcomes, failures } = await checkWork(team, writer, snapshot, attempt, { task, work, worktree, commands });
+  const checking = { task, work, commands, worktree: work === own ? worktree : undefined };
+  const { outcomes, failures } = await checkWork(team, writer, snapshot, attempt, checking);
   problems.push(...checkProblems(commands, outcomes));
-  if (problems.length === 0) return { work, checks: outcomes };
+  if (problems.length === 0) return { own, differences: work.differences, checks: outcomes };
   const detail = [hookOutput, work.failure, failures].filter(Boolean).join("\n");
   throw new TeamError("HANDOFF_REFUSED", { task: task.id, run: state.run }, { problems, detail });
 }
@@ -137,29 +145,34 @@ async function checkWork(
   }
 }
 
+export interface Evidence extends Pick<HandoffEvent, "changes" | "outputs"> {
+  /** The tip with the differences applied. */
+  tree: string;
+  differences: Difference[];
+  /** Paths that the tip no longer holds as the attempt found them. */
+  overtaken: string[];
+}
+
 /** An attempt's differences laid on the tip as it is now, and what the rules need to know of them. */
 export async function evidenceFor(
-  { repo }: Team,
   writer: ObjectWriter,
-  { run, tree: tip }: Snapshot,
-  attempt: LocalAttempt,
+  { tree: tip }: Snapshot,
+  task: Task,
   own: readonly Difference[],
-): Promise<Pick<HandoffEvent, "changes" | "outputs"> & { differences: Difference[] }> {
-  const { objects } = repo;
+): Promise<Evidence> {
+  const { objects } = writer;
   const differences: Difference[] = [];
-  const moved: Problem[] = [];
+  const overtaken: string[] = [];
   for (const difference of own) {
-    const { path } = difference;
-    const before = await fileAt(objects, tip, path);
+    const before = await fileAt(objects, tip, difference.path);
     if (sameEntry(before, difference.after)) continue;
-    if (sameEntry(before, difference.before)) differences.push(difference);
-    else moved.push(problem("PIN_CHANGED", { path, task: attempt.task, run: attempt.run }));
+    if (!sameEntry(before, difference.before)) overtaken.push(difference.path);
+    differences.push({ ...difference, before });
   }
-  if (moved.length > 0) throw new TeamError("HANDOFF_REFUSED", attempt, { problems: moved });
   const tree = differences.length > 0 ? await editTree(writer, tip, editsFrom(differences)) : tip;
-  return {
-    differences,
-    changes: await describeChanges(objects, tree, differences),
-    outputs: await pinsAt(objects, tree, taskOf(run, attempt.task).outputs),
-  };
+  const [changes, outputs] = await Promise.all([
+    describeChanges(objects, tree, differences),
+    pinsAt(objects, tree, task.outputs),
+  ]);
+  return { tree, differences, overtaken, changes, outputs };
 }

@@ -1,6 +1,7 @@
 import type { CheckOutcome } from "../generated/types.ts";
 import { pinsAt } from "../git/changes.ts";
-import { automaticStep, type Step } from "../protocol/readiness.ts";
+import { taskOf } from "../protocol/graph.ts";
+import { automaticStep, readinessIn, type Step } from "../protocol/readiness.ts";
 import { withLock } from "../system/lock.ts";
 import { randomId } from "../system/random.ts";
 import type { CheckRun } from "./checks.ts";
@@ -19,10 +20,17 @@ export async function settle(team: Team, id: string): Promise<Snapshot> {
   for (;;) {
     const snapshot = await loadRun(team, id);
     const step = automaticStep(snapshot.run, snapshot.state);
+    if (team.followsBase && isAtFinalGate(snapshot) && (await (await import("./sync.ts")).syncIfMoved(team, snapshot)))
+      continue;
     if (!step) return snapshot;
     if (checksOf(step).length === 0) await takeStep(team, id);
     else await withLock(lockPath(team, `${id}-checks`), () => checkAndStep(team, id), CHECKS_PATIENCE_MS);
   }
+}
+
+function isAtFinalGate({ run, state }: Snapshot): boolean {
+  const final = taskOf(run, run.final);
+  return final.kind === "gate" && ["ready", "waiting"].includes(readinessIn(run, state)(final).state);
 }
 
 function checksOf(step: Step | undefined): string[] {

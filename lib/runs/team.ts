@@ -21,6 +21,8 @@ export interface Team {
   checkout: string;
   /** The attempt whose worktree `cwd` is in. */
   attempt?: LocalAttempt;
+  /** Set by a dispatcher: new commits of the base are merged in before the final gate asks. */
+  followsBase?: boolean;
   signal?: AbortSignal;
 }
 
