@@ -14,9 +14,9 @@ export async function parseArguments(
 ): Promise<{ args: string[]; flags: Flags<Options> }> {
   const specs: Options = { ...COMMON_OPTIONS, ...command.options };
   const options = Object.fromEntries(
-    Object.entries(specs).map(([key, { value, multiple = false, short }]) => [
+    Object.entries(specs).map(([key, { value, optional, multiple = false, short }]) => [
       key,
-      { type: value ? "string" : "boolean", multiple, ...(short && { short }) } as const,
+      { type: value && !optional ? "string" : "boolean", multiple, ...(short && { short }) } as const,
     ]),
   );
   // Not strict, so that a value may start with a dash, as a summary in list form does.
@@ -37,6 +37,15 @@ export async function parseArguments(
           ),
         }),
       );
+    }
+    if (spec.optional) {
+      // The next word is its value only if the command's own arguments can spare it.
+      const next = tokens
+        .filter(({ kind }) => kind === "positional")
+        .findIndex(({ index }) => index === token.index + 1);
+      const isSpare = next >= 0 && args.length > (command.arguments?.split(" ").length ?? 0);
+      flags[token.name] = value ?? (isSpare ? args.splice(next, 1)[0] : "");
+      continue;
     }
     const swallowedOption = !token.inlineValue && value?.startsWith("--") && Object.hasOwn(specs, value.slice(2));
     if (spec.value && (value === undefined || swallowedOption)) usageError(name, say("usage.valueMissing", { option }));

@@ -9,6 +9,8 @@ export interface Option {
   /** The value must be a whole number from 1, or any positive number. */
   number?: "count" | "amount";
   multiple?: true;
+  /** The value may be left out, and is then empty. */
+  optional?: true;
   short?: string;
 }
 

@@ -24,8 +24,8 @@ export async function overview(): Promise<string> {
 
 export function commandHelp(name: string, command: Command): string {
   const options: Options = { ...command.options, ...COMMON_OPTIONS };
-  const rows = Object.entries(options).map(([key, { short, value, multiple, help }]) => [
-    `${short ? `-${short}, ` : ""}--${key}${value ? ` ${value}` : ""}${multiple ? "..." : ""}`,
+  const rows = Object.entries(options).map(([key, { short, value, optional, multiple, help }]) => [
+    `${short ? `-${short}, ` : ""}--${key}${value ? ` ${optional ? `[${value}]` : value}` : ""}${multiple ? "..." : ""}`,
     help,
   ]);
   return [

@@ -9,6 +9,10 @@ import { isTerminal, print, STDERR, STDOUT, write } from "./terminal.ts";
 
 const plain = (key: string, text: string): Output => ({ json: { [key]: text }, text: () => text });
 
+function warn({ code, message: summary, detail, action }: TeamError): void {
+  print(STDERR, lines(say("cli.warning", { code, summary }), indent(detail), say("cli.hint", { action })));
+}
+
 function interruption(): AbortSignal {
   const controller = new AbortController();
   process.getBuiltinModule("node:events").setMaxListeners(0, controller.signal);
@@ -35,7 +39,7 @@ async function run(argv: string[]): Promise<Output | undefined> {
   return command.run({
     args,
     flags,
-    team: (options) => openTeam({ signal: options?.interruptible ? interruption() : undefined }),
+    team: (options) => openTeam({ signal: options?.interruptible ? interruption() : undefined, warn }),
     usageError: (message) => usageError(name, message),
   });
 }

@@ -11,6 +11,8 @@ export interface TeamOptions {
   env?: Environment;
   /** Stops agents, checks and set-up commands. Their work is saved. */
   signal?: AbortSignal;
+  /** Told of a failure that does not stop the command, as when a shared run is read offline. */
+  warn?: (problem: TeamError) => void;
 }
 
 /** A repository, as seen from one folder. Every use case takes one first. */
@@ -24,6 +26,9 @@ export interface Team {
   /** Set by a dispatcher: new commits of the base are merged in before the final gate asks. */
   followsBase?: boolean;
   signal?: AbortSignal;
+  warn?: TeamOptions["warn"];
+  /** Set by a dispatcher: a remote that cannot be reached is waited for. */
+  patient?: boolean;
 }
 
 /** Names a run. Default: the worktree's run, else the only unlanded one, else the latest. */
@@ -31,10 +36,10 @@ export interface RunOption {
   run?: string;
 }
 
-export async function openTeam({ cwd = ".", env = process.env, signal }: TeamOptions = {}): Promise<Team> {
+export async function openTeam({ cwd = ".", env = process.env, signal, warn }: TeamOptions = {}): Promise<Team> {
   const repo = await openRepository(resolve(cwd), env);
   const attempt = attemptIn(repo);
-  return { repo, cwd: resolve(cwd), checkout: attempt?.checkout ?? repo.cwd, attempt, signal };
+  return { repo, cwd: resolve(cwd), checkout: attempt?.checkout ?? repo.cwd, attempt, signal, warn };
 }
 
 /** Answers, and changes to the user's own branch, are not an agent's to give. */

@@ -252,6 +252,7 @@ export const phrases = {
 
   didYouMean: " Did you mean {name}?",
   "cli.error": "error: {summary} [{code}]",
+  "cli.warning": "warning: {summary} [{code}]",
   "cli.hint": "hint: {action}",
   "cli.next": "Next: {command}",
   "usage.unknownOption": "There is no option {option}.{hint}",
