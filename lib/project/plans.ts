@@ -4,7 +4,8 @@ import { type Problem, problem } from "../messages/errors.ts";
 import { cleanPath } from "../protocol/globs.ts";
 import { planProblems } from "../protocol/plan-checks.ts";
 import type { Project } from "./config.ts";
-import { loadRoster, resolveRole } from "./roles.ts";
+import { handoffProblems } from "./handoffs.ts";
+import { freezeRole, loadRoster, type Role, type Roster, resolveRole } from "./roles.ts";
 import { isRecord, schemaProblems, tidy } from "./validation.ts";
 
 const MOST_TASKS = 10_000;
@@ -44,10 +45,12 @@ export async function checkPlan(
   const malformed = schemaProblems(schema, draft);
   const plan = usablePart(draft, malformed);
   for (const task of plan.tasks) normalize(task, artifacts);
-  const { roles, problems: unknownRoles } = freezeRoles(project, plan, frozen);
+  const roster = loadRoster(project);
+  const { roles, problems: unknownRoles } = freezeRoles(roster, plan, frozen);
+  const handoffs = handoffProblems(roster, plan);
   const inputProblems = (await settleInputs?.(plan)) ?? [];
   const rest = planProblems(plan, roles).filter(({ code }) => code !== "ROLE_NOT_FROZEN");
-  return { plan, roles, problems: [...malformed, ...unknownRoles, ...inputProblems, ...rest] };
+  return { plan, roles, problems: [...malformed, ...unknownRoles, ...handoffs, ...inputProblems, ...rest] };
 }
 
 /** Leaves out the values that miss the schema, so that the graph can still be checked. */
@@ -70,13 +73,12 @@ function normalize(task: TaskSpec, artifacts: string): void {
   if (task.reviews?.length) task.kind ??= "review";
 }
 
-function freezeRoles(project: Project, plan: Plan, frozen: FrozenRole[]): Omit<CheckedPlan, "plan"> {
-  const roster = loadRoster(project);
+function freezeRoles(roster: Roster, plan: Plan, frozen: FrozenRole[]): Omit<CheckedPlan, "plan"> {
   const roles = new Map(frozen.map((role) => [role.ref, role]));
-  const resolved = new Map<string, FrozenRole | Problem>(roles);
+  const resolved = new Map<string, Role | Problem>();
   const problems: Problem[] = [];
   for (const [index, task] of plan.tasks.entries()) {
-    if (!task.role || task.kind === "gate") continue;
+    if (!task.role || task.kind === "gate" || roles.has(task.role)) continue;
     const found = resolved.get(task.role) ?? resolveRole(roster, task.role);
     resolved.set(task.role, found);
     if ("code" in found) {
@@ -84,7 +86,7 @@ function freezeRoles(project: Project, plan: Plan, frozen: FrozenRole[]): Omit<C
       continue;
     }
     task.role = found.ref;
-    if (!roles.has(found.ref)) roles.set(found.ref, found);
+    if (!roles.has(found.ref)) roles.set(found.ref, freezeRole(found));
   }
   return { roles: [...roles.values()], problems };
 }

@@ -1,51 +1,133 @@
+import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { schema } from "../generated/role.js";
-import type { FrozenRole } from "../generated/types.ts";
-import { type Problem, problem } from "../messages/errors.ts";
-import { STATE_FOLDER } from "../protocol/layout.ts";
-import { sha256 } from "../protocol/pins.ts";
-import { suggestion } from "../protocol/suggest.ts";
-import { namesIn } from "../system/files.ts";
-import type { Project } from "./config.ts";
+import type { FrozenRole, ProjectConfig } from "../generated/types.ts";
+import { hasCode, type Problem, problem, TeamError } from "../messages/errors.ts";
+import { isWithin } from "../protocol/globs.ts";
+import { PROJECT_FILE } from "../protocol/layout.ts";
+import { folded } from "../protocol/text.ts";
+import { ifPresent } from "../system/files.ts";
 import { invalidFile, readSource } from "./documents.ts";
-import { readMarkdown } from "./front-matter.ts";
-import { schemaProblems, tidy } from "./validation.ts";
+import {
+  isGenerated,
+  isRoleFile,
+  ROLE_FOLDERS,
+  type Role,
+  readRole,
+  roleId,
+  scopeGlob,
+  scopeProblems,
+  stemOf,
+} from "./role-file.ts";
+import { rolesNamed } from "./role-names.ts";
 
-const ROLES_FOLDER = `${STATE_FOLDER}/roles`;
+export { GENERATED_MARKER, isRoleFile, ROLES_FOLDER, type Role, roleFileProblems } from "./role-file.ts";
+export { type Mentions, mentionOf, requireRole, resolveMentions, resolveRole } from "./role-names.ts";
+
+/** An agent file that cannot be used, and the names that a plan might know it by. */
+export interface Unreadable {
+  file: string;
+  names: string[];
+  problems: Problem[];
+}
 
 export interface Roster {
-  roles: FrozenRole[];
+  roles: Role[];
+  /** Those of the unreadable files. */
+  problems: Problem[];
+  unreadable: Unreadable[];
 }
 
-export function loadRoster(project: Project): Roster {
-  const files = namesIn(join(project.root, ROLES_FOLDER)).filter((name) => name.endsWith(".md"));
-  return { roles: files.map((name) => readRole(project, name)) };
+/** Every role of a checkout. It need not be a project yet. */
+export function loadRoster({ root, config }: { root: string; config?: Pick<ProjectConfig, "roles"> }): Roster {
+  const roster: Roster = { roles: [], problems: [], unreadable: [] };
+  const realRoot = realpathSync(root);
+  for (const [file, real] of agentFiles(realRoot)) {
+    let text = "";
+    try {
+      // A role's prompt is committed with each run that uses it.
+      if (!isWithin(real, realRoot)) throw invalidFile(file, [problem("ROLE_LINKED_OUTSIDE")]);
+      text = readSource(real, file).text;
+      if (!isGenerated(text)) roster.roles.push(readRole({ file, text }));
+    } catch (error) {
+      const declared = /^name:[ \t"']*(.*?)["']?\s*$/m.exec(text)?.[1];
+      const names = declared ? [declared, stemOf(file)] : [stemOf(file)];
+      roster.unreadable.push({ file, names, problems: problemsOf(file, error) });
+    }
+  }
+  tellDuplicatesApart(roster.roles);
+  applyOverrides(roster, config?.roles ?? {});
+  roster.problems = roster.unreadable.flatMap(({ problems }) => problems);
+  return roster;
 }
 
-function readRole({ root, config }: Project, fileName: string): FrozenRole {
-  const file = `${ROLES_FOLDER}/${fileName}`;
-  const { data = {}, body } = readMarkdown(readSource(join(root, file), file));
-  const front = tidy(data, schema.outline);
-  if (!schema.validate(front)) throw invalidFile(file, schemaProblems(schema, front));
-  const name = front.name ?? fileName.slice(0, -".md".length);
-  const override = config.roles?.[name];
-  return {
-    ref: name,
-    id: `ROLE-${sha256(name).slice(0, 12)}`,
-    name,
-    class: override?.class ?? front.role ?? "reviewer",
-    prompt: body.trim(),
-    tools: front.tools,
-    host: override?.host ?? front.host,
-    model: override?.model ?? front.model,
+/** All that a run keeps of a role. */
+export function freezeRole({ ref, id, name, class: roleClass, prompt, tools, host, model }: Role): FrozenRole {
+  return { ref, id, name, class: roleClass, prompt, tools, host, model };
+}
+
+function problemsOf(file: string, error: unknown): Problem[] {
+  if (error instanceof TeamError && error.problems.length > 0) return error.problems;
+  if (!hasCode(error, "FILE_MISSING", "EACCES", "EPERM", "ELOOP")) throw error;
+  return [{ ...problem("ROLE_FILE_CLOSED"), file }];
+}
+
+/** Each agent file with its real path. One that links make visible in two places counts once. */
+function agentFiles(root: string): [file: string, real: string][] {
+  const found: [string, string][] = [];
+  const seen = new Set<string>();
+  const links: string[] = [];
+  const visit = (path: string, real: string, isFolder: boolean): void => {
+    if (seen.has(real) || !(isFolder || isRoleFile(path))) return;
+    seen.add(real);
+    if (!isFolder || !isWithin(real, root)) return void found.push([path, real]);
+    for (const entry of readdirSync(real, { withFileTypes: true })) {
+      if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
+      if (entry.isSymbolicLink()) links.push(`${path}/${entry.name}`);
+      else if (entry.isFile() || entry.isDirectory())
+        visit(`${path}/${entry.name}`, `${real}/${entry.name}`, entry.isDirectory());
+    }
   };
+  for (const folder of ROLE_FOLDERS) {
+    const real = ifPresent(() => realpathSync(join(root, folder)));
+    if (real === join(root, folder)) visit(folder, real, statSync(real).isDirectory());
+    else if (real) links.push(folder);
+  }
+  for (const link of links) {
+    const real = targetOf(join(root, link));
+    visit(link, real ?? join(root, link), real !== undefined && statSync(real).isDirectory());
+  }
+  const rank = (file: string): number => ROLE_FOLDERS.findIndex((folder) => isWithin(file, folder));
+  return found.sort(([one], [other]) => rank(one) - rank(other) || (one < other ? -1 : 1));
 }
 
-/** The role that a plan means by a name, as a run freezes it; or why there is none. */
-export function resolveRole({ roles }: Roster, reference: string): FrozenRole | Problem {
-  const names = roles.map((role) => role.name);
-  return (
-    roles.find((role) => role.name === reference) ??
-    problem("UNKNOWN_ROLE", { role: reference, hint: suggestion(reference, names) })
-  );
+function targetOf(link: string): string | undefined {
+  try {
+    return realpathSync(link);
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR", "ELOOP", "EACCES")) return undefined;
+    throw error;
+  }
+}
+
+/** Namesakes go by their files. None keeps the name's id, or it could inherit a grant that was meant for another. */
+function tellDuplicatesApart(roles: Role[]): void {
+  const counts = new Map<string, number>();
+  for (const { name } of roles) counts.set(folded(name), (counts.get(folded(name)) ?? 0) + 1);
+  for (const role of roles) {
+    if (counts.get(folded(role.name)) !== 1) Object.assign(role, { ref: role.file, id: roleId(role.file) });
+  }
+}
+
+function applyOverrides(roster: Roster, overrides: NonNullable<ProjectConfig["roles"]>): void {
+  for (const [key, { class: roleClass, scope, host, model }] of Object.entries(overrides)) {
+    const globs = scope?.map(scopeGlob);
+    const problems = scopeProblems(globs ?? []);
+    if (problems.length > 0) throw invalidFile(PROJECT_FILE, problems);
+    for (const role of rolesNamed(roster, key)) {
+      if (roleClass) Object.assign(role, { class: roleClass, classFrom: "project" } satisfies Partial<Role>);
+      role.scope = globs ?? role.scope;
+      role.host = host ?? role.host;
+      role.model = model ?? role.model;
+    }
+  }
 }

@@ -1,0 +1,162 @@
+import { type Problem, problem, TeamError } from "../messages/errors.ts";
+import { invalidFile, type Source } from "./documents.ts";
+import { isRecord } from "./validation.ts";
+import { parseYaml } from "./yaml.ts";
+
+/** The keys that team reads, by their letters alone: `handoff-to` and `Tools` are meant as plainly. */
+const OWN_KEYS = new Map([
+  ...["name", "description", "role", "tools", "disallowedTools", "scope", "handoff_to", "aliases", "host", "model"].map(
+    (key): [string, string] => [lettersOf(key), key],
+  ),
+  ["allowedtools", "tools"],
+]);
+const LIMITING_KEYS = new Set(["tools", "disallowedTools"]);
+const LIST_KEYS = new Set([...LIMITING_KEYS, "scope", "handoff_to", "aliases"]);
+
+const KEY_LINE = /^(\s*)["']?([\p{L}_$][\p{L}\p{N}_.$-]*)["']?[ \t]*[:：](?!\/\/)(.*)$/su;
+const DIALOGUE_KEY = /^(user|assistant|context|commentary|examples?)$/i;
+const QUOTED = /^(?:"([^"\\]*)"|'([^']*)')$/;
+const LIST_ITEM = /(?:"[^"]*"|'[^']*'|\{[^}]*\}|\([^)]*\)|[^,，、])+/g;
+const BLOCK_SCALAR = /^[|>][+\-\d]{0,2}(\s+#.*)?$/;
+
+/** One top-level key with the lines that belong to it. */
+interface Entry {
+  key: string;
+  line: number;
+  value: string;
+  more: string[];
+}
+
+export interface AgentFields {
+  values: Record<string, unknown>;
+  /** The line of each key. */
+  lines: Record<string, number>;
+}
+
+function lettersOf(key: string): string {
+  return key.toLowerCase().replace(/[-_]/g, "");
+}
+
+function ownKey(key: string): string | undefined {
+  return OWN_KEYS.get(lettersOf(key));
+}
+
+/**
+ * Reads an agent's front matter key by key. Many such files are not valid YAML, nearly always because of the prose
+ * in `description`, and one key's form must not decide how `tools` is read.
+ */
+export function readAgentFields(source: Source): AgentFields {
+  if (/^\s*\{/.test(source.text)) return fromFlowMap(source);
+  const values = new Map<string, unknown>();
+  const lines = new Map<string, number>();
+  for (const entry of entriesOf(source)) {
+    const { key, line } = entry;
+    const isOwn = ownKey(key) !== undefined;
+    if (isOwn && values.has(key)) refuse(source, line, problem("KEY_REPEATED", { key }));
+    values.set(key, readValue(source, entry, isOwn));
+    lines.set(key, line);
+  }
+  return { values: Object.fromEntries(values), lines: Object.fromEntries(lines) };
+}
+
+function fromFlowMap(source: Source): AgentFields {
+  const entries = Object.entries(parseYaml(source) as object).map(([written, value]) => {
+    const key = ownKey(written) ?? written;
+    return [key, LIST_KEYS.has(key) && typeof value === "string" ? itemsOf(value) : value];
+  });
+  return { values: Object.fromEntries(entries), lines: {} };
+}
+
+function refuse({ file }: Source, line: number, found: Problem): never {
+  throw invalidFile(file, [{ ...found, line }]);
+}
+
+function entriesOf(source: Source): Entry[] {
+  const entries: Entry[] = [];
+  const lines = source.text.split("\n");
+  let margin: number | undefined;
+  let exampleEnd = -1;
+  for (const [index, text] of lines.entries()) {
+    const current = entries.at(-1);
+    const [, indent = "", written, value = ""] = KEY_LINE.exec(text) ?? [];
+    const key = written && (ownKey(written) ?? written);
+    if (key) margin ??= indent.length;
+    const isProse = current?.key === "description" && (index <= exampleEnd || DIALOGUE_KEY.test(key ?? ""));
+    const isLimit = key !== undefined && LIMITING_KEYS.has(key);
+    if (key && indent.length <= (margin ?? 0) && (!isProse || isLimit))
+      entries.push({ key, line: index + 1, value: value.trim(), more: [] });
+    // Taken for more of the line above, it would leave the agent with every tool.
+    else if (isLimit && current?.value && !/^["'|>]/.test(current.value))
+      refuse(source, index + 1, problem("KEY_INDENTED", { key }));
+    else if (current) current.more.push(text);
+    else if (!/^\s*(#|$)/.test(text)) refuse(source, index + 1, problem("KEY_EXPECTED"));
+    if (index > exampleEnd && text.lastIndexOf("<example") > text.lastIndexOf("</example")) {
+      const closing = lines.findIndex((line, at) => at > index && line.includes("</example"));
+      exampleEnd = closing < 0 ? exampleEnd : closing;
+    }
+  }
+  return entries;
+}
+
+function readValue(source: Source, entry: Entry, isOwn: boolean): unknown {
+  const { key, value, more } = entry;
+  const rest = more.filter((line) => !/^\s*(#|$)/.test(line));
+  if (key === "description") return proseOf(source, entry, rest);
+  const text = withoutComment(value);
+  if (LIST_KEYS.has(key)) return listOf(source, entry, text, rest);
+  const isPlain = rest.length === 0 && (QUOTED.test(text) || !/^["'[{|>]/.test(text));
+  if (isPlain && (isOwn || !/^(true|false|[\d.-]+)$/.test(text)))
+    return /^(|~|null)$/.test(text) ? null : unquoted(text);
+  return isOwn ? asYaml(source, entry) : (ifYaml(source, entry) ?? [text, ...rest].join("\n"));
+}
+
+/** A `#` in a description is part of the sentence. */
+function proseOf(source: Source, entry: Entry, rest: string[]): string {
+  const { value, more } = entry;
+  const isBlock = BLOCK_SCALAR.test(value);
+  if (rest.length === 0 && !isBlock && (QUOTED.test(value) || !/^["']/.test(value))) return unquoted(value);
+  const parsed = isBlock || /^["']/.test(value || (rest[0]?.trim() ?? "")) ? ifYaml(source, entry) : undefined;
+  if (typeof parsed === "string") return parsed.trim();
+  const joined = [isBlock ? "" : value, ...more].join("\n");
+  return joined.replace(/\n[ \t]+/g, " ").trim();
+}
+
+function listOf(source: Source, entry: Entry, text: string, rest: string[]): unknown {
+  if (/^(~|null)$/.test(text)) return [];
+  const lines = rest.map((line) => withoutComment(line.trim()));
+  if (!text && lines.every((line) => /^-(\s|$)/.test(line))) return lines.flatMap((line) => itemsOf(line.slice(1)));
+  const isMap = text ? /^\{[^}]*:/.test(text) : /^[\w"'*-]+:\s/.test(lines[0] ?? "");
+  if (isMap || text.startsWith("&")) return asYaml(source, entry);
+  const joined = [BLOCK_SCALAR.test(text) ? "" : text, ...lines].filter(Boolean).join(",");
+  if (joined.startsWith("[") && !joined.endsWith("]")) return asYaml(source, entry);
+  return itemsOf(joined.startsWith("[") ? joined.slice(1, -1) : unquoted(joined));
+}
+
+/** Commas inside quotes, `{a,b}` and `Bash(a, b)` divide nothing. Globs need no quotes. */
+function itemsOf(text: string): string[] {
+  return (text.match(LIST_ITEM) ?? []).map((item) => unquoted(item.trim())).filter(Boolean);
+}
+
+function unquoted(text: string): string {
+  const [, double, single] = QUOTED.exec(text) ?? [];
+  return double ?? single ?? text;
+}
+
+function withoutComment(text: string): string {
+  if (!text.includes("#")) return text;
+  return text.replace(/("[^"]*"|'[^']*')|(?:^|\s)#.*/gs, "$1").trim();
+}
+
+function asYaml({ file }: Source, { line, value, more }: Entry): unknown {
+  const parsed = parseYaml({ file, text: `${"\n".repeat(line - 1)}value: ${[value, ...more].join("\n")}\n` });
+  return isRecord(parsed) ? parsed.value : undefined;
+}
+
+function ifYaml(source: Source, entry: Entry): unknown {
+  try {
+    return asYaml(source, entry);
+  } catch (error) {
+    if (error instanceof TeamError) return undefined;
+    throw error;
+  }
+}
