@@ -75,13 +75,17 @@ export async function recordClaim(team: Team, run: string, id: string, assignee?
     async (before) => {
       const task = taskOf(before.run, id);
       const record = recordOf(before.state, id);
+      const authorize = async (): Promise<string | undefined> =>
+        before.run.header.authority && (await import("./authority.ts")).grantForClaim(team, before, task);
       const abandoned = record.open && readAttempt(repo, run, record.open.handoff);
       if (abandoned?.phase === "claiming" && !isRunning(abandoned.holder)) {
+        await authorize();
         saveAttempt(repo, abandoned, { holder: thisProcess, dispatched: attempt.dispatched });
         attempt = abandoned;
         return undefined;
       }
       requireClaimable(before.run, before.state, task);
+      const grant = await authorize();
       // The token is on disk before its hash is committed, so a crash cannot leave a claim that nobody holds.
       saveAttempt(repo, attempt, { attempt: record.attempt + 1 });
       const inputs = await pinsAt(repo.objects, before.tree, task.inputs);
@@ -93,6 +97,7 @@ export async function recordClaim(team: Team, run: string, id: string, assignee?
           tokenHash: sha256(attempt.token),
           inputs,
           ...assignee,
+          grant,
         },
         render: async (claimed) =>
           new Map([[sheetPath(before.run.header, attempt), await renderSheet(team, before, claimed, task)]]),
