@@ -7,16 +7,18 @@ const MOST_NAMED = 10;
 
 export const START_OPTIONS = {
   "include-dirty": { help: "Take uncommitted changes to the plan's inputs into the run" },
+  shared: { value: "REMOTE", optional: true, help: "Publish the run, so that team work can join it from any clone" },
 } as const satisfies Options;
 
 export function startOptionsFrom(flags: Flags<typeof START_OPTIONS>): Omit<StartOptions, "plan"> {
-  return { includeDirty: flags["include-dirty"] };
+  return { includeDirty: flags["include-dirty"], shared: flags.shared === "" || flags.shared };
 }
 
-export function startNote({ run, created, dirty }: Started): string {
+export function startNote({ run, created, dirty, remote }: Started): string {
   const paths = dirty.length > MOST_NAMED ? [...dirty.slice(0, MOST_NAMED), "…"] : dirty;
   return lines(
     say(created ? "start.created" : "start.continued", { run }),
+    remote && say("start.shared", { remote, run }),
     dirty.length > 0 && say("start.dirty", { paths }),
   );
 }

@@ -1,20 +1,24 @@
 import { removeWorktree } from "../git/worktrees.ts";
 import { asTeamError, hasCode, TeamError } from "../messages/errors.ts";
 import { limitsOf, requireOwnProject } from "../project/config.ts";
-import type { Task } from "../protocol/graph.ts";
+import { type Run, roleOf, type Task } from "../protocol/graph.ts";
 import type { AttemptId } from "../protocol/layout.ts";
 import { phaseOf, readyTasks } from "../protocol/readiness.ts";
+import { claimedRecords } from "../protocol/state.ts";
 import { completeClaim, type RecordedClaim, recordClaim } from "../runs/claim.ts";
 import { cleanAttempts } from "../runs/clean.ts";
 import { type LocalAttempt, localAttempts, logPath } from "../runs/local.ts";
 import { outcome, type RunOutcome } from "../runs/outcome.ts";
-import { selectRun } from "../runs/selection.ts";
+import { catchUp, chooseRun } from "../runs/selection.ts";
+import { agreeToServe, serves } from "../runs/serving.ts";
 import { settle } from "../runs/settle.ts";
-import { loadRun, type Snapshot } from "../runs/snapshot.ts";
+import { hasEnded, loadRun, type Snapshot } from "../runs/snapshot.ts";
 import { lockPath, type RunOption, requirePerson, type Team } from "../runs/team.ts";
+import { saveWork } from "../runs/work.ts";
 import { holdersOf, withLock } from "../system/lock.ts";
 import { type AgentOptions, type Assignment, assign, type DispatchContext } from "./assignment.ts";
 import { type AttemptEnd, runAttempt } from "./attempt.ts";
+import type { Peers } from "./peers.ts";
 import { recoverAttempts } from "./recovery.ts";
 import { watchRuns } from "./wakeup.ts";
 
@@ -29,6 +33,12 @@ export type Activity = AttemptId &
 export interface DispatchOptions extends RunOption, AgentOptions {
   /** Agents at once. */
   jobs?: number;
+  /** Takes only the tasks of these roles. */
+  roles?: string[];
+  /** Waits while there is nothing to do here, until the run ends or needs a person. */
+  stay?: boolean;
+  /** Where a shared run is, if this clone cannot tell. */
+  remote?: string;
   onActivity?: (activity: Activity) => void;
 }
 
@@ -39,12 +49,19 @@ export interface Dispatched extends RunOutcome {
 }
 
 /** Runs agents until the run is complete, or nothing more can happen without a person. */
-export async function dispatch(team: Team, options: DispatchOptions = {}): Promise<Dispatched> {
-  requirePerson(team, "run");
+export async function dispatch(caller: Team, options: DispatchOptions = {}): Promise<Dispatched> {
+  requirePerson(caller, "run");
+  const team = { ...caller, followsBase: true, patient: true };
   const project = await requireOwnProject(team.repo, team.checkout);
-  const run = await selectRun(team, options);
-  await loadRun(team, run);
-  const dispatcher = new Dispatcher({ team, project, options }, run, options);
+  const run = await chooseRun(team, options);
+  await catchUp(team, run, options.remote);
+  const snapshot = await loadRun(team, run);
+  if (!options.run && !serves(team, snapshot)) throw new TeamError("RUN_NOT_SERVED", { run });
+  const roles = options.roles && roleIds(snapshot.run, options.roles);
+  agreeToServe(team, snapshot);
+  const hasPeers = snapshot.run.header.published && !hasEnded(snapshot);
+  const peers = hasPeers ? await (await import("./peers.ts")).joinPeers(team, snapshot) : undefined;
+  const dispatcher = new Dispatcher({ team, project, options }, run, { ...options, roles }, peers);
   const lock = lockPath(team, `${run}-dispatch`);
   let hasLock = false;
   const work = (): Promise<void> => {
@@ -63,23 +80,41 @@ export async function dispatch(team: Team, options: DispatchOptions = {}): Promi
   };
 }
 
+function roleIds({ header }: Run, names: string[]): string[] {
+  return names.map((name) => {
+    const role = header.roles.find((each) =>
+      [each.name, each.ref, each.id].some((known) => known.toLowerCase() === name.trim().toLowerCase()),
+    );
+    if (role) return role.id;
+    throw new TeamError("ROLE_NOT_IN_RUN", { role: name, run: header.id, known: header.roles.map(({ name }) => name) });
+  });
+}
+
 class Dispatcher {
   unassigned: Dispatched["unassigned"] = [];
   readonly #context: DispatchContext;
   readonly #run: string;
   readonly #jobs: number;
+  readonly #options: DispatchOptions;
+  readonly #peers?: Peers;
   readonly #report: (activity: Activity) => void;
   readonly #running = new Map<LocalAttempt, AbortController>();
   /** Worktrees whose work was delivered. */
   readonly #spare: string[] = [];
+  /** Why tasks were left to others, so that each reason is told once. */
+  readonly #told = new Set<string>();
   #failure?: TeamError;
+  /** Once it is set nothing more is claimed, but the agents in flight go on. */
+  #setupFailure?: TeamError;
   #wake = (): void => {};
 
-  constructor(context: DispatchContext, run: string, { jobs, onActivity }: DispatchOptions) {
+  constructor(context: DispatchContext, run: string, options: DispatchOptions, peers?: Peers) {
     this.#context = context;
     this.#run = run;
-    this.#jobs = jobs ?? limitsOf(context.project).jobs;
-    this.#report = onActivity ?? (() => {});
+    this.#options = options;
+    this.#peers = peers;
+    this.#jobs = options.jobs ?? limitsOf(context.project).jobs;
+    this.#report = options.onActivity ?? (() => {});
   }
 
   async work(): Promise<void> {
@@ -89,18 +124,20 @@ class Dispatcher {
     );
     const wake = (): void => this.#wake();
     const stopWatching = await watchRuns(team.repo, wake);
-    team.signal?.addEventListener("abort", wake);
+    // A step may be waiting for checks or a remote, and the agents must not wait for that.
+    const interrupt = (): void => this.#fail(new TeamError("INTERRUPTED", {}));
+    team.signal?.addEventListener("abort", interrupt);
     for (;;) {
       const woken = new Promise<void>((resolve) => {
         this.#wake = resolve;
       });
       // An attempt that ends during the step may have made more tasks ready.
       const wasIdle = this.#running.size === 0;
-      await this.#step().catch((error) => this.#fail(error));
-      if (this.#running.size > 0) await woken;
+      const snapshot = await this.#step().catch((error) => this.#fail(error));
+      if (this.#running.size > 0 || (snapshot && this.#waitsForOthers(snapshot))) await woken;
       else if (wasIdle) break;
     }
-    team.signal?.removeEventListener("abort", wake);
+    team.signal?.removeEventListener("abort", interrupt);
     await stopWatching();
     for (const path of this.#spare) await removeWorktree(team.repo, path);
     await cleanAttempts(
@@ -108,38 +145,63 @@ class Dispatcher {
       this.#run,
       localAttempts(team.repo, this.#run).filter(({ dispatched }) => dispatched),
     );
-    if (this.#failure) throw this.#failure;
+    const failure = this.#failure ?? this.#setupFailure;
+    if (failure) throw failure;
   }
 
-  #fail(error: unknown): void {
+  #fail(error: unknown): undefined {
     if (!hasCode(error, "INTERRUPTED")) this.#failure ??= asTeamError(error);
     for (const stop of this.#running.values()) stop.abort();
+    this.#wake();
   }
 
-  /** Stops the agents whose work is no longer wanted, then fills the free places. */
-  async #step(): Promise<void> {
+  get #isWindingDown(): boolean {
+    return Boolean(this.#failure || this.#setupFailure || this.#context.team.signal?.aborted);
+  }
+
+  /** With nothing to do here, whether work may yet come of what others do. */
+  #waitsForOthers(snapshot: Snapshot): boolean {
+    const { run, state } = snapshot;
+    if (this.#isWindingDown || phaseOf(run, state) !== "active") return false;
+    if (!this.#options.stay)
+      return this.#peers !== undefined && (claimedRecords(state).length > 0 || this.#peers.leavesStep(snapshot));
+    for (const { task, reason } of this.unassigned) {
+      if (!this.#told.has(reason)) this.#context.team.warn?.(new TeamError("LEFT_TO_OTHERS", { task, reason }));
+      this.#told.add(reason);
+    }
+    return true;
+  }
+
+  /** Stops the agents whose work is no longer wanted, then fills the free places. Returns the run as it left it. */
+  async #step(): Promise<Snapshot | undefined> {
     const { team } = this.#context;
-    if (this.#failure || team.signal?.aborted) return this.#fail(new TeamError("INTERRUPTED", {}));
-    let snapshot = await settle(team, this.#run);
+    if (this.#failure || team.signal?.aborted) return undefined;
+    const followed = await this.#peers?.keepUp([...this.#running.keys()], this.#report);
+    let snapshot = followed && this.#peers?.leavesStep(followed) ? followed : await settle(team, this.#run);
     const isActive = phaseOf(snapshot.run, snapshot.state) === "active";
     for (const [{ task, handoff }, stop] of this.#running) {
       if (!isActive || snapshot.state.tasks.get(task)?.open?.handoff !== handoff) stop.abort();
     }
     this.unassigned = [];
-    while (this.#running.size < this.#jobs && !team.signal?.aborted && !this.#failure) {
+    while (this.#running.size < this.#jobs && !this.#isWindingDown) {
       const pick = await this.#pick(snapshot);
-      if (!pick) return;
+      if (!pick) break;
       const claimed = await this.#claim(pick.task, pick.assignment);
       snapshot = claimed?.snapshot ?? (await loadRun(team, this.#run));
       if (claimed) this.#start(claimed, pick.assignment);
     }
+    return snapshot;
   }
 
   async #pick(snapshot: Snapshot): Promise<{ task: Task; assignment: Assignment } | undefined> {
     this.unassigned = [];
+    const { roles } = this.#options;
     const winding = new Set(Array.from(this.#running.keys(), ({ task }) => task));
-    // A task whose last agent is still being stopped must not run twice at once.
-    for (const task of readyTasks(snapshot.run, snapshot.state).filter(({ id }) => !winding.has(id))) {
+    const ready = readyTasks(snapshot.run, snapshot.state).filter(
+      // A task whose last agent is still being stopped must not run twice at once.
+      (task) => !winding.has(task.id) && (!roles || roles.includes(roleOf(snapshot.run, task)?.id ?? "")),
+    );
+    for (const task of this.#peers?.spread(ready) ?? ready) {
       const assignment = await assign(this.#context, snapshot, task);
       if (!("unavailable" in assignment)) return { task, assignment };
       this.unassigned.push({ task: task.id, reason: assignment.unavailable });
@@ -159,8 +221,15 @@ class Dispatcher {
   #start(claimed: RecordedClaim, assignment: Assignment): void {
     const stop = new AbortController();
     this.#running.set(claimed.attempt, stop);
+    // A failure or an interrupt may have come while the claim was being recorded.
+    if (this.#failure || this.#context.team.signal?.aborted) stop.abort();
     this.#attend(claimed, assignment, stop.signal)
-      .catch((error) => this.#fail(error))
+      .catch((error) => {
+        if (!hasCode(error, "SETUP_FAILED")) return this.#fail(error);
+        this.#setupFailure ??= error;
+        const { task, attempt } = claimed.attempt;
+        this.#report({ type: "ended", task, attempt, end: { kind: "failed", reason: error.message } });
+      })
       .finally(() => {
         this.#running.delete(claimed.attempt);
         this.#wake();
@@ -178,6 +247,8 @@ class Dispatcher {
       onFinishing: () => this.#report({ type: "finishing", ...id }),
     });
     if (end.kind === "finished" && end.finished.outcome !== "blocked") this.#spare.push(claim.worktree as string);
+    // Another worker may have released it while its checks ran.
+    if (end.kind === "stopped") await saveWork(team, claimed.writer, claimed.attempt);
     this.#report({ type: "ended", ...id, end });
   }
 }

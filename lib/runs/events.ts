@@ -1,6 +1,5 @@
 import type { RunEvent } from "../generated/types.ts";
 import { treeOf } from "../git/commits.ts";
-import { spawnGit } from "../git/process.ts";
 import { checkoutOf, readRef, swapRef } from "../git/refs.ts";
 import { type Edits, editTree, fileAt } from "../git/trees.ts";
 import { type NewCommit, ObjectWriter } from "../git/writer.ts";
@@ -13,10 +12,10 @@ import { runRef } from "../protocol/layout.ts";
 import { recordedFiles } from "../protocol/recorded-files.ts";
 import { withLock } from "../system/lock.ts";
 import { randomHex } from "../system/random.ts";
+import { collectGarbage } from "./housekeeping.ts";
+import { agreeToServe } from "./serving.ts";
 import { commitOfEvent, loadRun, rememberSnapshot, type Snapshot } from "./snapshot.ts";
 import { lockPath, type Team } from "./team.ts";
-
-const EVENTS_BETWEEN_GC = 500;
 
 type Unstamped<Event> = Event extends RunEvent ? Omit<Event, "time" | "by" | "nonce"> : never;
 
@@ -46,6 +45,11 @@ export interface Recorded {
   decision?: Decision;
 }
 
+/** An event whose objects are written, and the move of the run's branch that would record it. */
+export interface Prepared extends Recorded {
+  swap?: { from?: string; to: string };
+}
+
 /** The random bytes keep two writers from ever making the same commit. */
 export function stamp<Event extends RunEvent>(writer: ObjectWriter, event: Unstamped<Event>): Event {
   return { ...event, time: new Date().toISOString(), by: writer.author, nonce: randomHex(8) } as unknown as Event;
@@ -60,26 +64,40 @@ export async function recordEvent(
 ): Promise<Recorded> {
   const opening = given ?? ObjectWriter.open(team.repo);
   // Git starts up while the run is read.
-  const [writer] = await Promise.all([opening, loadRun(team, id)]);
-  const recorded = await withLock(lockPath(team, id), async (): Promise<Recorded> => {
-    for (;;) {
-      const before = await loadRun(team, id);
-      const proposal = await propose(before, writer);
-      if (!proposal) return { snapshot: before };
-      const event = stamp<RunEvent>(writer, proposal.event);
-      const decision = decide(before.run, before.state, event, proposal.proposed);
-      await requireMovable(team, id);
-      const snapshot = await writeEvent(writer, before, event, decision, {
-        ...proposal,
-        edits: await editsOf(team, before, decision, proposal),
-      });
-      if (!(await swapRef(team.repo, runRef(id), snapshot.tip, before.tip))) continue;
-      rememberSnapshot(team.repo.objects, snapshot);
-      return { snapshot, decision };
-    }
+  const [writer, { run }] = await Promise.all([opening, loadRun(team, id)]);
+  const prepare = (): Promise<Prepared> => prepareEvent(team, id, propose, writer);
+  const { snapshot, decision } = run.header.published
+    ? await (await import("./publish.ts")).publish(team, id, prepare)
+    : await withLock(lockPath(team, id), () => swapLocally(team, id, prepare));
+  if (!decision) return { snapshot };
+  rememberSnapshot(team.repo.objects, snapshot);
+  const { cancelled, state } = decision;
+  if (cancelled.length > 0) await (await import("./work.ts")).saveCancelled(team, writer, snapshot, cancelled);
+  collectGarbage(team.repo, state.sequence - 1, state.sequence);
+  return { snapshot, decision };
+}
+
+async function swapLocally({ repo }: Team, id: string, prepare: () => Promise<Prepared>): Promise<Prepared> {
+  for (;;) {
+    const prepared = await prepare();
+    const { swap } = prepared;
+    if (!swap || (await swapRef(repo, runRef(id), swap.to, swap.from))) return prepared;
+  }
+}
+
+async function prepareEvent(team: Team, id: string, propose: Propose, writer: ObjectWriter): Promise<Prepared> {
+  const before = await loadRun(team, id);
+  const proposal = await propose(before, writer);
+  if (!proposal) return { snapshot: before };
+  const event = stamp<RunEvent>(writer, proposal.event);
+  const decision = decide(before.run, before.state, event, proposal.proposed);
+  await requireMovable(team, id);
+  if (event.type === "claim") agreeToServe(team, before);
+  const snapshot = await writeEvent(writer, before, event, decision, {
+    ...proposal,
+    edits: await editsOf(team, before, decision, proposal),
   });
-  if (recorded.decision) await followUp(team, writer, recorded.snapshot, recorded.decision);
-  return recorded;
+  return { snapshot, decision, swap: { from: before.tip, to: snapshot.tip } };
 }
 
 async function requireMovable({ repo }: Team, id: string): Promise<void> {
@@ -115,16 +133,4 @@ export async function writeEvent(
   const parents = merge ? [parent.tip, merge.commit] : [parent.tip];
   const tip = await writer.commit({ tree, parents, message: commitMessage(event, decision), sign });
   return { tip, tree, run: decision.run, state: decision.state };
-}
-
-async function followUp(team: Team, writer: ObjectWriter, snapshot: Snapshot, { cancelled }: Decision): Promise<void> {
-  if (cancelled.length > 0) await (await import("./work.ts")).saveCancelled(team, writer, snapshot, cancelled);
-  if (snapshot.state.sequence % EVENTS_BETWEEN_GC !== 0) return;
-  // Plumbing never starts git's housekeeping, and a long run writes many loose objects.
-  const gc = spawnGit(team.repo, ["-c", "gc.worktreePruneExpire=never", "gc", "--auto", "--quiet"]).on(
-    "error",
-    () => {},
-  );
-  for (const stream of [gc.stdin, gc.stdout, gc.stderr]) stream.destroy();
-  gc.unref();
 }

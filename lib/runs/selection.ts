@@ -3,7 +3,7 @@ import { treeOf } from "../git/commits.ts";
 import { git } from "../git/process.ts";
 import { readHead, readRef, refNames } from "../git/refs.ts";
 import { fileAt, sameEntry } from "../git/trees.ts";
-import { TeamError } from "../messages/errors.ts";
+import { hasCode, TeamError } from "../messages/errors.ts";
 import { isRunId, RUN_REFS, RUNS_FOLDER, runFilePath } from "../protocol/layout.ts";
 import { oneLine } from "../protocol/text.ts";
 import { namesIn, readIfPresent, replaceFile } from "../system/files.ts";
@@ -52,13 +52,35 @@ export function noteLatestRun({ repo }: Team, id: string): void {
   replaceFile(localPath(repo, LATEST_RUN), id);
 }
 
-/** The run that a command is about. Among several it never guesses. */
-export async function selectRun(team: Team, { run }: RunOption): Promise<string> {
+/** The run that a command is about, brought up to date if it is shared. */
+export async function selectRun(team: Team, options: RunOption): Promise<string> {
+  const id = await chooseRun(team, options);
+  // A dispatcher follows the remote itself, and its agents may have no network.
+  if (!team.patient && !team.attempt?.dispatched) await catchUp(team, id);
+  return id;
+}
+
+/** Fetches a run that is shared, or that this clone lacks. */
+export async function catchUp(team: Team, id: string, remote?: string): Promise<void> {
+  let known: Snapshot | undefined;
+  try {
+    known = await loadRun(team, id);
+  } catch (error) {
+    // Whoever reads the run next reports why it cannot be read.
+    if (!isRunId(id) || !hasCode(error, "UNKNOWN_RUN")) return;
+  }
+  if (known && (!known.run.header.published || (await isLanded(team, known)))) return;
+  await (await import("./follow.ts")).refresh(team, id, known, remote);
+}
+
+/** Asks no remote. Among several runs it never guesses. */
+export async function chooseRun(team: Team, { run }: RunOption): Promise<string> {
   if (run) return run.trim().replace(/^(team\/run\/)?(RUN-)?/i, "RUN-");
   if (team.attempt) return team.attempt.run;
   const branches = await runBranches(team);
   if (branches.length === 1) return branches[0] as string;
-  const [only, ...others] = await unlandedRuns(team, branches);
+  const [only, ...others] =
+    branches.length > 0 ? await unlandedRuns(team, branches) : await (await import("./remote.ts")).trackedRuns(team);
   if (!only) return latestRun(team, branches);
   if (others.length === 0) return only.state.run;
   const detail = [only, ...others]

@@ -105,6 +105,10 @@ export function commitOfEvent({ repo }: Team, { tip, state }: Snapshot, sequence
   return git(repo, ["rev-parse", "--verify", `${tip}~${state.sequence - sequence}`]);
 }
 
+export function hasEnded({ state }: Pick<Snapshot, "state">): boolean {
+  return state.status === "complete" || state.status === "cancelled";
+}
+
 /** The commit of the base that the run holds. */
 export function baseOf({ run, state }: Pick<Snapshot, "run" | "state">): string {
   return state.syncedTo ?? run.header.base.commit;

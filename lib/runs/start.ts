@@ -9,23 +9,26 @@ import { diffTrees } from "../git/trees.ts";
 import { dirtyPaths } from "../git/worktrees.ts";
 import { ObjectWriter } from "../git/writer.ts";
 import { TeamError } from "../messages/errors.ts";
-import { requireOwnProject } from "../project/config.ts";
-import { parseSource } from "../project/documents.ts";
+import { type Project, requireOwnProject } from "../project/config.ts";
+import { parseSource, type Source } from "../project/documents.ts";
 import { decideStart } from "../protocol/decide.ts";
 import { compileRun } from "../protocol/graph.ts";
 import { branchName, runRef } from "../protocol/layout.ts";
 import { sha256 } from "../protocol/pins.ts";
 import { readIfPresent, replaceFile } from "../system/files.ts";
+import { withLock } from "../system/lock.ts";
 import { isRunning, type ProcessId, thisProcess } from "../system/processes.ts";
 import { randomHex, randomId } from "../system/random.ts";
 import { stamp, writeEvent } from "./events.ts";
 import { artifactsFolder, freezeHeader } from "./header.ts";
 import { localPath } from "./local.ts";
 import { type PlanInput, planSource, readPlan } from "./plan-input.ts";
-import { noteLatestRun, unlandedRuns } from "./selection.ts";
+import { catchUp, noteLatestRun, unlandedRuns } from "./selection.ts";
+import { agreeToServe, serves } from "./serving.ts";
 import { settle } from "./settle.ts";
+import { loadRun } from "./snapshot.ts";
 import { type Status, statusOf } from "./status.ts";
-import { requirePerson, type Team } from "./team.ts";
+import { lockPath, requirePerson, type Team } from "./team.ts";
 
 export interface StartOptions {
   plan: PlanInput;
@@ -33,6 +36,8 @@ export interface StartOptions {
   includeDirty?: boolean;
   /** Continues an unlanded run of the same plan, if there is one. */
   reuse?: boolean;
+  /** Publishes the run, for workers on other machines: on this remote or, with true, on the default one. */
+  shared?: string | boolean;
 }
 
 export interface Started extends Status {
@@ -40,34 +45,59 @@ export interface Started extends Status {
   created: boolean;
   /** Uncommitted files that the run does not see. */
   dirty: string[];
+  /** Where a shared run is published. */
+  remote?: string;
 }
 
 /** A start that was cut short, and the run that it may have made. */
 interface Intent extends ProcessId {
   run: string;
+  remote?: string;
 }
 
-export async function start(team: Team, { plan: input, includeDirty, reuse }: StartOptions): Promise<Started> {
+/** What a start has found out before it makes a run. */
+interface Request {
+  project: Project;
+  source: Source;
+  parsed: unknown;
+  /** Names the plan as it was given. */
+  planKey: string;
+  dirty: string[];
+  writer: ObjectWriter;
+  includeDirty?: boolean;
+  remote?: string;
+}
+
+export async function start(team: Team, { plan, includeDirty, reuse, shared }: StartOptions): Promise<Started> {
   const { repo } = team;
   requirePerson(team, "start");
   const project = await requireOwnProject(repo, team.checkout);
-  const source = planSource(team, input);
-  const head = await readHead(repo);
-  if (!head.commit) throw new TeamError("NOT_INITIALISED", {});
+  const source = planSource(team, plan);
   const [parsed, dirty, writer] = await Promise.all([parseSource(source), dirtyPaths(repo), ObjectWriter.open(repo)]);
   const planKey = sha256(JSON.stringify(parsed) ?? "");
-  const intentFile = localPath(repo, "starting", planKey);
-  const earlier = (await interruptedStart(team, intentFile)) ?? (reuse ? await runOfPlan(team, planKey) : undefined);
-  const finishStart = async (run: string, left: string[]): Promise<Started> => {
-    noteLatestRun(team, run);
-    const status = await statusOf(team, await settle(team, run));
-    rmSync(intentFile, { force: true });
-    return { ...status, created: run !== earlier, dirty: left };
-  };
-  if (earlier) return finishStart(earlier, []);
+  const remote = shared
+    ? await (await import("./remote.ts")).chooseRemote(repo, shared === true ? "" : shared)
+    : undefined;
+  const request = { project, source, parsed, planKey, dirty, writer, includeDirty, remote };
+  // Two `team run PLAN` at once must come to one run.
+  const { run, ...found } = await withLock(lockPath(team, `start-${planKey}`), async () => {
+    const earlier = (await interruptedStart(team, request)) ?? (reuse ? await runOfPlan(team, request) : undefined);
+    return earlier ? { run: earlier, created: false, dirty: [] } : createRun(team, request);
+  });
+  noteLatestRun(team, run);
+  agreeToServe(team, await loadRun(team, run));
+  const status = await statusOf(team, await settle(team, run));
+  rmSync(intentFile(team, request), { force: true });
+  return { ...status, ...found, remote };
+}
 
+async function createRun(team: Team, request: Request): Promise<Pick<Started, "run" | "created" | "dirty">> {
+  const { repo } = team;
+  const { project, source, parsed, planKey, dirty, writer, includeDirty, remote } = request;
+  const { commit: head, ref } = await readHead(repo);
+  if (!head) throw new TeamError("NOT_INITIALISED", {});
   const id = randomId("RUN");
-  const tree = await treeOf(repo.objects, head.commit);
+  const tree = await treeOf(repo.objects, head);
   const artifacts = artifactsFolder(String((parsed as { goal?: unknown } | null)?.goal ?? ""), id);
   const checked = await readPlan(team, source, { project, tree, artifacts, dirty }, parsed);
   const inputs = new Set(checked.plan.tasks.flatMap((task) => task.inputs ?? []));
@@ -75,31 +105,45 @@ export async function start(team: Team, { plan: input, includeDirty, reuse }: St
   if (dirtyInputs.length > 0 && !includeDirty)
     throw new TeamError("DIRTY_INPUTS", { file: source.file, paths: dirtyInputs });
 
-  const base = { commit: head.commit, branch: head.ref && branchName(head.ref) };
-  const header = { ...freezeHeader(project, checked, { id, base, artifacts }, writer), source: planKey };
+  const base = { commit: head, branch: ref && branchName(ref) };
+  const header = {
+    ...freezeHeader(project, checked, { id, base, artifacts }, writer),
+    source: planKey,
+    ...(remote && { published: true }),
+  };
   const withDirty = await treeWithDirty(team, tree, dirtyInputs);
   const carried = await describeChanges(repo.objects, withDirty, await diffTrees(repo.objects, tree, withDirty));
   const event = stamp<StartEvent>(writer, { type: "start", ...(carried.length > 0 && { carried }) });
   const decision = decideStart(compileRun(header, checked.plan), event);
-  const { tip } = await writeEvent(writer, { tip: head.commit, tree: withDirty }, event, decision, {});
-  replaceFile(intentFile, JSON.stringify({ ...thisProcess, run: id } satisfies Intent));
-  await swapRef(repo, runRef(id), tip, undefined);
+  const snapshot = await writeEvent(writer, { tip: head, tree: withDirty }, event, decision, {});
+  replaceFile(intentFile(team, request), JSON.stringify({ ...thisProcess, run: id, remote } satisfies Intent));
+  const swap = { to: snapshot.tip };
+  if (remote) await (await import("./publish.ts")).publish(team, id, async () => ({ snapshot, swap }), remote);
+  else await swapRef(repo, runRef(id), swap.to, undefined);
   const planFile = relative(team.checkout, resolve(team.cwd, source.file));
-  return finishStart(
-    id,
-    dirty.filter((path) => !inputs.has(path) && path !== planFile),
+  return { run: id, created: true, dirty: dirty.filter((path) => !inputs.has(path) && path !== planFile) };
+}
+
+function intentFile({ repo }: Team, { planKey }: Request): string {
+  return localPath(repo, "starting", planKey);
+}
+
+async function interruptedStart(team: Team, request: Request): Promise<string | undefined> {
+  const intent: Intent | null = JSON.parse(readIfPresent(intentFile(team, request)) ?? "null");
+  if (!intent || intent.remote !== request.remote || isRunning(intent)) return undefined;
+  // Its push may have arrived.
+  if (intent.remote) await catchUp(team, intent.run, intent.remote);
+  return (await readRef(team.repo, runRef(intent.run))) ? intent.run : undefined;
+}
+
+async function runOfPlan(team: Team, { planKey, remote }: Request): Promise<string | undefined> {
+  const [only, other] = (await unlandedRuns(team)).filter(
+    // A run that came from elsewhere may claim to be of any plan.
+    (each) => each.run.header.source === planKey && serves(team, each) && (!remote || each.run.header.published),
   );
-}
-
-async function interruptedStart({ repo }: Team, intentFile: string): Promise<string | undefined> {
-  const intent: Intent | null = JSON.parse(readIfPresent(intentFile) ?? "null");
-  return intent && !isRunning(intent) && (await readRef(repo, runRef(intent.run))) ? intent.run : undefined;
-}
-
-async function runOfPlan(team: Team, planKey: string): Promise<string | undefined> {
-  const [only, other] = (await unlandedRuns(team)).filter(({ run }) => run.header.source === planKey);
   if (only && other)
     throw new TeamError("SEVERAL_RUNS", { run: only.state.run }, { detail: `${only.state.run}\n${other.state.run}` });
+  if (only) await catchUp(team, only.state.run, remote);
   return only?.state.run;
 }
 
