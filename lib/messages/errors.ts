@@ -72,10 +72,15 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && "code" in error && codes.includes(String(error.code));
 }
 
+/** Names a full disk and missing rights; any other failure stays as it is. */
+export function fileFailure(cause: unknown): unknown {
+  if (hasCode(cause, "ENOSPC", "EDQUOT")) return new TeamError("DISK_FULL", {}, { cause });
+  return hasCode(cause, "EACCES", "EPERM", "EROFS") ? new TeamError("NOT_WRITABLE", {}, { cause }) : cause;
+}
+
 /** Gives any failure a code and a next step. */
 export function asTeamError(cause: unknown): TeamError {
-  if (cause instanceof TeamError) return cause;
-  if (hasCode(cause, "ENOSPC", "EDQUOT")) return new TeamError("DISK_FULL", {}, { cause });
-  if (hasCode(cause, "EACCES", "EPERM", "EROFS")) return new TeamError("NOT_WRITABLE", {}, { cause });
+  const known = fileFailure(cause);
+  if (known instanceof TeamError) return known;
   return new TeamError("UNEXPECTED", {}, { detail: cause instanceof Error ? cause.stack : String(cause) });
 }

@@ -4,6 +4,7 @@ import { type Schema, schemaProblems, tidy } from "./validation.ts";
 
 const MEBIBYTE = 1024 * 1024;
 export const SIZE_LIMITS = { plan: 16 * MEBIBYTE, other: MEBIBYTE };
+export const MOST_NESTING = 64;
 
 /** A file that a person or an agent wrote. */
 export interface Source {
@@ -38,11 +39,19 @@ export function decodeSource(file: string, bytes: Uint8Array, limit = SIZE_LIMIT
 
 /** JSON or YAML. The YAML parser is loaded only for text that needs it. */
 export async function parseSource(source: Source): Promise<unknown> {
+  let value: unknown;
   try {
-    return JSON.parse(source.text);
+    value = JSON.parse(source.text);
   } catch {
-    return (await import("./yaml.ts")).parseYaml(source);
+    value = (await import("./yaml.ts")).parseYaml(source);
   }
+  if (isDeeperThan(MOST_NESTING, value)) throw invalidFile(source.file, [problem("TOO_DEEP", { limit: MOST_NESTING })]);
+  return value;
+}
+
+function isDeeperThan(limit: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return limit === 0 || Object.values(value).some((item) => isDeeperThan(limit - 1, item));
 }
 
 /** Gives problems their file and line, in the order of the file. */

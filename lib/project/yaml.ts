@@ -1,10 +1,9 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import { type Problem, problem } from "../messages/errors.ts";
-import { invalidFile, type Source } from "./documents.ts";
+import { invalidFile, MOST_NESTING, type Source } from "./documents.ts";
 
 /** Enough for each of 10,000 tasks to use two anchors, and far short of an expansion bomb. */
 const MOST_ALIASES = 20_000;
-const MOST_NESTING = 64;
 
 function parse(text: string): { document: Document; lineAt: (offset: number) => number } {
   const lineCounter = new LineCounter();

@@ -1,6 +1,6 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { hasCode } from "../messages/errors.ts";
+import { fileFailure, hasCode } from "../messages/errors.ts";
 
 /** Undefined where there is no such file; any other failure is an error. */
 export function ifPresent<Value>(read: () => Value): Value | undefined {
@@ -30,11 +30,16 @@ export function removeIfEmpty(folder: string): void {
 
 /** Readers see the old file or the new one, whenever the writer dies. */
 export function replaceFile(path: string, content: string | Uint8Array, mode?: number): void {
-  mkdirSync(dirname(path), { recursive: true });
   // Git prunes leftovers of this name from its object folders.
   const temporary = join(dirname(path), `tmp_obj_${process.pid}_${Math.random().toString(36).slice(2)}`);
-  writeFileSync(temporary, content, { mode });
-  renameSync(temporary, path);
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(temporary, content, { mode });
+    renameSync(temporary, path);
+  } catch (error) {
+    ifPresent(() => unlinkSync(temporary));
+    throw fileFailure(error);
+  }
 }
 
 /** A file that ships with the package. Sources and bundles both lie two folders deep. */

@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { hasCode, TeamError } from "../messages/errors.ts";
+import { fileFailure, hasCode, TeamError } from "../messages/errors.ts";
 import { ifPresent, namesIn, removeIfEmpty } from "./files.ts";
 import { isRunning, type ProcessId, sendSignal, sleep, thisProcess } from "./processes.ts";
 
@@ -27,13 +27,13 @@ export async function withLock<Value>(
 ): Promise<Value> {
   const name = `${thisProcess.pid}-${thisProcess.startedAt}-${serial++}`;
   const offer = `${lock}.${name}`;
-  mkdirSync(offer, { recursive: true });
   try {
+    mkdirSync(offer, { recursive: true });
     writeFileSync(join(offer, name), "");
     await take(offer, lock, patience);
   } catch (error) {
     rmSync(offer, { recursive: true, force: true });
-    throw error;
+    throw fileFailure(error);
   }
   try {
     return await work();
