@@ -1,0 +1,11 @@
+import { defineCommand } from "../command.ts";
+
+export const command = defineCommand({
+  group: "Set up",
+  summary: "Serve this project to an MCP client, on standard input and output",
+  examples: ["team mcp"],
+  async run() {
+    (await import("../../mcp/server.ts")).serve();
+    return undefined;
+  },
+});

@@ -1,0 +1,207 @@
+import { z } from "zod";
+import { parseFacts } from "../cli/facts.ts";
+import { block, lines, paragraphs } from "../cli/layout.ts";
+import { readHead } from "../git/refs.ts";
+import { say, shellWord } from "../messages/catalogue.ts";
+import { TeamError } from "../messages/errors.ts";
+import { branchName } from "../protocol/layout.ts";
+import { sha256 } from "../protocol/pins.ts";
+import { answerCommand } from "../protocol/questions.ts";
+import { oneLine } from "../protocol/text.ts";
+import { approve, gate, reject } from "../runs/answers.ts";
+import { allow, cancel, resume } from "../runs/control.ts";
+import { diff } from "../runs/diff.ts";
+import { land } from "../runs/land.ts";
+import { planSource } from "../runs/plan-input.ts";
+import { replan } from "../runs/replan.ts";
+import { approveCommand, type Status, status } from "../runs/status.ts";
+import { sync } from "../runs/sync.ts";
+import { type RunOption, requirePerson, type Team } from "../runs/team.ts";
+import { brief } from "./brief.ts";
+import { badArguments, defineTool, Form, inRun } from "./tool.ts";
+
+const MOST_PATHS = 40;
+const PATCH_SHOWN = 4000;
+
+const input = inRun({
+  about: z.enum(["gate", "question", "allow", "sync", "land", "cancel"]),
+  task: z.string().optional(),
+  paths: z.array(z.string()).describe("For allow").optional(),
+});
+
+type Asker = (team: Team, now: Status, subject: z.infer<typeof input>) => Promise<Form>;
+
+function pathList(heading: string, paths: string[]): string {
+  const more = paths.length > MOST_PATHS && say("report.more", { count: paths.length - MOST_PATHS });
+  return block(heading, lines(...paths.slice(0, MOST_PATHS).map((path) => oneLine(path)), more));
+}
+
+/** The field for the task to send back, among those that have delivered. */
+function targetField({ tasks }: Status): z.ZodOptional<z.ZodType<string>> | undefined {
+  const ids = tasks.filter(({ kind, state }) => kind === "work" && state === "done").map(({ id }) => id);
+  return ids.length > 0
+    ? z
+        .enum(ids)
+        .meta({ title: say("form.to") })
+        .optional()
+    : undefined;
+}
+
+/** Fields of which some apply only at times. Those left out read as not filled in. */
+function someOf<Shape extends Record<string, z.ZodType | undefined>>(
+  shape: Shape,
+): z.ZodObject<{ [Name in keyof Shape]: NonNullable<Shape[Name]> }> {
+  return z.object(Object.fromEntries(Object.entries(shape).filter(([, field]) => field))) as never;
+}
+
+/** The choice has no default, so a client that accepts a form unseen decides nothing. */
+function choice<const Choices extends readonly string[]>(...choices: Choices): z.ZodType<Choices[number]> {
+  return z.enum(choices).meta({ title: say("form.decision") });
+}
+
+function confirmation(message: string, command: string, act: (ref: string) => Promise<object>): Form {
+  return new Form({
+    message,
+    command,
+    fields: z.object({ decision: choice("no", "yes") }),
+    act: ({ decision }, ref) => (decision === "yes" ? act(ref) : undefined),
+  }) as Form;
+}
+
+const askGate: Asker = async (team, now, subject) => {
+  const { run } = now;
+  const task = subject.task ?? now.tasks.find(({ pins }) => pins)?.id;
+  if (!task) throw new TeamError("NO_GATE_WAITING", { run });
+  const { goal, digest, pins, reviews } = await gate(team, { run, task });
+  const { patch, pins: patched } = await diff(team, { run, task });
+  if (patched !== digest) throw new TeamError("PINS_CHANGED", { task, run });
+  const verdicts = reviews.map(
+    (each) => `${each.task}: ${say(`outcome.${each.outcome}`)}: ${oneLine(each.summary, 300)}`,
+  );
+  const paths = pins.map(({ path, mode }) => (mode ? path : `${path} (${say("report.deleted")})`));
+  return new Form({
+    message: paragraphs(
+      say("status.gate", { task, goal: oneLine(goal), run }),
+      pathList(say("form.pins", { digest: digest.slice(0, 12) }), paths) || say("form.noPins"),
+      block(say("report.verdicts"), verdicts.join("\n")),
+      lines(patch.slice(0, PATCH_SHOWN).trimEnd(), patch.length > PATCH_SHOWN && say("form.patchCut")),
+    ),
+    command: approveCommand(run, { id: task, pins: digest }),
+    fields: someOf({
+      decision: choice("reject", "approve"),
+      words: z
+        .string()
+        .meta({ title: say("form.words") })
+        .optional(),
+      to: targetField(now),
+    }),
+    act({ decision, words = "", to }, ref) {
+      const answer = { run, task, ref, pins: digest };
+      const quote = words.trim();
+      const answered =
+        decision === "approve"
+          ? approve(team, { ...answer, quote: quote || decision })
+          : reject(team, { ...answer, quote, to });
+      return answered.then(brief);
+    },
+  }) as Form;
+};
+
+const askQuestion: Asker = async (team, now) => {
+  const { run, question } = now;
+  if (!question) throw new TeamError("NOT_PAUSED", { run });
+  const { reason, fact = "", summary } = question;
+  const words = z.string().meta({ title: say("form.answer") });
+  const rounds = z
+    .int()
+    .min(1)
+    .max(100)
+    .meta({ title: say("form.rounds") });
+  return new Form({
+    message: paragraphs(say("form.paused", { run, goal: oneLine(now.goal, 100) }), summary),
+    command: answerCommand(question, run),
+    fields: someOf({
+      decision: choice("wait", "resume"),
+      answer: words.optional(),
+      value: reason === "missing-fact" ? z.string().meta({ title: fact }).optional() : undefined,
+      rounds: reason === "rework-limit" ? rounds.optional() : undefined,
+      to: targetField(now),
+    }),
+    act({ decision, value, ...answer }) {
+      if (decision !== "resume") return undefined;
+      const facts = parseFacts(value?.trim() ? [`${fact}=${value.trim()}`] : undefined, badArguments);
+      return resume(team, { ...answer, run, facts }).then(brief);
+    },
+  }) as Form;
+};
+
+const askAllow: Asker = async (team, { run, tasks }, { task, paths = [] }) => {
+  if (!task || paths.length === 0 || paths.length > MOST_PATHS)
+    badArguments(say("mcp.allowNeeds", { most: MOST_PATHS }));
+  const held = tasks.find(({ id, state }) => id === task && state === "claimed");
+  if (!held) throw new TeamError("NOT_CLAIMED", { task, run });
+  return confirmation(
+    pathList(say("form.allow", { task, attempt: held.attempt, run }), paths),
+    `team allow ${[task, ...paths].map(shellWord).join(" ")} --run ${run}`,
+    async (ref) => brief(await allow(team, { run, task, paths, quote: "yes", ref })),
+  );
+};
+
+const askLand: Asker = async (team, { run, goal, state }) => {
+  if (state !== "complete") throw new TeamError(state === "cancelled" ? "RUN_CANCELLED" : "RUN_UNFINISHED", { run });
+  const [{ files }, { ref = "HEAD" }] = await Promise.all([diff(team, { run }), readHead(team.repo)]);
+  return confirmation(
+    paragraphs(
+      say("form.land", { run, goal: oneLine(goal, 100), branch: branchName(ref) }),
+      pathList(say("report.files"), files),
+    ),
+    `team land --run ${run}`,
+    () => land(team, { run }),
+  );
+};
+
+const askSync: Asker = async (team, { run, goal }) =>
+  confirmation(say("form.sync", { run, goal: oneLine(goal, 100) }), `team sync --run ${run}`, async () =>
+    brief(await sync(team, { run })),
+  );
+
+const askCancel: Asker = async (team, { run, goal }) =>
+  confirmation(say("form.cancel", { run, goal: oneLine(goal, 100) }), `team cancel --run ${run}`, async () =>
+    brief(await cancel(team, { run })),
+  );
+
+/** Each subject, with the command that takes the same decision. */
+const ASKERS = {
+  gate: ["approve", askGate],
+  question: ["resume", askQuestion],
+  allow: ["allow", askAllow],
+  sync: ["sync", askSync],
+  land: ["land", askLand],
+  cancel: ["cancel", askCancel],
+} as const;
+
+export const ask = defineTool({
+  description: `Put a decision to the person in a form, and record their answer; you cannot answer for them. gate: \
+approve or reject a waiting gate. question: answer a paused run. allow: widen a claimed task's scope. sync: merge their \
+branch into the run. land: merge a \
+complete run into their branch. cancel: end the run.`,
+  input,
+  async call(team, subject) {
+    const [command, asker] = ASKERS[subject.about];
+    requirePerson(team, command);
+    return asker(team, await status(team, subject), subject);
+  },
+});
+
+/** Records a new plan at once, unless it gives up something that only the person can. */
+export async function replanOrAsk(team: Team, options: RunOption & { plan: string }): Promise<object> {
+  const { plan } = options;
+  const { run, concessions } = await replan(team, { ...options, dryRun: true });
+  if (concessions.length === 0) return brief(await replan(team, { run, plan }));
+  const digest = sha256(planSource(team, plan).text).slice(0, 12);
+  return confirmation(
+    block(say("form.replan", { run, file: plan, digest }), lines(...concessions.map(({ summary }) => summary))),
+    `team replan ${shellWord(plan)} --quote "Agreed" --ref terminal --run ${run}`,
+    async (ref) => brief(await replan(team, { run, plan, quote: "yes", ref })),
+  );
+}

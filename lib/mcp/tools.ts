@@ -1,0 +1,117 @@
+import { z } from "zod";
+import type { Result } from "../generated/types.ts";
+import { say } from "../messages/catalogue.ts";
+import { loadProject } from "../project/config.ts";
+import { loadRoster } from "../project/roles.ts";
+import { storedJson } from "../protocol/layout.ts";
+import { sha256 } from "../protocol/pins.ts";
+import { oneLine } from "../protocol/text.ts";
+import { claim } from "../runs/claim.ts";
+import { pause } from "../runs/control.ts";
+import { diff } from "../runs/diff.ts";
+import { finish } from "../runs/finish.ts";
+import { localPath } from "../runs/local.ts";
+import { outcome } from "../runs/outcome.ts";
+import { release } from "../runs/release.ts";
+import { start } from "../runs/start.ts";
+import { status } from "../runs/status.ts";
+import type { Team } from "../runs/team.ts";
+import { replaceFile } from "../system/files.ts";
+import { ask, replanOrAsk } from "./ask.ts";
+import { brief } from "./brief.ts";
+import { badArguments, defineTool, inRun, type Tool } from "./tool.ts";
+
+const PATCH_PAGE = 40_000;
+
+const task = z.string();
+const PLAN = { plan: z.looseObject({}).optional(), file: z.string().describe("A plan file, instead").optional() };
+
+/** A plan given inline becomes a file, so that an error's lines and its next command hold. */
+function planFile({ repo }: Team, { plan, file }: { plan?: object; file?: string }): string {
+  if (!plan === !file) badArguments(say("mcp.planOrFile"));
+  if (file) return file;
+  const text = storedJson(plan);
+  const path = localPath(repo, "inline-plans", `${sha256(text).slice(0, 12)}.json`);
+  replaceFile(path, text);
+  return path;
+}
+
+/** Every definition is in the model's context on every turn, so they are few and short. */
+export const tools: Record<string, Tool> = {
+  roles: defineTool({
+    description: "List the roles that a plan can name.",
+    input: z.strictObject({}),
+    readOnly: true,
+    async call(team) {
+      const { roles, problems } = loadRoster(await loadProject(team.checkout));
+      const listed = roles.map(({ ref: name, class: roleClass, description, aliases, scope, handoff_to }) => {
+        return { name, class: roleClass, description: oneLine(description, 200), aliases, scope, handoff_to };
+      });
+      return { roles: listed, problems };
+    },
+  }),
+  start: defineTool({
+    description: `Check a plan and create its run. plan: {goal, instruction, tasks, final?, mode?: smart|strict, \
+maxRework?}. instruction is the person's request, verbatim; without one you need a standing grant. A task: {id, goal, \
+role, kind?: work|review|gate, needs?: [id], inputs?: [path], outputs?: [path], write?: [glob], acceptance?: [text], \
+checks?: [command], reviews?: [id], reworkTo?: id, when?: {task, fact, equals}}. A gate has no role. Every task must \
+lead to one final task.`,
+    input: z.strictObject({
+      ...PLAN,
+      includeDirty: z.boolean().describe("Take uncommitted inputs along").optional(),
+    }),
+    call: async (team, input) =>
+      brief(await start(team, { plan: planFile(team, input), includeDirty: input.includeDirty })),
+  }),
+  status: defineTool({
+    description:
+      "A run's state and tasks: which are ready, why others wait. report adds files, verdicts, approvals and open issues.",
+    input: inRun({ report: z.boolean().optional() }),
+    readOnly: true,
+    call: async (team, input) => brief(await (input.report ? outcome : status)(team, input)),
+  }),
+  claim: defineTool({
+    description:
+      "Claim a ready task before anyone works on it. Give its agent the sheet's path and the worktree; keep the token.",
+    input: inRun({ task }),
+    call: claim,
+  }),
+  finish: defineTool({
+    description: `Hand off a claimed task: its worktree's edits, and result laid over its result file. Checks scope, \
+outputs and checks; a refusal leaves it open. result: {summary, verdict?: pass|rework (reviews) or blocked, issues?: \
+[{message, path?, line?, task?}], facts?, risks?, questions?}, as its agent gave it.`,
+    input: inRun({ task: task.optional(), token: z.string().optional(), result: z.looseObject({}).optional() }),
+    call: (team, input) => finish(team, { ...input, result: input.result as Partial<Result> | undefined }),
+  }),
+  release: defineTool({
+    description: "Free a claimed task whose agent failed. Its work is saved and its token ends.",
+    input: inRun({ task, reason: z.string().optional() }),
+    call: release,
+  }),
+  diff: defineTool({
+    description: "What the run or a task changed, or what a review or gate pins. Long patches page by nextOffset.",
+    input: inRun({ task: task.optional(), offset: z.number().min(0).optional() }),
+    readOnly: true,
+    async call(team, { offset = 0, ...input }) {
+      const found = await diff(team, input);
+      const end = offset + PATCH_PAGE;
+      return {
+        ...found,
+        patch: found.patch.slice(offset, end),
+        nextOffset: end < found.patch.length ? end : undefined,
+      };
+    },
+  }),
+  pause: defineTool({
+    description: "Stop the run with a question for the person, on any conflict or missing fact. Only they resume it.",
+    input: inRun({ question: z.string() }),
+    call: async (team, input) => brief(await pause(team, input)),
+  }),
+  replan: defineTool({
+    description:
+      "Give a run a whole new plan; unchanged tasks keep their results. If it asks less or allows more, the person is asked.",
+    input: inRun(PLAN),
+    call: (team, input) => replanOrAsk(team, { run: input.run, plan: planFile(team, input) }),
+  }),
+  ask,
+};
