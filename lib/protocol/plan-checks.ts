@@ -2,6 +2,7 @@ import type { FrozenRole, Plan, TaskSpec } from "../generated/types.ts";
 import { type Problem, problem } from "../messages/errors.ts";
 import { ancestorsOf, buildGraph, endsOf, type Graph, type Task } from "./graph.ts";
 import { planPathProblems } from "./plan-paths.ts";
+import { type PlanRules, stepProblems } from "./step-checks.ts";
 import { suggestion } from "./suggest.ts";
 import { folded } from "./text.ts";
 
@@ -17,7 +18,7 @@ const NOT_FOR: Record<Task["kind"], (keyof TaskSpec)[]> = {
 type Report = (found: Problem, task: string, ...at: (string | number)[]) => void;
 
 /** Everything that is wrong with a plan that fits its schema. */
-export function planProblems(plan: Plan, roles: readonly FrozenRole[]): Problem[] {
+export function planProblems(plan: Plan, roles: readonly FrozenRole[], workflow?: PlanRules): Problem[] {
   const graph = buildGraph(plan.tasks);
   const indexes = new Map<string, number>();
   const problems: Problem[] = [];
@@ -43,6 +44,7 @@ export function planProblems(plan: Plan, roles: readonly FrozenRole[]): Problem[
       report(problem("ROLE_NOT_FROZEN", { role: task.role }), task.id, "role");
     checkKind(graph, spec, task, report);
     checkCondition(graph, task, report);
+    for (const [found, key] of stepProblems(graph, roles, task, workflow)) report(found, task.id, key);
   }
   checkCycles(graph, report);
   if (plan.final && !graph.tasks.has(plan.final)) report(unknown(plan.final), "", "final");
@@ -50,10 +52,11 @@ export function planProblems(plan: Plan, roles: readonly FrozenRole[]): Problem[
   return [...problems, ...planPathProblems(plan, roles)];
 }
 
-function referencesOf({ needs = [], reviews = [], reworkTo, when }: TaskSpec): [string, ...(string | number)[]][] {
+function referencesOf({ needs = [], reviews = [], advises = [], reworkTo, when }: TaskSpec): [string, ...(string | number)[]][] {
   const references: [string | undefined, ...(string | number)[]][] = [
     ...needs.map((id, item): [string, string, number] => [id, "needs", item]),
     ...reviews.map((id, item): [string, string, number] => [id, "reviews", item]),
+    ...advises.map((id, item): [string, string, number] => [id, "advises", item]),
     [reworkTo, "reworkTo"],
     [when?.task, "when", "task"],
   ];

@@ -1,6 +1,58 @@
 import type { Translation } from "../catalogue.ts";
 import type * as english from "../en/workflow.ts";
 
-export const errors: Translation<typeof english.errors> = {};
+export const errors: Translation<typeof english.errors> = {
+  NO_WORKFLOW: ["本项目没有工作流步骤。", "查看带有步骤的模板: team templates"],
+  UNKNOWN_STEP: ["工作流中没有步骤 {step}。{hint}", "列出所有步骤: team do"],
+  BAD_CHOICE: ["步骤 {step} 不能使用这些选项。", "查看它的选项: team do {step} --options"],
+  REQUEST_MISSING: ["步骤 {step} 会开始一次运行，需要把你的需求作为参数。", "查看用法: team do {step} --options"],
+  STEP_NOT_DUE: ["步骤 {step} 必须在 {after} 之后，而进行中的运行还没有走到那一步。", "查看该步骤: team do {first} --options"],
+  STEP_TAKEN: ["{run} 已包含步骤 {step}，新的需求或选项不会生效。", "按原样继续: team do {step} --run {run}"],
+  NOT_A_TEMPLATE: ["{folder} 不是模板：其中没有 roles/、steps/ 或 workflow.yaml。", "查看自带的模板: team templates"],
+};
 
-export const phrases: Translation<typeof english.phrases> = {};
+export const phrases: Translation<typeof english.phrases> = {
+  STEP_NAME: "{name} 不能用作步骤名。请使用小写字母、数字和连字符，且每个步骤只用一个文件。",
+  NOT_IN_WORKFLOW: "工作流中没有定义 {name}。{hint}",
+  ADVISER_OWNS: "{role} 只提供建议，因此 {task} 需要用 advises 指明调用它的任务。",
+  ADVISER_ACTS: "{task} 只提供建议，不能是评审或人工点，也不能修改文件。",
+  ADVICE_UNHEARD: "{task} 向 {caller} 提供建议，后者必须是 agent 的任务，且 needs 中包含 {task}。",
+  CHALLENGE_UNHEARD: "{task} 会提出质疑，因此需要用 advises 指明负责处理的任务。",
+  NOTHING_TO_CHALLENGE: "{task} 会提出质疑，因此需要有上游任务或输入。",
+  CALL_NOT_ALLOWED: "{task} 所在的步骤不能调用 {role}。可调用：{allowed}",
+  NOT_STEP_OWNER: "{role} 不能主责步骤 {step} 的任务。可主责的角色：{owners}",
+  STEP_TOO_EARLY: "{task} 属于 {step}，它必须在以下步骤之一之后：{after}",
+  STEP_TOO_LATE: "{task} 属于 {step}，它不能在 {other} 之后。",
+
+  POINT_UNRESOLVED: "resolutions 中缺少对 {id}（{text}）的处理。",
+  POINT_UNKNOWN: "本任务的顾问没有提出过 {id}。交接单列出了所有编号。",
+  CHALLENGE_MISSING: "{task} 必须在 challenges 中对上游产出提出至少一条质疑。",
+  CHALLENGE_SUBJECT: "质疑的对象 {about} 不是上游的文件或任务。可选：{subjects}",
+  CHALLENGE_UNRESOLVED: "这条质疑需要 resolution 和 verdict：{question}",
+  UNSETTLED: "有质疑或建议尚未被接受，工作不能继续。请先解决，或给出结论 blocked（评审中也可用 rework）。",
+  ESCALATE_NEEDS_BLOCKED: "质疑或建议的结论为 escalate 时，结果的 verdict 必须是 blocked。",
+  FIELD_MISSING: "fields 中缺少名为 {name} 的一项：{hint}",
+  RECEIVER_MISSING: "结果需要 handoffTo，可选：{receivers}",
+  RECEIVER_REFUSED: "本角色不能交接给 {role}。handoffTo 可选：{receivers}",
+  FRONT_KEY_MISSING: "front matter 缺少 {key} 的值。",
+  FRONT_NOT_A_DATE: "{key} 必须是 YYYY-MM-DD 格式的日期。",
+  SECTION_MISSING: "缺少一个章节，其标题应为以下之一：{headings}",
+  SECTION_EMPTY: "章节 {section} 是空的。",
+  VERDICT_UNCLEAR: "章节 {section} 以“{line}”开头。它的第一行必须是以下之一：{verdicts}",
+  VERDICT_BLOCKS: "章节 {section} 的结论是 {verdict}，工作不能继续。请给出结论 blocked（评审中也可用 rework）。",
+
+  TRAIT_UNKNOWN: "没有特征 {name}。可选：{known}",
+  PART_FORM: "{part} 应写成 KIND:NAME 或 KIND:NAME=GLOB；名称由字母、数字、- 和 _ 组成，种类可选：{known}",
+  PART_PATHS_MISSING: "{part} 需要指明可写路径，例如 {part}=src/**",
+  PARTS_OVERLAP: "{one} 和 {other} 可能写同一个文件。请为它们指定互不重叠的路径。",
+  ROLE_NOT_INVITED: "{role} 不能加入这一步。在当前特征下，--with 可选：{known}",
+  CHOICE_MISSING: "{step} 至少需要以下选项之一：{options}",
+  "workflow.default": "四个通用角色，不带工作流",
+  "workflow.useTemplate": "使用其中之一，或你自己的文件夹: team init --template NAME",
+  "workflow.useStep": "执行一个步骤: team do STEP \"你的需求\"。查看其选项: team do STEP --options",
+  "workflow.usage": "用法: {command} [\"你的需求\"] [OPTIONS]",
+  "workflow.added": "已把 {steps} 加入 {run}。",
+  "workflow.nextSteps": "接下来可以执行: {commands}",
+  "workflow.indexWritten": "已写入 {path}，确认后请提交。",
+  "workflow.indexCurrent": "{path} 已包含所有已合入的运行。",
+};

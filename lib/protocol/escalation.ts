@@ -1,0 +1,55 @@
+import type { Result, TaskSpec } from "../generated/types.ts";
+import { type Problem, problem, TeamError } from "../messages/errors.ts";
+import type { Draft } from "./decision.ts";
+import { compileRun, type Run, roleOf, type Task } from "./graph.ts";
+import { type RunState, recordOf, updateRecord } from "./state.ts";
+import { folded } from "./text.ts";
+
+const DEFAULT_LIMIT = 2;
+
+/** Case, and the choice among space, hyphen and underscore, do not tell two names apart. */
+export function nameKey(name: string): string {
+  return folded(name).replace(/[^\p{L}\p{N}]+/gu, "");
+}
+
+export function missingFields(required: Record<string, string>, { fields = [] }: Result): Problem[] {
+  const given = new Set(fields.map(({ name }) => nameKey(name)));
+  return Object.entries(required)
+    .filter(([name]) => !given.has(nameKey(name)))
+    .map(([name, hint]) => problem("FIELD_MISSING", { name, hint }));
+}
+
+/** The role that a task's next escalation goes to. Without one it goes to the person. */
+export function arbiterOf(run: Run, task: Task): string | undefined {
+  const rule = run.header.workflow?.rules.escalation;
+  if (!rule || roleOf(run, task)?.name === rule.to || run.added.some(({ id }) => id === task.id)) return undefined;
+  const earlier = run.added.filter(({ escalatedBy }) => escalatedBy === task.id).length;
+  const arbiter = run.header.roles.find(({ name }) => name === rule.to);
+  return earlier < (rule.limit ?? DEFAULT_LIMIT) ? arbiter?.ref : undefined;
+}
+
+/**
+ * Ends the decision on a handoff. Where the workflow says so, a blocked result or a repeated rejection adds a
+ * task for the deciding role, and nothing else starts until that is done.
+ */
+export function escalate(run: Run, state: RunState, task: Task, result: Result, draft: Draft): void {
+  const role = arbiterOf(run, task);
+  if (!role) return;
+  const { fields = {}, rejection } = run.header.workflow?.rules.escalation ?? {};
+  const { attempt, rounds = 0 } = recordOf(state, task.id);
+  const isBlocked = result.verdict === "blocked";
+  if (!isBlocked && !(result.verdict === "rework" && rounds + 1 === rejection)) return;
+  const problems = isBlocked ? missingFields(fields, result) : [];
+  if (problems.length > 0) throw new TeamError("HANDOFF_REFUSED", { task: task.id, run: state.run }, { problems });
+  const ruling: TaskSpec = {
+    id: `TASK-escalation-${draft.state.sequence}`,
+    role,
+    goal: isBlocked
+      ? `Decide what ${task.id} escalated in attempt ${attempt}`
+      : `Decide how to go on, now that ${task.id} has rejected the work ${rejection} times`,
+    escalatedBy: task.id,
+  };
+  updateRecord(draft.state, task.id, { blocked: undefined });
+  draft.state.added = [...run.added, ruling];
+  draft.run = compileRun(run.header, run.plan, draft.state.added);
+}
