@@ -33,7 +33,11 @@ function sectionsOf(body: string): Section[] {
   for (const [index, { type, content, children }] of tokens.entries()) {
     const opening = tokens[index - 1];
     const text = children
-      ? children.map((child) => (child.type.endsWith("break") ? "\n" : child.type === "html_inline" ? "" : child.content || " ")).join("")
+      ? children
+          .map((child) =>
+            child.type.endsWith("break") ? "\n" : child.type === "html_inline" ? "" : child.content || " ",
+          )
+          .join("")
       : type === "html_block"
         ? content.replace(/<!--.*?(-->|$)|<[^<>]*>/gs, "")
         : content;

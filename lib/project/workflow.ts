@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { schema as stepSchema } from "../generated/step.js";
-import type { FrozenWorkflow, StepFile, WorkflowFile } from "../generated/types.ts";
+import type { StepFile, WorkflowFile } from "../generated/types.ts";
 import { schema as workflowSchema } from "../generated/workflow.js";
 import { type Problem, problem } from "../messages/errors.ts";
+import { matchesAny } from "../protocol/globs.ts";
 import { STATE_FOLDER } from "../protocol/layout.ts";
+import type { PlanRules } from "../protocol/step-checks.ts";
 import { suggestion } from "../protocol/suggest.ts";
 import { namesIn } from "../system/files.ts";
 import { invalidFile, readSource } from "./documents.ts";
@@ -33,6 +35,11 @@ export interface WorkflowCommand {
 /** The workflow of a checkout, if it has one. */
 export function loadWorkflow({ root }: { root: string }): Workflow | undefined {
   return readWorkflow(join(root, STATE_FOLDER), STATE_FOLDER);
+}
+
+/** Whether a path, from the project's root, is one of the files that `loadWorkflow` reads. */
+export function isWorkflowFile(path: string): boolean {
+  return EXTENSION.test(path) && matchesAny([`${STATE_FOLDER}/workflow.*`, `${STATE_FOLDER}/steps/*`], path);
 }
 
 /** `shown` names the folder in messages. */
@@ -71,7 +78,9 @@ function unknownAmong(known: string[], used: string | string[] | undefined, ...a
 }
 
 function settingProblems({ traits = {}, parts = {} }: WorkflowFile): Problem[] {
-  return Object.entries(parts).flatMap(([kind, part]) => unknownAmong(Object.keys(traits), part.if, "parts", kind, "if"));
+  return Object.entries(parts).flatMap(([kind, part]) =>
+    unknownAmong(Object.keys(traits), part.if, "parts", kind, "if"),
+  );
 }
 
 /** A misspelt name would switch a rule off without a word. */
@@ -92,8 +101,7 @@ function stepProblems({ traits = {}, parts = {} }: WorkflowFile, steps: string[]
 }
 
 /** The part of a workflow that judges plans. */
-export function planRules(workflow: Workflow | undefined): Omit<FrozenWorkflow, "receivers"> | undefined {
-  if (!workflow) return undefined;
+export function planRules(workflow: Workflow): PlanRules {
   const steps = Object.fromEntries(Array.from(workflow.steps, ([name, { rules = {} }]) => [name, rules]));
   return { rules: workflow.rules ?? {}, steps };
 }
@@ -127,7 +135,8 @@ export function workflowCommands(project: { root: string }): WorkflowCommand[] {
     const tested = [...tasks, ...parts.map(([, part]) => part)].flatMap((each) => each.if ?? []);
     const traits = Object.entries(workflow.traits ?? {}).filter(
       ([trait, { group }]) =>
-        tested.includes(trait) || tasks.some(({ each, unless }) => unless?.includes(trait) || (group && each === "group")),
+        tested.includes(trait) ||
+        tasks.some(({ each, unless }) => unless?.includes(trait) || (group && each === "group")),
     );
     const roles = invitableRoles(workflow, steps);
     const options = [

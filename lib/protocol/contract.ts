@@ -119,5 +119,9 @@ function challengeProblems(task: Task, { challenge, subjects }: Contract, { chal
 
 function receiverProblems({ receivers }: Contract, { handoffTo = "" }: Result): Problem[] {
   if (!receivers || receivers.some((name) => folded(name) === folded(handoffTo))) return [];
-  return [handoffTo ? problem("RECEIVER_REFUSED", { role: handoffTo, receivers }) : problem("RECEIVER_MISSING", { receivers })];
+  return [
+    handoffTo
+      ? problem("RECEIVER_REFUSED", { role: handoffTo, receivers })
+      : problem("RECEIVER_MISSING", { receivers }),
+  ];
 }

@@ -43,7 +43,11 @@ function isDate(text: string): boolean {
   return /^\d{4}-\d\d-\d\d($|[T ])/.test(text) && new Date(time || 0).toISOString().startsWith(text.slice(0, 10));
 }
 
-export function documentProblems(kind: DocumentKind, { frontMatter, sections }: ParsedDocument, author?: Author): Problem[] {
+export function documentProblems(
+  kind: DocumentKind,
+  { frontMatter, sections }: ParsedDocument,
+  author?: Author,
+): Problem[] {
   const values = new Map(Object.entries(frontMatter).map(([key, value]) => [folded(key), String(value ?? "").trim()]));
   const front = Object.entries(kind.frontMatter ?? {}).flatMap(([key, allowed]): Problem[] => {
     const value = values.get(folded(key));
@@ -69,8 +73,11 @@ function sectionProblems(rule: SectionRule, sections: Section[], author: Author 
   const found = sections.filter(({ heading }) => headingKeys(heading).some((key) => key && wanted.includes(key)));
   const section = rule.heading[0] as string;
   if (found.length === 0) return [problem("SECTION_MISSING", { headings: rule.heading })];
-  const lines = found.flatMap((each) => each.lines).filter((line) => /[\p{L}\p{N}]/u.test(line.replace(/^\[[ x]\]/, "")));
-  if (lines.every((line) => /^(todo|tbd|待补充|待定)$/.test(nameKey(line)))) return [problem("SECTION_EMPTY", { section })];
+  const lines = found
+    .flatMap((each) => each.lines)
+    .filter((line) => /[\p{L}\p{N}]/u.test(line.replace(/^\[[ x]\]/, "")));
+  if (lines.every((line) => /^(todo|tbd|待补充|待定)$/.test(nameKey(line))))
+    return [problem("SECTION_EMPTY", { section })];
   const { passes = [], blocks = [] } = rule;
   if (passes.length + blocks.length === 0) return [];
 
@@ -81,7 +88,9 @@ function sectionProblems(rule: SectionRule, sections: Section[], author: Author 
   );
   if (blocking) return author?.passes ? [problem("VERDICT_BLOCKS", { section, verdict: blocking })] : [];
   if (passes.some((word) => states(rule, lines[0] as string, word))) return [];
-  return [problem("VERDICT_UNCLEAR", { section, line: oneLine(lines[0] as string, 60), verdicts: [...passes, ...blocks] })];
+  return [
+    problem("VERDICT_UNCLEAR", { section, line: oneLine(lines[0] as string, 60), verdicts: [...passes, ...blocks] }),
+  ];
 }
 
 /** Whether a line's first clause, after a label such as "Verdict:", is this word and no more. */

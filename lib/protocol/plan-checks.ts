@@ -52,7 +52,13 @@ export function planProblems(plan: Plan, roles: readonly FrozenRole[], workflow?
   return [...problems, ...planPathProblems(plan, roles)];
 }
 
-function referencesOf({ needs = [], reviews = [], advises = [], reworkTo, when }: TaskSpec): [string, ...(string | number)[]][] {
+function referencesOf({
+  needs = [],
+  reviews = [],
+  advises = [],
+  reworkTo,
+  when,
+}: TaskSpec): [string, ...(string | number)[]][] {
   const references: [string | undefined, ...(string | number)[]][] = [
     ...needs.map((id, item): [string, string, number] => [id, "needs", item]),
     ...reviews.map((id, item): [string, string, number] => [id, "reviews", item]),

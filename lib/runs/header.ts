@@ -3,6 +3,8 @@ import type { RunHeader } from "../generated/types.ts";
 import type { ObjectWriter } from "../git/writer.ts";
 import type { Project } from "../project/config.ts";
 import type { CheckedPlan } from "../project/plans.ts";
+import { freezeWorkflow } from "../project/workflow-roles.ts";
+import { ARTIFACTS_FOLDER } from "../protocol/artifact-index.ts";
 import { cleanPath, leavesProject } from "../protocol/globs.ts";
 import { FORMAT_VERSION, RULES_VERSION, SHARD_ABOVE, STATE_FOLDER } from "../protocol/layout.ts";
 import { readIfPresent } from "../system/files.ts";
@@ -12,7 +14,7 @@ const SLUG_LENGTH = 40;
 /** `docs/artifacts/<date>-<slug>`. The end of the run's id keeps two runs of one goal apart. */
 export function artifactsFolder(goal: string, run: string): string {
   const words = [...goal.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-")].slice(0, SLUG_LENGTH).join("");
-  return `docs/artifacts/${`${new Date().toISOString().slice(0, 10)}-${words}-${run.slice(-6)}`.replace(/-+/g, "-")}`;
+  return `${ARTIFACTS_FOLDER}/${`${new Date().toISOString().slice(0, 10)}-${words}-${run.slice(-6)}`.replace(/-+/g, "-")}`;
 }
 
 /** Freezes all that the rules will need of the project, so that no later edit can change them. */
@@ -31,7 +33,7 @@ export function freezeHeader(
     ...own,
     sharded: plan.tasks.length > SHARD_ABOVE || undefined,
     lease: config.limits?.lease,
-    roles,
+    ...freezeWorkflow({ root, config }, roles),
     governance: readIfPresent(join(root, STATE_FOLDER, "governance.md"))
       ?.replaceAll("\r\n", "\n")
       .trim(),

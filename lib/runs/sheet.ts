@@ -8,20 +8,13 @@ import { writablePatterns } from "../protocol/scope.ts";
 import { recordOf } from "../protocol/state.ts";
 import { oneLine, printable, quoted } from "../protocol/text.ts";
 import { type SavedWork, savedWork } from "./saved.ts";
+import { code, indented, list, type Part, section } from "./sheet-text.ts";
 import { baseOf, commitOfEvent, readRecord, type Snapshot } from "./snapshot.ts";
 import type { Team } from "./team.ts";
+import { isUnderWorkflow } from "./workflow-check.ts";
+import type { WorkflowSheet } from "./workflow-sheet.ts";
 
 const DIFF_LIMIT = 100_000;
-
-type Part = string | false | undefined;
-
-const list = (items: readonly string[]): string =>
-  items.map((item) => `- ${printable(item).trim().replaceAll("\n", "\n  ")}`).join("\n");
-const code = (text: string): string => (text.includes("`") ? `\`\` ${text} \`\`` : `\`${text}\``);
-
-function section(title: string, ...parts: Part[]): Part {
-  return parts.some(Boolean) && [`## ${title}`, ...parts].filter(Boolean).join("\n\n");
-}
 
 /** All that an agent is told. `before` is the run as it was when `decision` claimed the task. */
 export async function renderSheet(team: Team, before: Snapshot, { run, state }: Decision, task: Task): Promise<string> {
@@ -48,6 +41,9 @@ export async function renderSheet(team: Team, before: Snapshot, { run, state }: 
     ),
   );
   const previous = attempt > 1 ? await readRecord(objects, before, { task: task.id, attempt: attempt - 1 }) : undefined;
+  const workflow = isUnderWorkflow(run, task)
+    ? await (await import("./workflow-sheet.ts")).workflowSheet(objects, before, task)
+    : undefined;
   const parts: Part[] = [
     ["---", ...Object.entries(front).map(([key, value]) => `${key}: ${JSON.stringify(value)}`), "---"].join("\n"),
     `# ${task.id}, attempt ${attempt}`,
@@ -72,7 +68,8 @@ export async function renderSheet(team: Team, before: Snapshot, { run, state }: 
       task.outputs.length > 0 && `These must exist when you finish:\n\n${list(task.outputs.map(code))}`,
     ),
     section("Checks", task.checks.length > 0 && `These must pass:\n\n${list(task.checks.map(code))}`),
-    section("How to finish", ...howToFinish(run, task, front.result)),
+    ...(workflow?.sections ?? []),
+    section("How to finish", ...howToFinish(run, task, front.result, workflow)),
     section(`Your role: ${oneLine(role?.name ?? "")}`, role?.prompt),
     section("Rules of this project", governance),
   ];
@@ -84,9 +81,10 @@ function describeIssue({ id, message, path, line }: Issue): string {
 }
 
 function describeRecord({ task, role, outcome, summary, result, issues = [] }: AttemptRecord): Part[] {
-  const { facts = {}, risks = [], questions = [] } = result ?? {};
+  const { facts = {}, risks = [], questions = [], fields = [] } = result ?? {};
   const details = [
     ...Object.entries(facts).map(([name, value]) => `Fact ${name}: ${value}`),
+    ...fields.map(({ name, text }) => `${name}: ${text}`),
     ...issues.map(describeIssue),
     ...risks.map((risk) => `Risk: ${risk}`),
     ...questions.map((question) => `Open question: ${question}`),
@@ -126,10 +124,10 @@ async function describeChange(team: Team, before: Snapshot, task: Task): Promise
     brokenPins(before.state, done.pins),
   );
   const shown = patch.length > DIFF_LIMIT ? `${patch.slice(0, DIFF_LIMIT)}\n[cut short; read the files]` : patch;
-  return `You passed this work in attempt ${done.attempt}. Since then it has changed:\n\n${printable(shown).replace(/^/gm, "    ")}`;
+  return `You passed this work in attempt ${done.attempt}. Since then it has changed:\n\n${indented(shown)}`;
 }
 
-function howToFinish(run: Run, task: Task, result: string): Part[] {
+function howToFinish(run: Run, task: Task, result: string, workflow?: WorkflowSheet): Part[] {
   const tested = (run.dependents.get(task.id) ?? [])
     .flatMap((id) => run.tasks.get(id)?.when ?? [])
     .filter((when) => when.task === task.id);
@@ -145,13 +143,15 @@ function howToFinish(run: Run, task: Task, result: string): Part[] {
       ? { summary: "What you found", verdict: "rework", issues: [issue] }
       : { summary: "What you did" }),
     ...(tested.length > 0 && { facts }),
+    ...workflow?.example,
   };
   return [
     `Write your result as JSON to ${code(result)}, then run \`team finish\` in this worktree. For example:`,
-    `    ${JSON.stringify(example)}`,
+    indented(JSON.stringify(example)),
     task.kind === "review" && "The verdict is `pass` or `rework`. A `rework` needs at least one issue.",
     tested.length > 0 &&
       `Later tasks depend on these facts, so report each as it truly is: ${Object.keys(facts).map(code).join(", ")}.`,
     'If you cannot go on without a decision, do not guess: give `"verdict": "blocked"` and your `"questions"`.',
+    ...(workflow?.blocked ?? []),
   ];
 }

@@ -16,10 +16,13 @@ export interface HandoffCase {
   changes: readonly { path: string }[];
 }
 
+export function isUnderWorkflow(run: Run, task: Task): boolean {
+  return Boolean(run.header.workflow || task.advises || task.needs.some((id) => run.tasks.get(id)?.advises));
+}
+
 /** What the run's workflow, and the task's advisers, hold against a handoff. A run with neither loads nothing. */
 export async function workflowProblems(objects: ObjectReader, handoff: HandoffCase): Promise<Problem[]> {
   const { run, task, result } = handoff;
-  const applies = run.header.workflow || task.advises || task.needs.some((id) => run.tasks.get(id)?.advises);
-  if (!applies || result.verdict === "blocked") return [];
+  if (!isUnderWorkflow(run, task) || result.verdict === "blocked") return [];
   return (await import("./workflow-rules.ts")).judgeHandoff(objects, handoff);
 }

@@ -15,7 +15,12 @@ export async function readContract(objects: ObjectReader, at: Omit<Snapshot, "ti
       readRecord(objects, at, { task: id, attempt: recordOf(at.state, id).done?.attempt ?? 0 }),
     ),
   );
-  return contractOf(at.run, at.state, task, advice.flatMap((record) => record ?? []));
+  return contractOf(
+    at.run,
+    at.state,
+    task,
+    advice.flatMap((record) => record ?? []),
+  );
 }
 
 export async function judgeHandoff(objects: ObjectReader, handoff: HandoffCase): Promise<Problem[]> {
@@ -30,7 +35,9 @@ export async function judgeHandoff(objects: ObjectReader, handoff: HandoffCase):
     if (!entry) continue;
     const { artifactProblems } = await import("../project/artifacts.ts");
     const content = await objects.read(entry.oid);
-    problems.push(...artifactProblems(rules, path, content, task.outputs.includes(path) ? author : { passes: author.passes }));
+    problems.push(
+      ...artifactProblems(rules, path, content, task.outputs.includes(path) ? author : { passes: author.passes }),
+    );
   }
   return problems;
 }

@@ -6,12 +6,18 @@ export const errors = {
     "The step {step} starts a run, and needs your request as its argument.",
     "See how to call it: team do {step} --options",
   ],
-  STEP_NOT_DUE: ["The step {step} comes after {after}, which no open run has taken.", "See that step: team do {first} --options"],
+  STEP_NOT_DUE: [
+    "The step {step} comes after {after}, which no open run has taken.",
+    "See that step: team do {first} --options",
+  ],
   STEP_TAKEN: [
     "{run} has taken the step {step} already, so a new request or new options would be lost.",
     "Go on with it as it is: team do {step} --run {run}",
   ],
-  NOT_A_TEMPLATE: ["{folder} is no template: it has no roles/, steps/ or workflow.yaml.", "See those that ship: team templates"],
+  NOT_A_TEMPLATE: [
+    "{folder} is no template: it has no roles/, steps/ or workflow.yaml.",
+    "See those that ship: team templates",
+  ],
 } as const;
 
 export const phrases = {
@@ -32,7 +38,8 @@ export const phrases = {
   CHALLENGE_MISSING: "{task} must raise at least one challenge to an upstream output, in challenges.",
   CHALLENGE_SUBJECT: "A challenge is about {about}, which is no upstream file or task. There are: {subjects}",
   CHALLENGE_UNRESOLVED: "This challenge needs a resolution and a verdict: {question}",
-  UNSETTLED: "A challenge or finding is not accepted, so the work cannot go on. Settle it, or give the verdict blocked (or rework, in a review).",
+  UNSETTLED:
+    "A challenge or finding is not accepted, so the work cannot go on. Settle it, or give the verdict blocked (or rework, in a review).",
   ESCALATE_NEEDS_BLOCKED: "A challenge or finding with the verdict escalate needs the result's verdict to be blocked.",
   FIELD_MISSING: "fields needs an entry named {name}: {hint}",
   RECEIVER_MISSING: "The result needs handoffTo, one of: {receivers}",
@@ -41,20 +48,21 @@ export const phrases = {
   FRONT_NOT_A_DATE: "{key} must be a date, written YYYY-MM-DD.",
   SECTION_MISSING: "A section is missing. Its heading is one of: {headings}",
   SECTION_EMPTY: "The section {section} is empty.",
-  VERDICT_UNCLEAR: "The section {section} starts with \"{line}\". Its first line must be one of: {verdicts}",
+  VERDICT_UNCLEAR: 'The section {section} starts with "{line}". Its first line must be one of: {verdicts}',
   VERDICT_BLOCKS:
     "The section {section} says {verdict}, so the work cannot go on. Give the verdict blocked (or rework, in a review).",
 
   TRAIT_UNKNOWN: "There is no trait {name}. There are: {known}",
-  PART_FORM: "{part} is not KIND:NAME or KIND:NAME=GLOB, with a name of letters, digits, - and _, and a kind among: {known}",
+  PART_FORM:
+    "{part} is not KIND:NAME or KIND:NAME=GLOB, with a name of letters, digits, - and _, and a kind among: {known}",
   PART_PATHS_MISSING: "The part {part} needs the paths that it may write, as in {part}=src/**",
   PARTS_OVERLAP: "The parts {one} and {other} could write the same file. Give each its own paths.",
   ROLE_NOT_INVITED: "{role} cannot join here. With these traits, --with takes: {known}",
   CHOICE_MISSING: "{step} needs at least one of: {options}",
   "workflow.default": "Four general roles, and no workflow",
   "workflow.useTemplate": "Use one, or a folder of your own: team init --template NAME",
-  "workflow.useStep": "Take one: team do STEP \"your request\". Its options: team do STEP --options",
-  "workflow.usage": "Usage: {command} [\"your request\"] [OPTIONS]",
+  "workflow.useStep": 'Take one: team do STEP "your request". Its options: team do STEP --options',
+  "workflow.usage": 'Usage: {command} ["your request"] [OPTIONS]',
   "workflow.added": "Added {steps} to {run}.",
   "workflow.nextSteps": "Steps that can follow: {commands}",
   "workflow.indexWritten": "Wrote {path}. Commit it when you are ready.",

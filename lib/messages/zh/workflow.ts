@@ -6,7 +6,10 @@ export const errors: Translation<typeof english.errors> = {
   UNKNOWN_STEP: ["工作流中没有步骤 {step}。{hint}", "列出所有步骤: team do"],
   BAD_CHOICE: ["步骤 {step} 不能使用这些选项。", "查看它的选项: team do {step} --options"],
   REQUEST_MISSING: ["步骤 {step} 会开始一次运行，需要把你的需求作为参数。", "查看用法: team do {step} --options"],
-  STEP_NOT_DUE: ["步骤 {step} 必须在 {after} 之后，而进行中的运行还没有走到那一步。", "查看该步骤: team do {first} --options"],
+  STEP_NOT_DUE: [
+    "步骤 {step} 必须在 {after} 之后，而进行中的运行还没有走到那一步。",
+    "查看该步骤: team do {first} --options",
+  ],
   STEP_TAKEN: ["{run} 已包含步骤 {step}，新的需求或选项不会生效。", "按原样继续: team do {step} --run {run}"],
   NOT_A_TEMPLATE: ["{folder} 不是模板：其中没有 roles/、steps/ 或 workflow.yaml。", "查看自带的模板: team templates"],
 };
@@ -49,8 +52,8 @@ export const phrases: Translation<typeof english.phrases> = {
   CHOICE_MISSING: "{step} 至少需要以下选项之一：{options}",
   "workflow.default": "四个通用角色，不带工作流",
   "workflow.useTemplate": "使用其中之一，或你自己的文件夹: team init --template NAME",
-  "workflow.useStep": "执行一个步骤: team do STEP \"你的需求\"。查看其选项: team do STEP --options",
-  "workflow.usage": "用法: {command} [\"你的需求\"] [OPTIONS]",
+  "workflow.useStep": '执行一个步骤: team do STEP "你的需求"。查看其选项: team do STEP --options',
+  "workflow.usage": '用法: {command} ["你的需求"] [OPTIONS]',
   "workflow.added": "已把 {steps} 加入 {run}。",
   "workflow.nextSteps": "接下来可以执行: {commands}",
   "workflow.indexWritten": "已写入 {path}，确认后请提交。",

@@ -1,0 +1,45 @@
+import type { Plan, RunHeader } from "../generated/types.ts";
+import { oneLine } from "./text.ts";
+
+export const ARTIFACTS_FOLDER = "docs/artifacts";
+export const INDEX_FILE = `${ARTIFACTS_FOLDER}/INDEX.md`;
+export const INDEX_ATTRIBUTES = `${ARTIFACTS_FOLDER}/.gitattributes`;
+
+const MOST_LINKS = 12;
+const COLUMNS = "| Date | Run | Goal | Status | Documents |";
+const ROW = /^\|[^|]*\|\s*RUN-[0-9a-f]{12}\s*\|/;
+const UNION = "/INDEX.md merge=union";
+
+const cell = (text: string): string => oneLine(text, 120).replace(/[\\`*_[\]<>|&~]/g, "\\$&");
+const target = (path: string): string =>
+  path.replace(/[^\p{L}\p{N}./_-]/gu, (each) => Buffer.from(each).toString("hex").replace(/../g, "%$&"));
+
+export function indexRow(
+  { id, createdAt, artifacts }: RunHeader,
+  plan: Plan,
+  status: string,
+  documents: string[],
+): string {
+  const folder = artifacts.slice(ARTIFACTS_FOLDER.length + 1);
+  const links = documents.slice(0, MOST_LINKS).map((name) => `[${cell(name)}](${target(`${folder}/${name}`)})`);
+  if (documents.length > MOST_LINKS) links.push(`[…](${target(folder)})`);
+  const step = plan.tasks.findLast((task) => task.step)?.step;
+  const cells = [createdAt.slice(0, 10), id, cell(plan.goal), cell(step ? `${status} (${step})` : status)];
+  return `| ${[...cells, links.join(", ")].join(" | ")} |`;
+}
+
+/** Adds rows below the last one. Every line that is there stays, whoever wrote it. */
+export function withRows(index: string, rows: string[]): string {
+  const end = index.includes("\r\n") ? "\r\n" : "\n";
+  const lines = index.trim() ? index.trimEnd().split(/\r?\n/) : ["# Artifacts"];
+  const last = lines.findLastIndex((line) => ROW.test(line));
+  if (last < 0) lines.push("", COLUMNS, "|---|---|---|---|---|");
+  const at = last < 0 ? lines.length : last + 1;
+  return [...lines.slice(0, at), ...rows.toSorted(), ...lines.slice(at), ""].join(end);
+}
+
+/** Two clones that each add a row then merge, or rebase, without a conflict. */
+export function withUnionMerge(attributes: string): string {
+  if (attributes.split("\n").some((line) => line.trim() === UNION)) return attributes;
+  return `${attributes.replace(/[^\n]$/, "$&\n")}${UNION}\n`;
+}
