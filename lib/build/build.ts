@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build, type InputOptions, type RolldownOutput } from "rolldown";
 import manifest from "../../package.json" with { type: "json" };
 import { generate } from "./generate.ts";
@@ -49,8 +49,27 @@ function buildLibrary(): Promise<RolldownOutput> {
   });
 }
 
+/** One script for a browser, which lib/ui/document.ts puts inside its page. */
+function buildPage(name: string): Promise<RolldownOutput> {
+  return build({
+    checks: shared.checks,
+    platform: "browser",
+    input: `lib/ui/page/${name}.tsx`,
+    tsconfig: "lib/ui/page/tsconfig.json",
+    output: { file: `dist/page/${name}.js`, format: "iife", codeSplitting: false, minify: true },
+  });
+}
+
+function writeStyles(): void {
+  const sheets = readdirSync("lib/ui/styles").sort();
+  const text = sheets.map((file) => readFileSync(`lib/ui/styles/${file}`, "utf8")).join("");
+  mkdirSync("dist/page", { recursive: true });
+  writeFileSync("dist/page/page.css", text.replace(/\s+/g, " "));
+}
+
 rmSync("dist", { recursive: true, force: true });
 await generate();
 writeCommandTable();
-const bundles = await Promise.all([buildCli(), buildLibrary()]);
+writeStyles();
+const bundles = await Promise.all([buildCli(), buildLibrary(), buildPage("dashboard"), buildPage("panel")]);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(bundles));

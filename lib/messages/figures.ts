@@ -21,3 +21,8 @@ export function usageFigures({ ms, inputTokens, outputTokens = 0, costUsd }: Usa
     costUsd !== undefined && `$${costUsd.toFixed(2)}`,
   ].filter((figure) => figure !== false);
 }
+
+/** A skipped task leaves nothing to do either. */
+export function countDone(tasks: readonly { state: string }[]): number {
+  return tasks.filter(({ state }) => state === "done" || state === "skipped").length;
+}

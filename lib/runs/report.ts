@@ -1,5 +1,5 @@
 import { say } from "../messages/catalogue.ts";
-import { STATE_MARKS, usageFigures } from "../messages/figures.ts";
+import { countDone, STATE_MARKS, usageFigures } from "../messages/figures.ts";
 import { oneLine } from "../protocol/text.ts";
 import { mermaidOf } from "./mermaid.ts";
 import { outcome } from "./outcome.ts";
@@ -82,14 +82,13 @@ export async function report(team: Team, options: RunOption = {}): Promise<Repor
       rows: files.map(({ path, task, sha256 }) => [path, task, sha256?.slice(0, 12) ?? say("report.deleted")]),
     },
   ];
-  const done = tasks.filter((each) => each.state === "done" || each.state === "skipped").length;
   return {
     graph: { ...status, rework: reworkEdges(snapshot.run, records) },
     instruction: snapshot.run.plan.instruction,
     facts: [
       status.run,
       say(`run.${landed ? "landed" : state}`),
-      say("ui.progress", { done, total: tasks.length }),
+      say("ui.progress", { done: countDone(tasks), total: tasks.length }),
       ...usageFigures(usage),
     ],
     tables: tables.filter(({ rows }) => rows.length > 0),

@@ -1,3 +1,4 @@
+import { say } from "../../messages/catalogue.ts";
 import { status } from "../../runs/status.ts";
 import { defineCommand } from "../command.ts";
 import { statusOutput } from "../status-view.ts";
@@ -5,8 +6,11 @@ import { statusOutput } from "../status-view.ts";
 export const command = defineCommand({
   group: "Look",
   summary: "Show a run's tasks, what it waits for, and the next command",
-  examples: ["team status", "team status --json"],
-  async run({ flags, team }) {
-    return statusOutput(await status(await team(), flags));
+  options: { watch: { short: "w", help: "Follow the run until it is complete or cancelled" } },
+  examples: ["team status", "team status --watch", "team status --json"],
+  async run({ flags, team, usageError }) {
+    if (!flags.watch) return statusOutput(await status(await team(), flags));
+    if (flags.json) usageError(say("usage.watchJson"));
+    return (await import("../status-watch.ts")).watchStatus(await team({ interruptible: true }), flags);
   },
 });

@@ -4,6 +4,10 @@ export const errors = {
     "This request did not come from the dashboard's own link.",
     "Open the whole link that team ui printed. Each start makes a new one.",
   ],
+  QUESTION_CHANGED: [
+    "{run} no longer asks the question that was shown. Nothing was recorded.",
+    "See what it asks now: team status --run {run}",
+  ],
   BAD_REQUEST: ["The dashboard cannot read this request.", "Reload the page, then try again."],
 } as const;
 
@@ -90,6 +94,7 @@ export const phrases = {
   "ui.noLog": "This machine has no output from this attempt.",
   "ui.logCut": "Earlier output is in {file}",
   "ui.noChanges": "No file is changed.",
+  "ui.idle": "No agent at work for {time}, drawn shorter",
   "ui.exit": "exit code {exit}",
 
   "diff.files": "Files changed: {count}",
@@ -110,7 +115,7 @@ export const phrases = {
   "answer.approve": "Approve",
   "answer.reject": "Reject",
   "answer.defaultWords": "Approved",
-  "answer.covers": "Your answer covers exactly these files:",
+  "answer.covers": "Your answer covers exactly these files. Their digest is {pins}",
   "answer.rejectTo": "If rejected, send back",
   "answer.sendBack": "Send back",
   "answer.nobody": "No task",
@@ -120,7 +125,6 @@ export const phrases = {
   "answer.fact": "Value of {fact}",
   "answer.rounds": "More rework rounds",
   "answer.resume": "Resume",
-  "answer.recorded": "Your answer is recorded.",
   "ask.blocked": "{task} needs an answer",
   "ask.no-target": "{task} wants changes. Choose the task to make them, or resume to ask {task} again.",
   "ask.checks-failed":

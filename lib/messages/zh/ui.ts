@@ -4,6 +4,10 @@ import type * as english from "../en/ui.ts";
 export const errors: Translation<typeof english.errors> = {
   PORT_UNAVAILABLE: ["端口 {port} 已被占用，或你无权使用。", "让 team 自选一个空闲端口：team ui"],
   REQUEST_REFUSED: ["这个请求不是来自仪表盘自己的链接。", "请打开 team ui 输出的完整链接。每次启动都会生成新链接。"],
+  QUESTION_CHANGED: [
+    "{run} 现在问的已不是刚才显示的问题。没有记录任何内容。",
+    "查看它现在的问题：team status --run {run}",
+  ],
   BAD_REQUEST: ["仪表盘无法读取这个请求。", "请刷新页面后重试。"],
 };
 
@@ -89,6 +93,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "ui.noLog": "本机没有这次尝试的输出。",
   "ui.logCut": "更早的输出在 {file}",
   "ui.noChanges": "没有文件改动。",
+  "ui.idle": "{time} 内没有智能体工作，图中已缩短",
   "ui.exit": "退出码 {exit}",
 
   "diff.files": "改动文件：{count}",
@@ -109,7 +114,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "answer.approve": "批准",
   "answer.reject": "驳回",
   "answer.defaultWords": "批准",
-  "answer.covers": "你的答复只针对这些文件：",
+  "answer.covers": "你的答复只针对这些文件，其摘要为 {pins}",
   "answer.rejectTo": "驳回后退回给",
   "answer.sendBack": "退回给",
   "answer.nobody": "不指定任务",
@@ -119,7 +124,6 @@ export const phrases: Translation<typeof english.phrases> = {
   "answer.fact": "{fact} 的值",
   "answer.rounds": "追加返工轮数",
   "answer.resume": "继续运行",
-  "answer.recorded": "你的答复已记录。",
   "ask.blocked": "{task} 需要你答复",
   "ask.no-target": "{task} 要求修改。请选择由哪个任务来改；不选则会再问一次 {task}。",
   "ask.checks-failed": "各任务的成果合在一起后检查未通过。请选择由哪个任务修复；不选则重新运行检查。",

@@ -1,0 +1,23 @@
+import { defineCommand } from "../command.ts";
+import { documentOutput, formatFrom } from "../document-output.ts";
+
+export const command = defineCommand({
+  group: "Look",
+  summary: "Draw a run's task graph in the terminal, or as Mermaid or SVG",
+  options: {
+    format: { value: "FORMAT", help: "text, mermaid or svg. Default: by the ending of --output, else text" },
+    output: { value: "FILE", short: "o", help: "Write it to this file" },
+  },
+  examples: ["team graph", "team graph --format mermaid", "team graph -o graph.svg"],
+  async run({ flags, team, usageError }) {
+    const format = formatFrom({ text: ["txt"], mermaid: ["mmd"], svg: [] }, flags, usageError);
+    const found = await (await import("../../runs/task-graph.ts")).graph(await team(), flags);
+    const draw = {
+      text: async () => `${(await import("../graph-view.ts")).graphText(found)}\n`,
+      mermaid: async () => (await import("../../runs/mermaid.ts")).mermaidOf(found),
+      svg: async () => (await import("../../ui/svg.ts")).svgOf(found),
+    };
+    const output = documentOutput(await draw[format](), flags.output, { ...found, format });
+    return format === "text" ? { ...output, paint: (await import("../status-view.ts")).paintStatus } : output;
+  },
+});

@@ -1,0 +1,34 @@
+import { localPath } from "../../runs/local.ts";
+import { selectRun } from "../../runs/selection.ts";
+import { defineCommand } from "../command.ts";
+import { documentOutput, formatFrom } from "../document-output.ts";
+
+export const command = defineCommand({
+  group: "Look",
+  summary: "Write a run's report as one HTML file, or as Markdown for a pull request",
+  options: {
+    format: { value: "FORMAT", help: "html or markdown. Default: by the ending of --output, else html" },
+    output: {
+      value: "FILE",
+      short: "o",
+      help: "Where to write it; - prints it. Default: Markdown is printed, HTML goes under .git",
+    },
+  },
+  examples: [
+    "team report",
+    "team report -o report.html",
+    "team report --format markdown | gh pr create --fill --body-file -",
+  ],
+  async run({ flags, team: open, usageError }) {
+    const format = formatFrom({ html: ["htm"], markdown: ["md"] }, flags, usageError);
+    const team = await open();
+    const run = await selectRun(team, flags);
+    if (format === "markdown") {
+      const { markdownReport } = await import("../../runs/report.ts");
+      return documentOutput(await markdownReport(team, { run }), flags.output, { run, format });
+    }
+    const { htmlReport } = await import("../../ui/html-report.ts");
+    const file = flags.output ?? localPath(team.repo, "reports", `${run}.html`);
+    return documentOutput(await htmlReport(team, { run }), file, { run, format });
+  },
+});

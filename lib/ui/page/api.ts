@@ -1,0 +1,89 @@
+import { useEffect, useState } from "preact/hooks";
+import { say } from "../../messages/catalogue.ts";
+import type { ErrorReport } from "../../messages/errors.ts";
+import type { Update } from "../feed.ts";
+import type { READS, WRITES } from "../routes.ts";
+
+type Reads = typeof READS;
+type Writes = typeof WRITES;
+export type Reply<Name extends keyof Reads> = Awaited<ReturnType<Reads[Name]>>;
+export type Failure = Pick<ErrorReport, "summary"> & Partial<ErrorReport>;
+
+/** Addresses are relative, so each carries the page's own secret. Rejects with a Failure. */
+async function request<Value>(address: string, options?: RequestInit): Promise<Value> {
+  const body = await fetch(address, options)
+    .then((response) => response.json())
+    .catch(() => ({ error: { summary: say("ui.offlineHelp") } }));
+  if (body.error) throw body.error;
+  return body;
+}
+
+export function read<Name extends keyof Reads>(name: Name, input: Parameters<Reads[Name]>[1]): Promise<Reply<Name>> {
+  return request(`${name}?${new URLSearchParams(input as Record<string, string>)}`);
+}
+
+export function write<Name extends keyof Writes>(name: Name, input: Parameters<Writes[Name]>[1]): Promise<unknown> {
+  return request(name, { method: "POST", body: JSON.stringify(input) });
+}
+
+export interface Reading<Value> {
+  value?: Value;
+  failure?: Failure;
+}
+
+/** Reads again when `version` changes, and every `everyMs`. Meanwhile the last value stays. */
+export function useRead<Name extends keyof Reads>(
+  name: Name,
+  input: Parameters<Reads[Name]>[1],
+  { version, everyMs }: { version?: string; everyMs?: number } = {},
+): Reading<Reply<Name>> {
+  const key = JSON.stringify([name, input]);
+  const [last, setLast] = useState<Reading<Reply<Name>> & { key?: string }>({});
+  useEffect(() => {
+    let isWanted = true;
+    let timer: number | undefined;
+    const load = async (): Promise<void> => {
+      const reading = await read(name, input).then(
+        (value) => ({ value }),
+        (failure: Failure) => ({ failure }),
+      );
+      if (!isWanted) return;
+      setLast({ key, ...reading });
+      if (everyMs) timer = window.setTimeout(load, everyMs);
+    };
+    load();
+    return () => {
+      isWanted = false;
+      clearTimeout(timer);
+    };
+  }, [key, version, everyMs]);
+  return last.key === key ? last : {};
+}
+
+export function useFeed(run = ""): { update?: Update; isLost: boolean } {
+  const [update, setUpdate] = useState<Update>();
+  const [isLost, setLost] = useState(false);
+  useEffect(() => {
+    const source = new EventSource(`events?${new URLSearchParams({ run })}`);
+    source.onmessage = ({ data }) => {
+      setUpdate(JSON.parse(data));
+      setLost(false);
+    };
+    source.onerror = () => setLost(true);
+    return () => source.close();
+  }, [run]);
+  return { update, isLost };
+}
+
+/** Sends one answer at a time, and keeps why the last was refused. */
+export function useSending(): { isBusy: boolean; failure?: Failure; send(act: () => Promise<unknown>): void } {
+  const [state, setState] = useState<{ isBusy: boolean; failure?: Failure }>({ isBusy: false });
+  const send = (act: () => Promise<unknown>): void => {
+    setState({ isBusy: true });
+    act().then(
+      () => setState({ isBusy: false }),
+      (failure: Failure) => setState({ isBusy: false, failure }),
+    );
+  };
+  return { ...state, send };
+}

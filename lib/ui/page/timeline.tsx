@@ -1,0 +1,142 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { say } from "../../messages/catalogue.ts";
+import { timeSpan, usageFigures } from "../../messages/figures.ts";
+import { oneLine } from "../../protocol/text.ts";
+import type { AttemptSpan, RunView } from "../../runs/board.ts";
+import { linkTo, moveByArrows } from "./navigation.ts";
+import { lookOf, Mark, type State, shortId } from "./parts.tsx";
+import { timeScale } from "./time-scale.ts";
+
+const TICKS = [0, 0.25, 0.5, 0.75, 1];
+/** A role with more attempts at once than this gets thin bars. */
+const MOST_TALL_LANES = 5;
+
+interface Bar extends AttemptSpan {
+  from: number;
+  to: number;
+}
+
+export function stateOfAttempt({ outcome, role }: AttemptSpan): { state: State; label: string } {
+  if (outcome) return { state: outcome, label: say(`outcome.${outcome}`) };
+  return role ? { state: "claimed", label: say("ui.running") } : { state: "waiting", label: say("task.waiting") };
+}
+
+/** Draws again each second while something is open. */
+function useClock(isRunning: boolean): void {
+  const [, setNow] = useState(0);
+  useEffect(() => {
+    const timer = isRunning ? setInterval(() => setNow(Date.now()), 1000) : undefined;
+    return () => clearInterval(timer);
+  }, [isRunning]);
+}
+
+/** Each bar's row, such that none overlap. */
+function lanesOf(bars: Bar[]): number[] {
+  const ends: number[] = [];
+  return bars.map(({ from, to }) => {
+    const free = ends.findIndex((end) => end <= from);
+    const lane = free < 0 ? ends.length : free;
+    ends[lane] = to;
+    return lane;
+  });
+}
+
+export function Timeline({ view: { run, attempts } }: { view: RunView }): JSX.Element {
+  useClock(attempts.some(({ endedAt }) => !endedAt));
+  const bars = attempts
+    .map((span): Bar => {
+      const from = Date.parse(span.startedAt);
+      // The clocks of two machines may disagree.
+      return { ...span, from, to: Math.max(from, span.endedAt ? Date.parse(span.endedAt) : Date.now()) };
+    })
+    .sort((one, other) => one.from - other.from);
+  return (
+    <section aria-label={say("heading.timeline")}>
+      <header class="title">
+        <h2>{say("heading.timeline")}</h2>
+      </header>
+      <div class="panel">
+        {bars.length > 0 ? <Chart run={run} bars={bars} /> : <p class="blank">{say("ui.noAttempts")}</p>}
+      </div>
+    </section>
+  );
+}
+
+function Chart({ run, bars }: { run: string; bars: Bar[] }): JSX.Element {
+  const [start, end] = [bars[0]?.from ?? 0, bars.reduce((latest, { to }) => Math.max(latest, to), 0)];
+  const busy = bars.flatMap(({ role, from, to }): [number, number][] => (role ? [[from, to]] : []));
+  const scale = timeScale(busy, [start, end]);
+  const across = (from: number, to: number): string =>
+    `left:${(scale.place(from) * 100).toFixed(2)}%;width:${((scale.place(to) - scale.place(from)) * 100).toFixed(2)}%`;
+  const roles = [...new Set(bars.map(({ role }) => role))];
+  return (
+    <nav class="timeline" aria-label={say("heading.timeline")} onKeyDown={moveByArrows}>
+      {roles.map((role) => {
+        const own = bars.filter((bar) => bar.role === role);
+        const lanes = lanesOf(own);
+        const count = Math.max(...lanes) + 1;
+        const costs = own.flatMap(({ usage }) => usage?.costUsd ?? []);
+        const totals = usageFigures({
+          ms: own.reduce((sum, { from, to }) => sum + to - from, 0),
+          costUsd: costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : undefined,
+        });
+        return (
+          <div key={role ?? ""} class="row">
+            <p>
+              <b class="clip">{oneLine(role ?? say("status.person"))}</b>
+              <span class="meta">{totals.join(" · ")}</span>
+            </p>
+            <div class={`track${count > MOST_TALL_LANES ? " thin" : ""}`} style={`--lanes:${count}`}>
+              {scale.cuts.map(([from, to]) => (
+                <span
+                  key={from}
+                  class="cut"
+                  style={across(from, to)}
+                  title={say("ui.idle", { time: timeSpan(to - from) })}
+                />
+              ))}
+              {own.map((bar, index) => {
+                const { task, attempt, from, to, usage } = bar;
+                const { state, label } = stateOfAttempt(bar);
+                const figures = [label, ...usageFigures({ ...usage, ms: to - from })];
+                const title = `${task} · ${say("ui.attempt", { attempt })}\n${figures.join(" · ")}`;
+                return (
+                  <a
+                    key={`${task} ${attempt}`}
+                    class={`bar ${lookOf(state)}`}
+                    style={`${across(from, to)};--lane:${lanes[index]}`}
+                    href={linkTo(run, task, attempt)}
+                    title={title}
+                    aria-label={title}
+                    tabIndex={bar === bars[0] ? 0 : -1}
+                  >
+                    {(scale.place(to) - scale.place(from)) * 100 > 1 && (
+                      <span>
+                        <Mark state={state} />
+                        <span class="clip">
+                          {shortId(task)}
+                          {attempt > 1 && ` #${attempt}`}
+                        </span>
+                      </span>
+                    )}
+                  </a>
+                );
+              })}
+            </div>
+          </div>
+        );
+      })}
+      <div class="row axis meta" aria-hidden="true">
+        <p />
+        <div>
+          {TICKS.map((place) => (
+            <span key={place}>
+              {new Date(scale.timeAt(place)).toTimeString().slice(0, end - start < 600_000 ? 8 : 5)}
+            </span>
+          ))}
+        </div>
+      </div>
+    </nav>
+  );
+}

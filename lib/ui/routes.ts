@@ -1,0 +1,86 @@
+import * as z from "zod/mini";
+import { parseFacts } from "../cli/facts.ts";
+import { TeamError } from "../messages/errors.ts";
+import { ancestorsOf, taskOf } from "../protocol/graph.ts";
+import { approve, gate, reject } from "../runs/answers.ts";
+import { attemptDetail, attemptLog, changeSinceLastAttempt } from "../runs/attempt-detail.ts";
+import { resume } from "../runs/control.ts";
+import { diff } from "../runs/diff.ts";
+import { openRun } from "../runs/selection.ts";
+import { status } from "../runs/status.ts";
+import type { Team } from "../runs/team.ts";
+import { pickerRoles } from "./panel.ts";
+
+/** Where the record says that a person gave their words. */
+const REF = "dashboard";
+
+const words = z.string().check(z.minLength(1));
+const ofRun = { run: words };
+const ofTask = { ...ofRun, task: words };
+const ofAttempt = { ...ofTask, attempt: z.coerce.number().check(z.int(), z.gte(0)) };
+/** Unlike the command line, the page always names the pins that it showed. */
+const answer = { ...ofTask, quote: words, pins: z.string().check(z.length(64)) };
+
+function route<Shape extends z.core.$ZodShape, Reply>(
+  shape: Shape,
+  handle: (team: Team, input: z.infer<z.ZodMiniObject<Shape>>) => Promise<Reply>,
+): (team: Team, input: z.infer<z.ZodMiniObject<Shape>>) => Promise<Reply> {
+  const schema = z.object(shape);
+  return (team, input) => handle(team, schema.safeParse(input).data ?? refuse());
+}
+
+function refuse(): never {
+  throw new TeamError("BAD_REQUEST", {});
+}
+
+export const READS = {
+  roles: route({}, pickerRoles),
+  attempt: route(ofAttempt, attemptDetail),
+  log: route(ofAttempt, attemptLog),
+  since: route(ofAttempt, changeSinceLastAttempt),
+  diff: route(ofAttempt, async (team, options) => (await diff(team, options)).patch),
+  gate: route(ofTask, async (team, options) => {
+    const { reviews } = await gate(team, options);
+    // The digest comes from the same reading as the patch, so an answer covers exactly what is shown.
+    const { patch, pins = "" } = await diff(team, options);
+    const { run, state } = await openRun(team, options);
+    const upstream = ancestorsOf(run, options.task);
+    return {
+      patch,
+      pins,
+      reviews: reviews.map(({ task, role, outcome, summary, issues = [] }) => ({
+        task,
+        role,
+        outcome,
+        summary,
+        issues,
+      })),
+      reworkTo: taskOf(run, options.task).reworkTo,
+      targets: run.order
+        .filter(({ id, kind }) => kind === "work" && upstream.has(id) && state.tasks.get(id)?.done)
+        .map(({ id }) => id),
+    };
+  }),
+};
+
+export const WRITES = {
+  approve: route(answer, async (team, given) => (await approve(team, { ...given, ref: REF })).tip),
+  reject: route(
+    { ...answer, to: z.optional(words) },
+    async (team, given) => (await reject(team, { ...given, ref: REF })).tip,
+  ),
+  resume: route(
+    {
+      ...ofRun,
+      question: words,
+      answer: z.optional(words),
+      to: z.optional(words),
+      fact: z.optional(words),
+      rounds: z.optional(z.int().check(z.gte(1))),
+    },
+    async (team, { question, fact, ...given }) => {
+      if ((await status(team, given)).question?.summary !== question) throw new TeamError("QUESTION_CHANGED", given);
+      return (await resume(team, { ...given, facts: parseFacts(fact ? [fact] : undefined, refuse) })).tip;
+    },
+  ),
+};

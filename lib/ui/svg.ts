@@ -1,0 +1,69 @@
+import { widthOf } from "../cli/layout.ts";
+import { say } from "../messages/catalogue.ts";
+import { STATE_MARKS } from "../messages/figures.ts";
+import { oneLine } from "../protocol/text.ts";
+import { STATE_COLOURS } from "../runs/mermaid.ts";
+import type { TaskStatus } from "../runs/status.ts";
+import type { TaskGraph } from "../runs/task-graph.ts";
+import { escapeMarkup } from "./document.ts";
+import { type Box, layOut } from "./layout.ts";
+
+const WIDTH = 1100;
+const MARGIN = 20;
+const PIXELS_PER_COLUMN = 6.6;
+const [INK, MUTED, LINE, REWORK] = ["#1b1d22", "#5d6370", "#9aa0ab", "#b4372d"];
+
+function text(content: string, x: number, y: number, attributes: string): string {
+  return `<text x="${Math.round(x)}" y="${Math.round(y)}" ${attributes}>${escapeMarkup(content)}</text>`;
+}
+
+/** SVG cannot cut text short by itself. */
+function fitted(content: string, pixels: number): string {
+  const columns = Math.floor(pixels / PIXELS_PER_COLUMN);
+  let limit = columns;
+  while (widthOf(oneLine(content, limit)) > columns) limit--;
+  return oneLine(content, limit);
+}
+
+function node(task: TaskStatus, { x, y, width, height }: Box, isTile: boolean): string {
+  const { id, state, goal, wait, role = say("status.person") } = task;
+  const [fill, stroke] = STATE_COLOURS[state];
+  const standing = `${say(`task.${state}`)} · ${role}`;
+  const row = (content: string, top: number, attributes: string): string =>
+    text(fitted(content, width - 24), x + 12, y + top, attributes);
+  const rows = [
+    row(`${STATE_MARKS[state]} ${id}`, isTile ? 19 : 22, `fill="${INK}" font-weight="600"`),
+    ...(isTile ? [] : [goal, standing, wait?.reason ?? ""]).map((content, index) =>
+      row(content, 42 + index * 18, `fill="${index === 0 ? INK : MUTED}"`),
+    ),
+  ];
+  const title = escapeMarkup(oneLine([id, standing, goal, wait?.reason].filter(Boolean).join(" · ")));
+  const shape = `x="${Math.round(x)}" y="${y}" width="${Math.round(width)}" height="${height}" rx="8"`;
+  return `<g><title>${title}</title><rect ${shape} fill="${fill}" stroke="${stroke}"/>${rows.join("")}</g>`;
+}
+
+export function svgOf({ goal, tasks, rework }: TaskGraph): string {
+  const { boxes, lines, stages, ...size } = layOut(tasks, rework, WIDTH);
+  const [width, height] = [Math.ceil(size.width) + 2 * MARGIN, Math.ceil(size.height) + 2 * MARGIN];
+  const rounds = new Map(rework.map(({ from, to, rounds }) => [`${to} ${from}`, rounds]));
+  const arrow = (id: string, colour: string): string =>
+    `<marker id="${id}" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7" orient="auto-start-reverse"><path d="M0,0L8,4L0,8z" fill="${colour}"/></marker>`;
+  const edges = lines.map(({ from, to, path, middle, isRework }) => {
+    if (!isRework)
+      return `<path d="${path}" fill="none" stroke="${LINE}" ${stages ? 'opacity=".25"' : 'marker-end="url(#needs)"'}/>`;
+    const count = rounds.get(`${from} ${to}`);
+    const halo = `fill="${REWORK}" stroke="#fff" stroke-width="4" paint-order="stroke" text-anchor="middle" font-size="11"`;
+    const label = count && !stages ? text(`↩ ${count}`, middle.x, middle.y + 4, halo) : "";
+    return `<path d="${path}" fill="none" stroke="${REWORK}" stroke-dasharray="4 3" marker-start="url(#rework)"/>${label}`;
+  });
+  return `${[
+    `<svg xmlns="http://www.w3.org/2000/svg" role="img" width="${width}" height="${height}" viewBox="${-MARGIN} ${-MARGIN} ${width} ${height}" font-family="system-ui, sans-serif" font-size="12">`,
+    `<title>${escapeMarkup(oneLine(goal))}</title>`,
+    `<defs>${arrow("needs", LINE)}${arrow("rework", REWORK)}</defs>`,
+    `<rect x="${-MARGIN}" y="${-MARGIN}" width="${width}" height="${height}" rx="10" fill="#fff"/>`,
+    ...edges,
+    ...(stages ?? []).map(({ number, y }) => text(say("graph.stage", { number }), 0, y + 20, `fill="${MUTED}"`)),
+    ...tasks.map((task) => node(task, boxes.get(task.id) as Box, stages !== undefined)),
+    "</svg>",
+  ].join("\n")}\n`;
+}
