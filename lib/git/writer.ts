@@ -25,9 +25,9 @@ export function objectId(type: ObjectType, content: Buffer, algorithm: string): 
 export class ObjectWriter {
   readonly objects: GitObjects;
   readonly #repo: Repository;
-  readonly #settings: Map<string, string>;
+  readonly #settings: Map<string, string[]>;
 
-  private constructor(repo: Repository, settings: Map<string, string>) {
+  private constructor(repo: Repository, settings: Map<string, string[]>) {
     this.objects = repo.objects;
     this.#repo = repo;
     this.#settings = settings;
@@ -36,16 +36,25 @@ export class ObjectWriter {
   /** One process gives the configuration and both identities. */
   static async open(repo: Repository): Promise<ObjectWriter> {
     const lines = (await git(repo, ["var", "-l"])).split("\n");
-    const settings = new Map(lines.map((line) => [line.split("=", 1)[0] as string, /=(.*)/.exec(line)?.[1] ?? "true"]));
+    const settings = new Map<string, string[]>();
+    for (const line of lines) {
+      const name = line.split("=", 1)[0] as string;
+      settings.set(name, [...(settings.get(name) ?? []), /=(.*)/.exec(line)?.[1] ?? "true"]);
+    }
     const writer = new ObjectWriter(repo, settings);
     // The listing makes up an identity where a commit would fail, so git is asked again if none is set.
-    if (!settings.get("user.name") || !settings.get("user.email")) await requireIdentity(repo);
+    if (!writer.setting("user.name") || !writer.setting("user.email")) await requireIdentity(repo);
     return writer;
   }
 
   /** A git setting, by its name in lower case. */
   setting(name: string): string | undefined {
-    return this.#settings.get(name);
+    return this.settings(name).at(-1);
+  }
+
+  /** Every value of a setting, the one in force last. */
+  settings(name: string): string[] {
+    return this.#settings.get(name) ?? [];
   }
 
   /** "Name <email>" */

@@ -17,7 +17,8 @@ export function parseYaml({ file, text }: Source): unknown {
   const { document, lineAt } = parse(text);
   // An unknown tag is only a warning to the parser, but `!lib/x` unquoted would lose an exclusion.
   const faults = [
-    ...document.errors.slice(0, 1),
+    // YAML reserves a leading @ and gives it no meaning; here it names a role.
+    ...document.errors.filter(({ code, pos }) => code !== "BAD_SCALAR_START" || text[pos[0]] !== "@").slice(0, 1),
     ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED"),
   ];
   const problems = faults.map(({ code, message, pos }): Problem => {

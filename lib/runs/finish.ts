@@ -93,7 +93,7 @@ async function findAttempt(team: Team, snapshot: Snapshot, { task, token }: Fini
 export function finishAttempt(
   team: Team,
   attempt: LocalAttempt,
-  options: Pick<FinishOptions, "result" | "from"> & { usage?: Usage },
+  options: Pick<FinishOptions, "result" | "from"> & { usage?: Usage; inspected?: Inspected },
 ): Promise<Finished> {
   const { run, task, handoff } = attempt;
   return withLock(lockPath(team, handoff), async () => {
@@ -157,7 +157,9 @@ async function handOff(
     own,
     differences: intended = [],
     checks = [],
-  }: Partial<Inspected> = isBlocked ? {} : await inspect(team, writer, before, attempt, submission, options.from);
+  }: Partial<Inspected> = isBlocked
+    ? {}
+    : (options.inspected ?? (await inspect(team, writer, before, attempt, submission, options)));
   const worktree = attempt.worktree && !options.from ? findWorktree(repo, attempt.worktree) : undefined;
   if (own && worktree) {
     saveAttempt(repo, attempt, { delivered: { tree: own.tree, head: (await readHead(repo, worktree.gitDir)).commit } });
@@ -186,6 +188,6 @@ async function handOff(
     writer,
   );
   // Another handoff changed one of these files during the checks, so they are merged, or refused, afresh.
-  if (!decision) return handOff(team, writer, snapshot, attempt, options);
+  if (!decision) return handOff(team, writer, snapshot, attempt, { ...options, inspected: undefined });
   return { record: decision.record as AttemptRecord, reworked: decision.reworked };
 }

@@ -35,14 +35,15 @@ export async function inspect(
   snapshot: Snapshot,
   attempt: LocalAttempt,
   { result, problems: malformed }: Submission,
-  from?: string,
+  { from, hooked }: { from?: string /** Work that the project's hooks have seen already. */; hooked?: Work } = {},
 ): Promise<Inspected> {
   const { run, state } = snapshot;
   const task = taskOf(run, attempt.task);
   const worktree = attempt.worktree && !from ? requireWorktree(team.repo, attempt.worktree) : undefined;
-  const { work: own, hookOutput } = worktree
-    ? await workAfterHooks(team, writer, attempt, worktree)
-    : { work: await workFrom(team, writer, snapshot, attempt, from) };
+  const { work: own, hookOutput } =
+    worktree && !hooked
+      ? await workAfterHooks(team, writer, attempt, worktree)
+      : { work: hooked ?? (await workFrom(team, writer, snapshot, attempt, from)) };
   const work = run.header.shared
     ? await (await import("./shared-files.ts")).mergeSharedFiles(team, writer, snapshot, attempt, own)
     : own;

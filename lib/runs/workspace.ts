@@ -41,12 +41,13 @@ export async function prepareWorktree(
   const worktree = await checkOut(repo, { path, commit, ref: workRef(state.run, attempt), sparse, reuse });
   writeFileSync(join(worktree.gitDir, ATTEMPT_MARKER), `${state.run} ${attempt.handoff}\n`);
   mkdirSync(dirname(join(path, resultPath(run.header, attempt))), { recursive: true });
-  provideHooks(team, writer, worktree);
   if (!sparse) attempt.copied = await copyIncluded(team, worktree);
   if (project.config.worktrees?.setup && !sparse) {
     await runSetup(team, project, worktree, logPath(repo, state.run, attempt));
     await noteLitter(team, writer, attempt, worktree, await treeOf(repo.objects, commit), () => true);
   }
+  // After the set-up, since installing packages lets husky and lefthook rewrite the hooks.
+  await provideHooks(team, writer, worktree);
   if (recordOf(state, task.id).carryOver) await carryOver(team, writer, snapshot, attempt, worktree);
   return path;
 }
