@@ -1,6 +1,107 @@
 import type { Translation } from "../catalogue.ts";
 import type * as english from "../en/verify.ts";
 
-export const errors: Translation<typeof english.errors> = {};
+export const errors: Translation<typeof english.errors> = {
+  VERIFY_FAILED: [
+    "{run} 未通过验证：提交 {commit} 违反了规则 {rule}。",
+    "查看该提交: git --no-replace-objects show --stat {commit}",
+  ],
+  NOTHING_TO_VERIFY: ["{revision} 既不是本仓库的提交，也不是文件。", "查看现有分支: git branch --all"],
+  NO_COMMON_HISTORY: [
+    "此克隆中没有该分支与 {base} 共有的提交。",
+    "如果是浅克隆，请取回其余历史: git fetch --unshallow",
+  ],
+  NOT_A_RUN_BRANCH: [
+    "team/run/ 下的分支都是运行，而 {name} 不是。",
+    "请换一个名字推送。列出这些分支: git branch --list 'team/run/*'",
+  ],
+  RUN_UNDER_WAY: ["{run} 尚未结束，不能删除它的分支。", "先结束它: team cancel --run {run}"],
+  SIGNATURE_NEEDED: [
+    "在 {run} 中，人的答复必须由以下密钥之一签名才有效：{keys}。未记录任何内容。",
+    "指定你的密钥，然后重新答复: git config user.signingKey ~/.ssh/id_ed25519.pub",
+  ],
+  PROJECT_UNVERIFIABLE: [
+    "用这份项目文件启动的运行将无法通过验证。未写入任何内容。",
+    "修正以上问题并提交该文件。查看未提交的改动: git diff HEAD -- :/.team-orchestrator/project.json",
+  ],
+  BASE_REWRITTEN: [
+    "基点已被改写，sync 会带回已被丢弃的内容。未记录任何内容。",
+    "请先把旧基点并入你的分支，再在那里撤销不需要的内容: git merge {base}",
+  ],
+  EVENTS_GONE: [
+    "此克隆只有 {run} 的记录，而导出证据需要它的事件。",
+    "请在含有分支 team/run/{run} 的克隆中导出。查看此处能检查的内容: team verify --run {run}",
+  ],
+  EVIDENCE_SHA256: [
+    "证据文件保存 SHA-1 对象，而本仓库使用 SHA-256。",
+    "请改用 bundle 保存该运行: git bundle create {run}.bundle team/run/{run}",
+  ],
+  FILE_IN_THE_WAY: [
+    "{file} 已存在且不是证据文件，因此未作改动。",
+    "换一个文件名: team export {run} --output {run}.new.evidence",
+  ],
+  NOT_EVIDENCE: ["{file} 不是证据文件。", "查看如何生成: team export --help"],
+  EVIDENCE_DAMAGED: ["{file} 不完整或已被改动。", "请按二进制文件重新复制，或重新生成: team export --help"],
+  NO_SUCH_PATH: [
+    "没有运行涉及过 {path}，HEAD 中也没有这个文件。",
+    "请给出一个相对于当前目录的文件。列出文件: git ls-files",
+  ],
+};
 
-export const phrases: Translation<typeof english.phrases> = {};
+export const phrases: Translation<typeof english.phrases> = {
+  NOT_AN_EVENT: "该提交位于运行分支上，却没有记录任何事件。",
+  NO_START: "运行的第一个提交不是 start 事件。",
+  WRONG_PARENTS: "一个事件只有一个父提交。sync 有两个，第二个必须是它所声明的基点。",
+  WRONG_BASE: "运行声明的基点是 {base}，实际却从另一个提交开始。",
+  OTHER_RUN: "这些记录属于 {run}。",
+  OTHER_PROJECT: "这些记录属于 {project}，它不是本仓库已提交的项目。",
+  APPROVERS_CHANGED: "运行的批准人与已提交的项目文件不一致。",
+  NOT_A_KEY: "批准人必须是 SSH 公钥，例如“ssh-ed25519 AAAA…”，而不是“{text}”。",
+  APPROVAL_UNSIGNED: "运行列有批准人，而该提交没有有效的 SSH 签名。",
+  SIGNER_UNLISTED: "该提交由 {key} 签名，但运行启动时它不在批准人之列。",
+  SIGNATURES_LOST: "批准必须带签名，而带签名的提交不在这里。请一并推送分支 team/run/{run}。",
+  MALFORMED_TREE: "该提交含有 git 不会写出的树：{detail}",
+  RECORD_MALFORMED: "{path} 缺失或不符合其 schema。",
+  RECORD_WRONG: "{path} 与规则得出的结果不符。",
+  RECORD_EDITED: "{path} 被改动了，而没有事件会这样改动它。",
+  EVIDENCE_FALSE: "事件对 {path} 的描述与提交的实际内容不符。",
+  STRAY_CHANGE: "{path} 被一个无权改动它的事件改动了。",
+  NOT_WITHDRAWN: "{path} 仍含有本事件应撤回的工作。",
+  TRAILERS_WRONG: "提交尾注与文件不一致，应为：{expected}。",
+  USED_BEFORE: "{name} 已被之前的尝试用过。令牌和交接编号只能使用一次。",
+  MERGE_ADDS: "{path} 不是合并双方应得的结果。",
+  BASE_ABANDONED: "运行基于 {base}，而此处合并的分支并不包含它。",
+  BASE_LEFTOVER: "{path} 来自之前的基点 {base}，而新基点中并非如此。",
+  NOT_FINISHED: "运行合入时仍有未完成的任务、评审或批准。",
+  PIN_LAPSED: "{path} 与评审或批准时的内容不同。",
+  REWOUND: "该分支原本位于 {commit}，此次推送会丢弃其中的事件。",
+
+  "usage.preReceive": "--pre-receive 须单独使用，它读取 git 传给 pre-receive 钩子的各行。",
+  "usage.evidenceAlone": "一个证据文件只含一个运行，因此不接受 --base 或 --run。",
+  "usage.event": "没有事件 {value}。可用的有：{known}。",
+  "verify.history": "{run}  历史已验证  {goal}",
+  "verify.records": "{run}  仅验证记录  {goal}",
+  "verify.events": "{project} 的 {events} 个事件，{base}..{commit}。运行状态：{state}。",
+  "verify.rewritten": "它的事件已被压缩或变基。截至 {commit}，记录与固定的内容一致；能检查的仅此而已。",
+  "verify.shallow": "这是浅克隆。截至 {commit}，记录前后一致；能检查的仅此而已。要检查更多: git fetch --unshallow",
+  "verify.landing": "已合入为 {commit}，所有经评审和批准的文件都与固定时一致。",
+  "verify.signed": "{task} 由 {key} 签名",
+  "verify.signaturesUnchecked": "无法检查其批准的签名。",
+  "verify.unchecked": "由 sync 合并了双方改动，按记录采信：{paths}",
+  "verify.changedSince": "这些文件与固定的内容不同，此克隆无法判断从何时起：{paths}",
+  "verify.outside": "在任何运行之外的改动：{paths}",
+  "verify.nothing": "没有可验证的运行。",
+  "export.done": "在任何地方检查它: team verify {file}",
+  "log.none": "没有匹配的事件。",
+  "why.written": "写入",
+  "why.deleted": "删除",
+  "why.reviewed": "评审",
+  "why.approved": "批准",
+  "why.nobody": "无",
+  "why.outside": "在任何运行之外，由 {author} 在 {commit} 中完成：{subject}",
+  "why.attempt": "{task} #{attempt}，{who}，{time}",
+  "why.handoff": "{run} 的 {handoff}",
+  "why.earlier": "更早的版本",
+  "why.uncommitted": "该文件有未提交的改动，以上内容均不涵盖这些改动。",
+  "why.unlanded": "尚未合入的 {run} 中的版本：",
+};

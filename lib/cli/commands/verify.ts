@@ -1,0 +1,42 @@
+import { statSync } from "node:fs";
+import { say } from "../../messages/catalogue.ts";
+import type { RefUpdate, Verified } from "../../runs/verify/index.ts";
+import { defineCommand, type Output } from "../command.ts";
+import { isTerminal } from "../terminal.ts";
+import { verifiedText } from "../verify-view.ts";
+
+const output = (verified: Verified): Output => ({ json: verified, text: () => verifiedText(verified) });
+
+async function readUpdates(): Promise<RefUpdate[]> {
+  const input = await (await import("node:stream/consumers")).text(process.stdin);
+  return Array.from(input.matchAll(/^([0-9a-f]+) ([0-9a-f]+) (.+)$/gm), ([, before = "", after = "", ref = ""]) => ({
+    before,
+    after,
+    ref,
+  }));
+}
+
+export const command = defineCommand({
+  group: "Look",
+  summary: "Check from history, or from an evidence file, that the rules were kept",
+  arguments: "[REV|FILE]",
+  options: {
+    base: { value: "REV", help: "Check what merging would bring into this branch, as for a pull request" },
+    "pre-receive": { help: "Check the ref updates on standard input, as a server's hook" },
+  },
+  examples: ["team verify", "team verify --base origin/main", "team verify RUN-5d1c0b7e9a42.evidence"],
+  async run({ args: [target], flags, team, usageError }) {
+    if (flags["pre-receive"]) {
+      if (target || flags.base || flags.run || isTerminal(0)) usageError(say("usage.preReceive"));
+      const { verifyPush } = await import("../../runs/verify/index.ts");
+      const verified = await verifyPush(await team(), await readUpdates());
+      return verified.runs.length > 0 ? output(verified) : { json: verified, text: () => "" };
+    }
+    if (target && (target.endsWith(".evidence") || statSync(target, { throwIfNoEntry: false })?.isFile())) {
+      if (flags.base || flags.run) usageError(say("usage.evidenceAlone"));
+      return output(await (await import("../../runs/verify/evidence.ts")).verifyEvidence(target));
+    }
+    const { verify } = await import("../../runs/verify/index.ts");
+    return output(await verify(await team(), { ...flags, revision: target }));
+  },
+});

@@ -1,0 +1,84 @@
+import { treeOf } from "../../git/commits.ts";
+import { diffTrees, fileAt, sameEntry } from "../../git/trees.ts";
+import { type Problem, problem } from "../../messages/errors.ts";
+import { isWithin } from "../../protocol/globs.ts";
+import { runFolder } from "../../protocol/layout.ts";
+import { baseOf, type Snapshot } from "../snapshot.ts";
+import type { History } from "./history.ts";
+
+export interface Merge {
+  ours: string;
+  theirs: string;
+  /** The tree that claims to be their merge. */
+  tree: string;
+  /** Where the two forked, by the run's own records. */
+  fork: string;
+  /** The paths that it says were in conflict. */
+  conflicts?: readonly string[];
+}
+
+export interface MergeFindings {
+  /** Paths whose content neither side accounts for. */
+  smuggled: string[];
+  /** Paths that only git's own merge could judge. */
+  unchecked: string[];
+}
+
+/**
+ * Compares a merge with what its two sides give. Where git finds a conflict, any content passes:
+ * merge drivers and conflict styles differ between machines, and the pins judge the result.
+ */
+export async function judgeMerge(history: History, merge: Merge): Promise<MergeFindings> {
+  const { objects } = history;
+  const redone = await history.merge?.(merge.ours, merge.theirs);
+  const [fork, ours, theirs] = await Promise.all(
+    [redone?.fork ?? merge.fork, merge.ours, merge.theirs].map((commit) => treeOf(objects, commit)),
+  );
+  const changesTo = async (tree: string | undefined) =>
+    new Map((await diffTrees(objects, fork, tree)).map(({ path, after }) => [path, after]));
+  const [left, right] = [await changesTo(ours), await changesTo(theirs)];
+  const isContested = (path: string): boolean =>
+    left.has(path) && right.has(path) && !sameEntry(left.get(path), right.get(path));
+  const { conflicts: declared = [] } = merge;
+
+  if (redone) {
+    const conflicts = new Set([...redone.conflicts, ...declared.filter(isContested)]);
+    const departures = (await diffTrees(objects, redone.tree, merge.tree)).map(({ path }) => path);
+    return {
+      smuggled: [...new Set([...departures, ...declared])].filter((path) => !conflicts.has(path)),
+      unchecked: [],
+    };
+  }
+
+  const merged = await changesTo(merge.tree);
+  const odd = new Set(declared.filter((path) => !isContested(path)));
+  const contested = [...left.keys()].filter(isContested);
+  for (const path of new Set([...left.keys(), ...right.keys(), ...merged.keys()])) {
+    const source = left.has(path) ? ours : theirs;
+    const expected = await fileAt(objects, source as string, path);
+    if (!isContested(path) && !sameEntry(expected, await fileAt(objects, merge.tree, path))) odd.add(path);
+  }
+  // Only a rename takes one side's change to another path, and a rename begins with a deletion.
+  const mayBeRenamed =
+    contested.some((path) => !left.get(path) || !right.get(path)) ||
+    (declared.length > 0 && [...left.values(), ...right.values()].includes(undefined));
+  return mayBeRenamed
+    ? { smuggled: [], unchecked: [...contested, ...odd] }
+    : { smuggled: [...odd], unchecked: contested };
+}
+
+/**
+ * A sync with a rewritten base keeps nothing of the old one that the new one lacks.
+ * Otherwise any commit could come in as the base, and a second sync would cover its tracks.
+ */
+export async function leftoverProblems(
+  { objects, isAncestor }: History,
+  before: Snapshot,
+  { base, tree, conflicts }: { base: string; tree: string; conflicts: readonly string[] },
+): Promise<Problem[]> {
+  if (await isAncestor(baseOf(before), base)) return [];
+  const { files, run } = before.state;
+  return (await diffTrees(objects, await treeOf(objects, base), tree))
+    .filter(({ path }) => !files.has(path) && !conflicts.includes(path) && !isWithin(path, runFolder(run)))
+    .map(({ path }) => problem("BASE_LEFTOVER", { path, base: baseOf(before).slice(0, 12) }));
+}

@@ -1,0 +1,74 @@
+import { isDeepStrictEqual } from "node:util";
+import { schema as planSchema } from "../../generated/plan.js";
+import { schema as recordSchema } from "../../generated/record.js";
+import { schema as headerSchema } from "../../generated/run.js";
+import { schema as stateSchema } from "../../generated/state.js";
+import type { AttemptRecord, Outcome } from "../../generated/types.ts";
+import { pinsAt } from "../../git/changes.ts";
+import { treeOf } from "../../git/commits.ts";
+import type { ObjectReader } from "../../git/objects.ts";
+import { type Problem, problem } from "../../messages/errors.ts";
+import { checkProblems } from "../../protocol/attempts.ts";
+import { compileRun, type Task } from "../../protocol/graph.ts";
+import { resultPath, runFilePath } from "../../protocol/layout.ts";
+import { brokenPins, pinsFor } from "../../protocol/pins.ts";
+import { planProblems } from "../../protocol/plan-checks.ts";
+import { progressOf } from "../../protocol/progress.ts";
+import { indexState, type RunState } from "../../protocol/state.ts";
+import type { Snapshot } from "../snapshot.ts";
+import { storedAt } from "./history.ts";
+import { projectProblems } from "./identity.ts";
+import { refuse, type Site, violation } from "./violation.ts";
+
+const STANDING: Record<Task["kind"], AttemptRecord["outcome"]> = { work: "done", review: "pass", gate: "approved" };
+
+/** All that can be checked of a run without its events: that its files are whole and agree with each other. */
+export async function judgeRecords(objects: ObjectReader, { run: id, commit }: Site): Promise<Snapshot> {
+  const site = { run: id, commit, tree: await treeOf(objects, commit) };
+  const header = await storedAt(objects, site, runFilePath(id, "run"), headerSchema);
+  const plan = await storedAt(objects, site, runFilePath(id, "plan"), planSchema);
+  const stored = await storedAt(objects, site, runFilePath(id, "state"), stateSchema);
+  const other = [header.id, stored.run].find((each) => each !== id);
+  if (other) throw violation(site, problem("OTHER_RUN", { run: other }));
+  refuse(site, [...(await projectProblems(objects, site.tree, header)), ...planProblems(plan, header.roles)]);
+  const run = compileRun(header, plan, stored.added);
+  const state = indexState(stored);
+  const snapshot = { tip: commit, tree: site.tree, run, state };
+  if (state.status === "complete" && !progressOf(run, state).finished) throw violation(site, problem("NOT_FINISHED"));
+  for (const task of run.order) {
+    const done = state.tasks.get(task.id)?.done;
+    if (!done) continue;
+    const path = resultPath(header, { task: task.id, attempt: done.attempt });
+    const record = await storedAt(objects, site, path, recordSchema);
+    if (record.project !== header.project) throw violation(site, problem("OTHER_PROJECT", { project: record.project }));
+    refuse(
+      site,
+      agrees(snapshot, task, done, record)
+        ? checkProblems(task.checks, record.checks ?? [])
+        : [problem("RECORD_WRONG", { path })],
+    );
+  }
+  return snapshot;
+}
+
+function agrees({ run, state }: Snapshot, task: Task, done: Outcome, record: AttemptRecord): boolean {
+  const { outcome, attempt, pins } = record;
+  if (record.run !== state.run || record.task !== task.id || attempt !== done.attempt) return false;
+  if (outcome !== STANDING[task.kind]) return false;
+  if (task.kind === "work") return true;
+  const pinned = new Set(pins.map(({ path }) => path));
+  const due = task.kind === "review" ? pinsFor(run, state, task).map(({ path }) => path) : task.inputs;
+  return isDeepStrictEqual(pins, done.pins) && due.every((path) => pinned.has(path));
+}
+
+/** The paths that a standing review or approval covers. */
+export function pinnedPaths(state: RunState): Set<string> {
+  return new Set([...state.tasks.values()].flatMap(({ done }) => done?.pins ?? []).map(({ path }) => path));
+}
+
+/** The reviewed or approved paths that a tree does not hold as the run left them. */
+export async function changedPins(objects: ObjectReader, state: RunState, tree: string): Promise<string[]> {
+  return brokenPins(state, await pinsAt(objects, tree, [...pinnedPaths(state)]));
+}
+
+export const pinProblems = (paths: string[]): Problem[] => paths.map((path) => problem("PIN_LAPSED", { path }));
