@@ -2,6 +2,7 @@ import type { Plan } from "../generated/types.ts";
 import { say } from "../messages/catalogue.ts";
 import { type Problem, problem } from "../messages/errors.ts";
 import { ancestorsOf, buildGraph } from "../protocol/graph.ts";
+import { isPartOf } from "./auto-review.ts";
 import { rolesNamed } from "./role-names.ts";
 import type { Roster } from "./roles.ts";
 
@@ -12,7 +13,8 @@ import type { Roster } from "./roles.ts";
 export function handoffProblems(roster: Roster, plan: Plan): Problem[] {
   const senders = new Map(roster.roles.filter((role) => role.handoff_to).map((role) => [role.ref, role]));
   if (senders.size === 0) return [];
-  const graph = buildGraph(plan.tasks);
+  // Advice is a call that returns, not a handoff.
+  const graph = buildGraph(plan.tasks.filter(({ advises }) => !advises?.length));
   return plan.tasks.flatMap(({ id, role: to }, index) => {
     const task = graph.tasks.get(id);
     if (!task || !to || rolesNamed(roster, to).length === 0) return [];
@@ -20,7 +22,7 @@ export function handoffProblems(roster: Roster, plan: Plan): Problem[] {
     return task.needs.flatMap((need) => {
       const sender = senders.get(graph.tasks.get(need)?.role ?? "");
       const allowed = sender?.handoff_to ?? [];
-      if (!sender || sender.ref === to) return [];
+      if (!sender || sender.ref === to || isPartOf(graph.tasks.get(need), task)) return [];
       if (allowed.some((name) => rolesNamed(roster, name).some(({ ref }) => ref === to))) return [];
       implied ??= ancestorsOf(graph, ...task.needs);
       if (implied.has(need) && !task.reviews.includes(need)) return [];

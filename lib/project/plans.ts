@@ -3,10 +3,12 @@ import type { FrozenRole, Plan, TaskSpec } from "../generated/types.ts";
 import { type Problem, problem } from "../messages/errors.ts";
 import { cleanPath } from "../protocol/globs.ts";
 import { planProblems } from "../protocol/plan-checks.ts";
+import { expandAutoReviews, isAuto } from "./auto-review.ts";
 import type { Project } from "./config.ts";
 import { handoffProblems } from "./handoffs.ts";
 import { freezeRole, loadRoster, type Role, type Roster, resolveRole } from "./roles.ts";
 import { isRecord, schemaProblems, tidy } from "./validation.ts";
+import { loadWorkflow, planRules } from "./workflow.ts";
 
 const MOST_TASKS = 10_000;
 
@@ -45,12 +47,28 @@ export async function checkPlan(
   const malformed = schemaProblems(schema, draft);
   const plan = usablePart(draft, malformed);
   for (const task of plan.tasks) normalize(task, artifacts);
-  const roster = loadRoster(project);
-  const { roles, problems: unknownRoles } = freezeRoles(roster, plan, frozen);
-  const handoffs = handoffProblems(roster, plan);
   const inputProblems = (await settleInputs?.(plan)) ?? [];
-  const rest = planProblems(plan, roles).filter(({ code }) => code !== "ROLE_NOT_FROZEN");
-  return { plan, roles, problems: [...malformed, ...unknownRoles, ...handoffs, ...inputProblems, ...rest] };
+  const roster = loadRoster(project);
+  const written = plan.tasks.length;
+  const { origins, problems: autoProblems } = expandAutoReviews(roster, plan);
+  const { roles, problems: unknownRoles } = freezeRoles(roster, plan, frozen);
+  // A replan is held to the rules that its run froze.
+  const workflow = frozen.length === 0 ? loadWorkflow(project) : undefined;
+  const rest = planProblems(plan, roles, workflow && planRules(workflow)).filter(
+    ({ code }) => code !== "ROLE_NOT_FROZEN",
+  );
+  const problems = [malformed, autoProblems, unknownRoles, handoffProblems(roster, plan), inputProblems, rest].flat();
+  return { plan, roles, problems: origins.length > 0 ? asWritten(problems, written, origins) : problems };
+}
+
+/** Moves the problems of added tasks to the tasks that they came from, once each. */
+function asWritten(problems: readonly Problem[], written: number, origins: readonly number[]): Problem[] {
+  const moved = problems.map((found): Problem => {
+    const [top, index, ...rest] = found.at ?? [];
+    const origin = top === "tasks" ? origins[Number(index) - written] : undefined;
+    return origin === undefined ? found : { ...found, at: ["tasks", origin, ...rest] };
+  });
+  return [...new Map(moved.map((found) => [`${found.at} ${found.summary}`, found])).values()];
 }
 
 /** Leaves out the values that miss the schema, so that the graph can still be checked. */
@@ -78,7 +96,7 @@ function freezeRoles(roster: Roster, plan: Plan, frozen: FrozenRole[]): Omit<Che
   const resolved = new Map<string, Role | Problem>();
   const problems: Problem[] = [];
   for (const [index, task] of plan.tasks.entries()) {
-    if (!task.role || task.kind === "gate" || roles.has(task.role)) continue;
+    if (!task.role || task.kind === "gate" || isAuto(task.role) || roles.has(task.role)) continue;
     const found = resolved.get(task.role) ?? resolveRole(roster, task.role);
     resolved.set(task.role, found);
     if ("code" in found) {

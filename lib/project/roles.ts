@@ -27,6 +27,7 @@ export { type Mentions, mentionOf, requireRole, resolveMentions, resolveRole } f
 export interface Unreadable {
   file: string;
   names: string[];
+  hasScope: boolean;
   problems: Problem[];
 }
 
@@ -51,7 +52,12 @@ export function loadRoster({ root, config }: { root: string; config?: Pick<Proje
     } catch (error) {
       const declared = /^name:[ \t"']*(.*?)["']?\s*$/m.exec(text)?.[1];
       const names = declared ? [declared, stemOf(file)] : [stemOf(file)];
-      roster.unreadable.push({ file, names, problems: problemsOf(file, error) });
+      roster.unreadable.push({
+        file,
+        names,
+        hasScope: /^\s*scope\s*:/im.test(text),
+        problems: problemsOf(file, error),
+      });
     }
   }
   tellDuplicatesApart(roster.roles);

@@ -93,7 +93,11 @@ async function filesNamedBy({ repo }: Team, { tree, dirty = [] }: PlanSetting, i
 }
 
 /** An input must be the project's own bytes: what a link or another project holds can change unseen. */
-async function unusableInput({ repo, checkout }: Team, tree: string, path: string): Promise<Problem | undefined> {
+export async function unusableInput(
+  { repo, checkout }: Team,
+  tree: string,
+  path: string,
+): Promise<Problem | undefined> {
   const segments = path.split("/");
   for (let depth = 1; depth <= segments.length; depth++) {
     const part = segments.slice(0, depth).join("/");

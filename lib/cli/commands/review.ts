@@ -1,0 +1,26 @@
+import { defineCommand } from "../command.ts";
+
+export const command = defineCommand({
+  group: "Run",
+  summary: "Have the routed reviewers read your change. It needs no plan and no set-up",
+  options: {
+    base: { value: "REV", help: "The change since HEAD forked from REV. Default: from the main branch" },
+    role: { value: "ROLE", multiple: true, help: "Has this role review every file, in place of the routed reviewers" },
+    note: { value: "TEXT", help: "Your words for the reviewers, such as what to look for" },
+    dismiss: { value: "ISSUE", multiple: true, help: "Closes an issue that you will not fix" },
+    fresh: { help: "Forget this branch's earlier reviews and their issues" },
+    jobs: { value: "N", number: "count", short: "j", help: "Agents at once. Default 4" },
+    host: { value: "NAME", help: "The host of every task that names none" },
+  },
+  examples: ["team review", "team review --base HEAD~3", 'team review --role @security --note "Mind the tokens"'],
+  async run({ flags, team: open }) {
+    const [team, { review }, { reviewOutput }, { showProgress }] = await Promise.all([
+      open({ interruptible: true }),
+      import("../../hosts/review.ts"),
+      import("../review-view.ts"),
+      import("../progress-view.ts"),
+    ]);
+    const { close, ...progress } = showProgress();
+    return reviewOutput(await review(team, { ...flags, roles: flags.role, ...progress }).finally(close));
+  },
+});
