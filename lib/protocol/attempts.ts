@@ -11,6 +11,7 @@ import type {
 import { say } from "../messages/catalogue.ts";
 import { type Problem, problem, TeamError } from "../messages/errors.ts";
 import { closingRecord, type Draft, requireActive, requireUnended } from "./decision.ts";
+import { escalate } from "./escalation.ts";
 import { ancestorsOf, type Run, roleOf, type Task, taskOf } from "./graph.ts";
 import { brokenPins, pinOf, pinsFor, recordChanges, track } from "./pins.ts";
 import { writeProblem } from "./plan-paths.ts";
@@ -161,6 +162,7 @@ export function handoff(run: Run, state: RunState, event: HandoffEvent, draft: D
     });
   }
   if (isReview) actOnObjections(run, draft, task.id);
+  escalate(run, state, task, result, draft);
 }
 
 export function release(run: Run, state: RunState, event: ReleaseEvent, draft: Draft): void {

@@ -44,7 +44,7 @@ export function closingRecord(
   event: RunEvent,
 ): Omit<AttemptRecord, "outcome" | "summary"> {
   const { attempt, open } = recordOf(state, task.id);
-  const { handoff, by, host, time, pins } = open as OpenAttempt;
+  const { handoff, by, host, time, pins, allowed } = open as OpenAttempt;
   return {
     project: run.header.project,
     run: run.header.id,
@@ -57,5 +57,6 @@ export function closingRecord(
     startedAt: time,
     endedAt: event.time,
     pins,
+    allowed,
   };
 }

@@ -20,7 +20,7 @@ export interface Run extends Graph {
   plan: Plan;
   final: string;
   maxRework: number;
-  /** Tasks that sync added to resolve conflicts. Until they are done, nothing else starts. */
+  /** Tasks that a conflict or an escalation added. Until they are done, nothing else starts. */
   added: TaskSpec[];
 }
 

@@ -28,6 +28,11 @@ export function runRef(run: string): string {
   return RUN_REFS + run;
 }
 
+/** What the remote of a shared run last showed, whether or not that was followed. */
+export function fetchedRef(run: string): string {
+  return `refs/team/fetched/${run}`;
+}
+
 export function workRef(run: string, { task, attempt }: AttemptId): string {
   return `${WORK_REFS}${run}/${task}.${attempt}`;
 }

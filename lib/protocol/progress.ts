@@ -4,6 +4,7 @@ import { ancestorsOf, type Run, type Task, taskOf } from "./graph.ts";
 import { brokenPins, lapsedPins } from "./pins.ts";
 import { writablePatterns } from "./scope.ts";
 import { type RunState, recordOf } from "./state.ts";
+import { folded } from "./text.ts";
 
 /** Why a task cannot start yet, and which tasks it waits for. */
 export interface Wait {
@@ -59,7 +60,7 @@ export function progressOf(run: Run, state: RunState): Progress {
 export function assess(run: Run, state: RunState): Progress {
   const objectors = [...state.tasks.values()].filter((record) => record.objection);
   const targets = new Set(objectors.flatMap(targetsOf));
-  const disputed = new Set([...targets, ...objectors.flatMap(({ id }) => taskOf(run, id).reviews)]);
+  const disputed = new Set([...targets, ...objectors.flatMap(({ id }) => subjectsOf(taskOf(run, id)))]);
   const conflicts = run.added.filter(({ id }) => !recordOf(state, id).done).map(({ id }) => id);
   const progress: Progress = { standings: new Map(), finished: false, objectors, siblings: [] };
   const { standings } = progress;
@@ -69,7 +70,7 @@ export function assess(run: Run, state: RunState): Progress {
 
   for (const task of run.order) {
     const record = state.tasks.get(task.id);
-    const isSibling = disputed.size > 0 && task.reviews.some((id) => disputed.has(id));
+    const isSibling = disputed.size > 0 && subjectsOf(task).some((id) => disputed.has(id));
     let hold = holds.size > 0 ? task.needs.map((id) => holds.get(id)).find(Boolean) : undefined;
     if (conflicts.length > 0 && !conflicts.includes(task.id)) hold ??= { why: "conflict", on: conflicts };
     const standing = standingOf(task, record, isSibling ? undefined : hold);
@@ -114,6 +115,11 @@ export function assess(run: Run, state: RunState): Progress {
   return progress;
 }
 
+/** What a review judges. Reviews of inputs alone share one subject, the files that the run began with. */
+function subjectsOf({ kind, reviews }: Task): string[] {
+  return kind === "review" && reviews.length === 0 ? [""] : reviews;
+}
+
 function pending(why: Wait["why"], on: string[]): Standing {
   return { phase: "pending", wait: { why, on } };
 }
@@ -131,7 +137,8 @@ function conditionHolds(run: Run, state: RunState, task: Task, standings: Map<st
   if (changed) {
     const upstream = [...ancestorsOf(run, task.id)].filter((id) => taskOf(run, id).kind === "work");
     const isChangedBy = (id: string, path: string): boolean =>
-      matchesAny(changed, path) && (state.files.get(path)?.versions ?? []).some((version) => version.task === id);
+      matchesAny(changed.map(folded), folded(path)) &&
+      (state.files.get(path)?.versions ?? []).some((version) => version.task === id);
     return upstream.some((id) => recordOf(state, id).delivered?.some((path) => isChangedBy(id, path)));
   }
   if (isSkipped(source)) return false;

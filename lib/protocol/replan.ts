@@ -97,7 +97,7 @@ export function replan(
   const keepsHeader = same({ ...proposed.header, roles: roles.slice(0, run.header.roles.length) }, run.header);
   const taken = proposed.plan.tasks.filter(({ id }) => run.added.some((task) => task.id === id));
   const problems = [
-    ...planProblems(proposed.plan, roles),
+    ...planProblems(proposed.plan, roles, run.header.workflow),
     ...taken.map(({ id }) => problem("DUPLICATE_TASK", { task: id })),
     ...(keepsHeader ? [] : [problem("HEADER_CHANGED")]),
   ];

@@ -6,7 +6,7 @@ import { findWorktree, removeWorktree } from "../git/worktrees.ts";
 import { ObjectWriter } from "../git/writer.ts";
 import { hasCode } from "../messages/errors.ts";
 import { isWithin } from "../protocol/globs.ts";
-import { branchName, runRef, workRef } from "../protocol/layout.ts";
+import { branchName, fetchedRef, runRef, workRef } from "../protocol/layout.ts";
 import { removeIfEmpty } from "../system/files.ts";
 import { isRunning } from "../system/processes.ts";
 import { forgetAttempt, type LocalAttempt, localAttempts, localPath, localRuns } from "./local.ts";
@@ -125,7 +125,8 @@ async function removeMergedRun(team: Team, run: string): Promise<string[]> {
   const { commit: head } = await readHead(repo);
   if (!tip || !head || team.attempt || (await checkoutOf(repo, runRef(run)))) return [];
   if (!(await isLanded(team, await loadRun(team, run))) || !(await isAncestor(repo, tip, head))) return [];
-  await deleteRefs(repo, new Map([[runRef(run), tip]]));
+  const fetched = await readRef(repo, fetchedRef(run));
+  await deleteRefs(repo, new Map([[runRef(run), tip], ...(fetched ? [[fetchedRef(run), fetched] as const] : [])]));
   rmSync(localPath(repo, "runs", run), { recursive: true, force: true });
   return [branchName(runRef(run))];
 }

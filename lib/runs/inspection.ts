@@ -19,6 +19,7 @@ import type { Snapshot } from "./snapshot.ts";
 import type { Submission } from "./submission.ts";
 import type { Team } from "./team.ts";
 import { editsFrom, noteLitter, readWork, type Work } from "./work.ts";
+import { workflowProblems } from "./workflow-check.ts";
 
 export interface Inspected {
   /** As the attempt left it. */
@@ -28,6 +29,13 @@ export interface Inspected {
   checks: CheckOutcome[];
 }
 
+/** Where an attempt's work is, if it is not to be read from its worktree. */
+interface WorkSource {
+  from?: string;
+  /** Work that the project's hooks have seen already. */
+  hooked?: Work;
+}
+
 /** Runs the project's hooks, the rules and the checks on an attempt's work. Throws a refusal with every problem. */
 export async function inspect(
   team: Team,
@@ -35,7 +43,7 @@ export async function inspect(
   snapshot: Snapshot,
   attempt: LocalAttempt,
   { result, problems: malformed }: Submission,
-  { from, hooked }: { from?: string /** Work that the project's hooks have seen already. */; hooked?: Work } = {},
+  { from, hooked }: WorkSource = {},
 ): Promise<Inspected> {
   const { run, state } = snapshot;
   const task = taskOf(run, attempt.task);
@@ -52,6 +60,9 @@ export async function inspect(
   if (hookOutput !== undefined) problems.push(problem("HOOK_FAILED"));
   if (work.failure) problems.push(problem("CANNOT_STAGE"));
   problems.push(...handoffProblems(run, state, task, { result, ...evidence }, overtaken));
+  if (malformed.length === 0) {
+    problems.push(...(await workflowProblems(team.repo.objects, { ...evidence, run, state, task, result })));
+  }
 
   // A review that asks for rework need not have green checks; they may be why it asks.
   const commands =

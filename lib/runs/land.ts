@@ -1,19 +1,22 @@
 import { isAncestor, mergeTrees, treeOf } from "../git/commits.ts";
 import { git, runGit } from "../git/process.ts";
-import { readHead } from "../git/refs.ts";
+import { readHead, readRef } from "../git/refs.ts";
 import { diffTrees, fileAt } from "../git/trees.ts";
 import { dirtyPaths } from "../git/worktrees.ts";
 import { ObjectWriter } from "../git/writer.ts";
 import { TeamError } from "../messages/errors.ts";
 import { formatMessage } from "../protocol/commit-message.ts";
-import { branchName } from "../protocol/layout.ts";
+import { branchName, runRef } from "../protocol/layout.ts";
 import { oneLine } from "../protocol/text.ts";
 import { withLock } from "../system/lock.ts";
+import { withIndex } from "./artifact-index.ts";
 import { type Cleaned, clean } from "./clean.ts";
 import { isLanded, selectRun } from "./selection.ts";
 import { settle } from "./settle.ts";
 import { baseOf, commitOfEvent, type Snapshot } from "./snapshot.ts";
 import { lockPath, type RunOption, requirePerson, type Team } from "./team.ts";
+import { requireVerified } from "./verify/branch.ts";
+import { pinnedPaths } from "./verify/records.ts";
 
 export interface LandOptions extends RunOption {
   /** One commit with one parent. The records still land; the events stay on the run's branch. */
@@ -33,7 +36,11 @@ export interface Landed {
 export async function land(team: Team, options: LandOptions = {}): Promise<Landed> {
   requirePerson(team, "land");
   const run = await selectRun(team, options);
+  // Before anything is added to the run, or any of its commands is run.
+  const found = await readRef(team.repo, runRef(run));
+  if (found) await requireVerified(team, run, found);
   const snapshot = await settle(team, run);
+  if (found && snapshot.tip !== found) await requireVerified(team, run, snapshot.tip);
   const commit = await withLock(lockPath(team, "land"), async () =>
     (await isLanded(team, snapshot)) ? undefined : merge(team, snapshot, options),
   );
@@ -49,10 +56,13 @@ async function merge(team: Team, snapshot: Snapshot, { squash }: LandOptions): P
     throw new TeamError(state.status === "cancelled" ? "RUN_CANCELLED" : "RUN_UNFINISHED", { run: state.run });
   const { commit: head = "", ref } = await readHead(repo);
   if (ref?.startsWith("refs/heads/team/") || !(await isAncestor(repo, baseOf(snapshot), head))) {
+    // Whoever started or synced a shared run may have been further on than this clone.
+    if (run.header.published && ref === `refs/heads/${run.header.base.branch}`)
+      throw new TeamError("BEHIND_SHARED_BASE", { run: state.run, commit: baseOf(snapshot) });
     throw new TeamError("WRONG_BRANCH", { run: state.run, branch: run.header.base.branch ?? baseOf(snapshot) });
   }
-  const tree = await landingTree(team, snapshot, head);
   const writer = await ObjectWriter.open(repo);
+  const tree = await withIndex(writer, await landingTree(team, snapshot, head), state);
   const tasks = run.order
     .filter(({ id }) => state.tasks.get(id)?.done)
     .map(({ id, goal }) => `- ${id}: ${oneLine(goal, 100)}`);
@@ -70,7 +80,7 @@ async function merge(team: Team, snapshot: Snapshot, { squash }: LandOptions): P
 export async function landingTree({ repo }: Team, { state, tip, tree: own }: Snapshot, head: string): Promise<string> {
   const { tree, conflicts } = await mergeTrees(repo, head, tip);
   if (conflicts.length > 0) throw new TeamError("LAND_CONFLICT", { run: state.run, paths: conflicts });
-  const pinned = new Set([...state.tasks.values()].flatMap(({ done }) => done?.pins ?? []).map(({ path }) => path));
+  const pinned = pinnedPaths(state);
   const paths = (await diffTrees(repo.objects, own, tree)).map(({ path }) => path).filter((path) => pinned.has(path));
   if (paths.length > 0) throw new TeamError("LAND_CHANGES_PINS", { run: state.run, paths });
   return tree;

@@ -6,6 +6,7 @@ import { withLock } from "../system/lock.ts";
 import { randomId } from "../system/random.ts";
 import type { CheckRun } from "./checks.ts";
 import { type Proposal, recordEvent } from "./events.ts";
+import { serves } from "./serving.ts";
 import { loadRun, type Snapshot } from "./snapshot.ts";
 import { lockPath, type Team } from "./team.ts";
 
@@ -22,7 +23,8 @@ export async function settle(team: Team, id: string): Promise<Snapshot> {
     const step = automaticStep(snapshot.run, snapshot.state);
     if (team.followsBase && isAtFinalGate(snapshot) && (await (await import("./sync.ts")).syncIfMoved(team, snapshot)))
       continue;
-    if (!step) return snapshot;
+    // A clone that only reads a shared run, or answers it, leaves the plan's commands to its workers.
+    if (!step || (checksOf(step).length > 0 && !serves(team, snapshot))) return snapshot;
     if (checksOf(step).length === 0) await takeStep(team, id);
     else await withLock(lockPath(team, `${id}-checks`), () => checkAndStep(team, id), CHECKS_PATIENCE_MS);
   }

@@ -10,6 +10,8 @@ import { settle } from "./settle.ts";
 import { baseOf, type Snapshot } from "./snapshot.ts";
 import { type Status, statusOf } from "./status.ts";
 import { type RunOption, requirePerson, type Team } from "./team.ts";
+import { historyOf } from "./verify/history.ts";
+import { leftoverProblems } from "./verify/merges.ts";
 
 export interface SyncOptions extends RunOption {
   /** What to merge in. Default: HEAD if it follows the run's base, else the branch that the run started from. */
@@ -55,8 +57,11 @@ async function chooseBase({ repo }: Team, snapshot: Snapshot, named?: string): P
 export async function syncIfMoved(team: Team, snapshot: Snapshot): Promise<boolean> {
   const { repo } = team;
   const { base, published } = snapshot.run.header;
+  if (!base.branch) return false;
   // One worker's own branch is not the base of a shared run, and must not be published with it.
-  const commit = base.branch && !published ? await readRef(repo, `refs/heads/${base.branch}`) : undefined;
+  const commit = published
+    ? await (await import("./remote.ts")).sharedBase(team, snapshot.state.run, base.branch)
+    : await readRef(repo, `refs/heads/${base.branch}`);
   if (!commit || commit === baseOf(snapshot) || !(await isAncestor(repo, baseOf(snapshot), commit))) return false;
   const { decision } = await mergeBase(team, snapshot.state.run, async ({ run, state }) =>
     syncObstacles(run, state).length === 0 ? commit : undefined,
@@ -75,6 +80,8 @@ function mergeBase(
     const base = await choose(now);
     if (!base || (await isAncestor(repo, base, now.tip))) return undefined;
     const { tree, conflicts } = await mergeTrees(repo, now.tip, base);
+    const problems = await leftoverProblems(historyOf(repo), now, { base, tree, conflicts });
+    if (problems.length > 0) throw new TeamError("BASE_REWRITTEN", { base: baseOf(now) }, { problems });
     const conflicted = new Set(conflicts);
     const tracked = (await diffTrees(repo.objects, now.tree, tree)).filter(
       ({ path }) => now.state.files.has(path) || conflicted.has(path),

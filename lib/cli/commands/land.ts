@@ -3,13 +3,26 @@ import { land } from "../../runs/land.ts";
 import { keptList } from "../clean-view.ts";
 import { defineCommand } from "../command.ts";
 import { lines } from "../layout.ts";
+import { pullRequestOutput } from "../pull-request-view.ts";
 
 export const command = defineCommand({
   group: "Finish",
   summary: "Merge a complete run into your branch",
-  options: { squash: { help: "Land as one commit with one parent" } },
-  examples: ["team land", "team land --squash"],
-  async run({ flags, team }) {
+  options: {
+    squash: { help: "Land as one commit with one parent" },
+    push: {
+      value: "REMOTE",
+      optional: true,
+      help: "Push the run's branch for a pull request, and write its description",
+    },
+  },
+  examples: ["team land", "team land --squash", "team land --push"],
+  async run({ flags, team, usageError }) {
+    if (flags.push !== undefined) {
+      if (flags.squash) usageError(say("usage.pushAndSquash"));
+      const { pushForReview } = await import("../../runs/pull-request.ts");
+      return pullRequestOutput(await pushForReview(await team(), { run: flags.run, remote: flags.push }));
+    }
     const landed = await land(await team(), flags);
     const { run, branch = "HEAD", commit, kept } = landed;
     return {

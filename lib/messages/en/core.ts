@@ -223,7 +223,7 @@ export const phrases = {
   "wait.rework": "waits for the rework around {tasks}",
   "wait.lapsed": "the approval of {tasks} has lapsed",
   "wait.stale": "waits for {tasks} to look at changed files",
-  "wait.conflict": "waits for {tasks} to resolve a conflict",
+  "wait.conflict": "waits for {tasks}, which must come first",
   "wait.turn": "takes turns with {tasks}, which may write the same files",
   "wait.strict": "strict mode runs one task at a time, and {tasks} is in flight",
   "wait.paused": "the run is paused",

@@ -172,7 +172,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "wait.rework": "等待 {tasks} 相关的返工",
   "wait.lapsed": "{tasks} 的批准已失效",
   "wait.stale": "等待 {tasks} 复核变动过的文件",
-  "wait.conflict": "等待 {tasks} 解决冲突",
+  "wait.conflict": "等待 {tasks} 先完成",
   "wait.turn": "与 {tasks} 可能写同样的文件，需轮流进行",
   "wait.strict": "严格模式一次只做一项任务，{tasks} 正在进行",
   "wait.paused": "运行已暂停",
