@@ -7,11 +7,12 @@ const MOST_NAMED = 10;
 
 export const START_OPTIONS = {
   "include-dirty": { help: "Take uncommitted changes to the plan's inputs into the run" },
+  manager: { help: "A Manager is starting it on its own, under a standing grant, unless the plan has an instruction" },
   shared: { value: "REMOTE", optional: true, help: "Publish the run, so that team work can join it from any clone" },
 } as const satisfies Options;
 
 export function startOptionsFrom(flags: Flags<typeof START_OPTIONS>): Omit<StartOptions, "plan"> {
-  return { includeDirty: flags["include-dirty"], shared: flags.shared === "" || flags.shared };
+  return { includeDirty: flags["include-dirty"], manager: flags.manager, shared: flags.shared === "" || flags.shared };
 }
 
 export function startNote({ run, created, dirty, remote }: Started): string {

@@ -194,12 +194,11 @@ class Dispatcher {
   }
 
   async #pick(snapshot: Snapshot): Promise<{ task: Task; assignment: Assignment } | undefined> {
-    this.unassigned = [];
     const { roles } = this.#options;
-    const winding = new Set(Array.from(this.#running.keys(), ({ task }) => task));
+    // A task whose last agent is still being stopped must not run twice at once.
+    const passed = new Set([...this.#running.keys(), ...this.unassigned].map(({ task }) => task));
     const ready = readyTasks(snapshot.run, snapshot.state).filter(
-      // A task whose last agent is still being stopped must not run twice at once.
-      (task) => !winding.has(task.id) && (!roles || roles.includes(roleOf(snapshot.run, task)?.id ?? "")),
+      (task) => !passed.has(task.id) && (!roles || roles.includes(roleOf(snapshot.run, task)?.id ?? "")),
     );
     for (const task of this.#peers?.spread(ready) ?? ready) {
       const assignment = await assign(this.#context, snapshot, task);
@@ -209,12 +208,14 @@ class Dispatcher {
     return undefined;
   }
 
-  /** Undefined if someone else came first, or the run has changed. */
+  /** Undefined if someone else came first, the run has changed, or a grant was revoked. */
   #claim(task: Task, { assignee }: Assignment): Promise<RecordedClaim | undefined> {
     return recordClaim(this.#context.team, this.#run, task.id, assignee).catch((error) => {
       if (hasCode(error, "ALREADY_CLAIMED", "NOT_READY", "RUN_PAUSED", "RUN_CANCELLED", "RUN_COMPLETE", "UNKNOWN_TASK"))
         return undefined;
-      throw error;
+      if (!hasCode(error, "NOT_AUTHORIZED")) throw error;
+      this.unassigned.push({ task: task.id, reason: error.message });
+      return undefined;
     });
   }
 
@@ -225,10 +226,11 @@ class Dispatcher {
     if (this.#failure || this.#context.team.signal?.aborted) stop.abort();
     this.#attend(claimed, assignment, stop.signal)
       .catch((error) => {
-        if (!hasCode(error, "SETUP_FAILED")) return this.#fail(error);
-        this.#setupFailure ??= error;
+        if (!hasCode(error, "SETUP_FAILED", "INTERRUPTED")) return this.#fail(error);
+        const kind = hasCode(error, "SETUP_FAILED") ? "failed" : "stopped";
+        if (kind === "failed") this.#setupFailure ??= error;
         const { task, attempt } = claimed.attempt;
-        this.#report({ type: "ended", task, attempt, end: { kind: "failed", reason: error.message } });
+        this.#report({ type: "ended", task, attempt, end: { kind, reason: error.message } });
       })
       .finally(() => {
         this.#running.delete(claimed.attempt);
@@ -240,7 +242,7 @@ class Dispatcher {
     const { team } = this.#context;
     const id = { task: claimed.attempt.task, attempt: claimed.attempt.attempt };
     this.#report({ type: "started", ...id, host: assignment.host.name, log: logPath(team.repo, this.#run, id) });
-    const claim = await completeClaim(team, claimed, { reuse: this.#spare.pop() });
+    const claim = await completeClaim({ ...team, signal }, claimed, { reuse: this.#spare.pop() });
     const end = await runAttempt(this.#context, assignment, claimed, claim, {
       signal,
       onOutput: (text) => this.#report({ type: "output", ...id, text }),

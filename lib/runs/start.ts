@@ -36,6 +36,8 @@ export interface StartOptions {
   includeDirty?: boolean;
   /** Continues an unlanded run of the same plan, if there is one. */
   reuse?: boolean;
+  /** A Manager is starting it, not a person: the plan needs the person's words in `instruction`, or a standing grant. */
+  manager?: boolean;
   /** Publishes the run, for workers on other machines: on this remote or, with true, on the default one. */
   shared?: string | boolean;
 }
@@ -56,7 +58,7 @@ interface Intent extends ProcessId {
 }
 
 /** What a start has found out before it makes a run. */
-interface Request {
+interface Request extends Pick<StartOptions, "includeDirty" | "manager"> {
   project: Project;
   source: Source;
   parsed: unknown;
@@ -64,11 +66,10 @@ interface Request {
   planKey: string;
   dirty: string[];
   writer: ObjectWriter;
-  includeDirty?: boolean;
   remote?: string;
 }
 
-export async function start(team: Team, { plan, includeDirty, reuse, shared }: StartOptions): Promise<Started> {
+export async function start(team: Team, { plan, reuse, shared, ...options }: StartOptions): Promise<Started> {
   const { repo } = team;
   requirePerson(team, "start");
   const project = await requireOwnProject(repo, team.checkout);
@@ -78,7 +79,7 @@ export async function start(team: Team, { plan, includeDirty, reuse, shared }: S
   const remote = shared
     ? await (await import("./remote.ts")).chooseRemote(repo, shared === true ? "" : shared)
     : undefined;
-  const request = { project, source, parsed, planKey, dirty, writer, includeDirty, remote };
+  const request = { ...options, project, source, parsed, planKey, dirty, writer, remote };
   // Two `team run PLAN` at once must come to one run.
   const { run, ...found } = await withLock(lockPath(team, `start-${planKey}`), async () => {
     const earlier = (await interruptedStart(team, request)) ?? (reuse ? await runOfPlan(team, request) : undefined);
@@ -93,13 +94,16 @@ export async function start(team: Team, { plan, includeDirty, reuse, shared }: S
 
 async function createRun(team: Team, request: Request): Promise<Pick<Started, "run" | "created" | "dirty">> {
   const { repo } = team;
-  const { project, source, parsed, planKey, dirty, writer, includeDirty, remote } = request;
+  const { project, source, parsed, planKey, dirty, writer, includeDirty, manager, remote } = request;
   const { commit: head, ref } = await readHead(repo);
   if (!head) throw new TeamError("NOT_INITIALISED", {});
   const id = randomId("RUN");
   const tree = await treeOf(repo.objects, head);
   const artifacts = artifactsFolder(String((parsed as { goal?: unknown } | null)?.goal ?? ""), id);
   const checked = await readPlan(team, source, { project, tree, artifacts, dirty }, parsed);
+  const authority = manager
+    ? await (await import("./authority.ts")).managerAuthority(team, project, checked)
+    : undefined;
   const inputs = new Set(checked.plan.tasks.flatMap((task) => task.inputs ?? []));
   const dirtyInputs = dirty.filter((path) => inputs.has(path));
   if (dirtyInputs.length > 0 && !includeDirty)
@@ -109,6 +113,7 @@ async function createRun(team: Team, request: Request): Promise<Pick<Started, "r
   const header = {
     ...freezeHeader(project, checked, { id, base, artifacts }, writer),
     source: planKey,
+    authority,
     ...(remote && { published: true }),
   };
   const withDirty = await treeWithDirty(team, tree, dirtyInputs);
