@@ -1,5 +1,7 @@
+import type { Usage } from "../generated/types.ts";
 import type { Dispatched } from "../hosts/dispatcher.ts";
 import { say, shellWord } from "../messages/catalogue.ts";
+import { addUsage } from "../protocol/state.ts";
 import { oneLine } from "../protocol/text.ts";
 import { EXIT, type Output } from "./command.ts";
 import { block, lines, paragraphs, table } from "./layout.ts";
@@ -7,11 +9,11 @@ import { describeUsage, headline, paintStatus, prospect, taskTable } from "./sta
 
 const MOST_ROWS = 40;
 
-function section(heading: string, rows: string[][]): string {
+function section(heading: string, rows: string[][], width = 120): string {
   const more = rows.length > MOST_ROWS && say("report.more", { count: rows.length - MOST_ROWS });
   return block(
     heading,
-    lines(table(rows.slice(0, MOST_ROWS).map((row) => row.map((cell) => oneLine(cell, 120)))), more),
+    lines(table(rows.slice(0, MOST_ROWS).map((row) => row.map((cell) => oneLine(cell, width)))), more),
   );
 }
 
@@ -25,17 +27,20 @@ function nextSteps(report: Dispatched): string {
       prospect(report),
     );
   return lines(
+    // A reason may end with a command, so it is never cut.
     section(
       say("report.unassigned"),
       unassigned.map(({ task, reason }) => [task, reason]),
+      Number.POSITIVE_INFINITY,
     ),
-    say("report.byHand", { command: `team claim ${shellWord(first.task)} --run ${run}` }),
+    say("hosts.byHand", { command: `team claim ${shellWord(first.task)} --run ${run}` }),
   );
 }
 
-/** The report that a dispatch ends with. */
-export function dispatchOutput(report: Dispatched): Output {
-  const { state, interrupted, files, verdicts, approvals, unresolved, risks, usage } = report;
+/** The report that a dispatch ends with. `planning` came before the run, whose record does not hold it. */
+export function dispatchOutput(report: Dispatched, planning?: Usage): Output {
+  const { state, interrupted, files, verdicts, approvals, unresolved, risks } = report;
+  const usage = addUsage(report.usage, planning);
   const text = (): string =>
     paragraphs(
       lines(headline(report), taskTable(report)),
@@ -70,5 +75,5 @@ export function dispatchOutput(report: Dispatched): Output {
         : state === "cancelled"
           ? EXIT.failed
           : EXIT.waiting;
-  return { json: report, text, paint: paintStatus, exit };
+  return { json: { ...report, planning }, text, paint: paintStatus, exit };
 }

@@ -25,16 +25,28 @@ function describeEnd(end: AttemptEnd): string {
     .join(", ");
 }
 
+export interface Progress {
+  onActivity(activity: Activity): void;
+  onNotice(text: string): void;
+  /** For an agent that is not on a task. */
+  begin(label: string, host: string): void;
+  update(label: string, output: string): void;
+  /** Leaves the terminal to something else meanwhile. */
+  aside<Value>(work: () => Promise<Value>): Promise<Value>;
+  close(): void;
+}
+
 /** A line for each start and end, on standard error. A terminal also gets a live row for each agent. */
-export function showProgress(): { onActivity(activity: Activity): void; close(): void } {
+export function showProgress(): Progress {
   const isLive = isTerminal(STDERR) && process.env.TERM !== "dumb";
   const rows = new Map<string, Row>();
   let drawn = 0;
+  let isAside = false;
 
   function redraw(line?: string): void {
     if (drawn > 0) write(STDERR, `\x1b[${drawn}A\x1b[J`);
     if (line) print(STDERR, line);
-    const shown = isLive ? [...rows.values()].slice(0, (process.stderr.rows || 24) - 2) : [];
+    const shown = isLive && !isAside ? [...rows.values()].slice(0, (process.stderr.rows || 24) - 2) : [];
     for (const { label, startedAt, doing } of shown) {
       let text = oneLine(`● ${label} ${duration(Date.now() - startedAt)} ${doing}`, 400);
       // A row that wrapped would not be erased.
@@ -44,21 +56,36 @@ export function showProgress(): { onActivity(activity: Activity): void; close():
     drawn = shown.length;
   }
 
+  function begin(label: string, host: string): void {
+    rows.set(label, { label, startedAt: Date.now(), doing: "" });
+    redraw(isLive ? undefined : `${label}: ${say("progress.started", { host })}`);
+  }
+
+  function update(label: string, output: string): void {
+    const row = rows.get(label);
+    if (row) row.doing = output.trim().split("\n").at(-1) || row.doing;
+  }
+
   const timer = isLive ? setInterval(redraw, REDRAW_MS) : undefined;
   return {
+    begin,
+    update,
+    onNotice: redraw,
     onActivity(activity) {
       const label = `${activity.task} #${activity.attempt}`;
       const row = rows.get(label);
-      if (activity.type === "started") {
-        rows.set(label, { label, startedAt: Date.now(), doing: "" });
-        redraw(isLive ? undefined : `${label}: ${say("progress.started", { host: activity.host })}`);
-      } else if (activity.type === "ended") {
+      if (activity.type === "started") begin(label, activity.host);
+      else if (activity.type === "ended") {
         rows.delete(label);
         redraw(`${label}: ${describeEnd(activity.end)}${row ? ` (${duration(Date.now() - row.startedAt)})` : ""}`);
-      } else if (row) {
-        row.doing =
-          activity.type === "output" ? activity.text.trim().split("\n").at(-1) || row.doing : say("progress.finishing");
-      }
+      } else update(label, activity.type === "output" ? activity.text : say("progress.finishing"));
+    },
+    aside(work) {
+      isAside = true;
+      redraw();
+      return work().finally(() => {
+        isAside = false;
+      });
     },
     close() {
       clearInterval(timer);

@@ -1,18 +1,30 @@
-import { say } from "../messages/catalogue.ts";
-import type { Project } from "../project/config.ts";
+import type { Usage } from "../generated/types.ts";
+import { TeamError } from "../messages/errors.ts";
+import { limitsOf, type Project } from "../project/config.ts";
 import { roleOf, type Task } from "../protocol/graph.ts";
+import { addUsage } from "../protocol/state.ts";
+import { claimRefusal } from "../runs/authority.ts";
 import type { Assignee } from "../runs/claim.ts";
+import { pauseWith } from "../runs/control.ts";
+import { readAttempt } from "../runs/local.ts";
 import type { Snapshot } from "../runs/snapshot.ts";
 import type { Team } from "../runs/team.ts";
+import { Budget, type BudgetLimits } from "./budget.ts";
+import { type Choice, chooseHost, type Preference, type Unavailable } from "./choice.ts";
 import { commandHost } from "./command-host.ts";
 import type { Host } from "./host.ts";
+import { type Member, memberFor, obstacleTo } from "./members.ts";
 
-/** How agents are chosen and limited in one dispatch. */
-export interface AgentOptions {
-  /** The host of every task that names none, over the role's and the project's. */
-  host?: string;
+/** How agents are chosen and limited in one dispatch. Its host and model are for every task that names none. */
+export interface AgentOptions extends Preference, BudgetLimits {
+  /** Agents at once. */
+  jobs?: number;
   /** Seconds for an attempt whose task sets none. */
   timeout?: number;
+  /** What planning took. It counts against the budget. */
+  spent?: Usage;
+  /** Told when an agent is tried again, or its work goes back to it. */
+  onNotice?: (text: string) => void;
 }
 
 export interface DispatchContext {
@@ -21,25 +33,76 @@ export interface DispatchContext {
   options: AgentOptions;
 }
 
-export interface Assignment {
-  host: Host;
+export interface Assignment extends Choice {
+  member?: Member;
   /** What the claim records. */
   assignee: Assignee;
 }
 
 /** Who does a task, or why nobody here can. Asked afresh before each claim. */
 export async function assign(
-  { project, options }: DispatchContext,
-  { run }: Snapshot,
+  context: DispatchContext,
+  snapshot: Snapshot,
   task: Task,
-): Promise<Assignment | { unavailable: string }> {
-  if (task.run) return { host: commandHost("command", task.run), assignee: { host: "command" } };
-  const { config } = project;
+): Promise<Assignment | Unavailable> {
+  const { team, project, options } = context;
+  const refusal = await claimRefusal(team, snapshot, task);
+  if (refusal) return { unavailable: refusal };
+  if (task.run) return { host: commandHost("command", task.run), model: task.model, assignee: { host: "command" } };
+  const { run } = snapshot;
   const role = roleOf(run, task);
-  const name = task.host ?? options.host ?? config.roles?.[role?.name ?? ""]?.host ?? role?.host ?? config.host;
-  if (!name) return { unavailable: say("dispatch.noHost", { role: role?.name ?? "" }) };
-  const command = config.hosts?.[name]?.command;
-  return command
-    ? { host: commandHost(name, command), assignee: { host: name } }
-    : { unavailable: say("dispatch.unknownHost", { host: name }) };
+  const member = role && memberFor(team, run, role);
+  const bound = member ? [{ host: member.host }] : [];
+  const choice = chooseHost(project, team.repo.env, [...bound, task, options, role ?? {}]);
+  const obstacle = member && obstacleTo(team, snapshot, member, choice, task);
+  if (obstacle) return { unavailable: obstacle };
+  if ("unavailable" in choice) return choice;
+  const { host } = choice;
+  // A session that is opened for one run or one attempt is a temporary helper.
+  const isHelper = host.answers && (!member || member.temporary);
+  const unauthorized = isHelper && (await claimRefusal(team, snapshot, task, { helper: true }));
+  if (unauthorized) return { unavailable: unauthorized };
+  const spent = host.answers && budgetOf(context, snapshot).exhausted();
+  if (spent) {
+    await pauseWith(team, run.header.id, { reason: "budget", text: spent });
+    return { unavailable: spent };
+  }
+  warnIfUnpriced(context, host);
+  return { ...choice, member, assignee: { host: host.name, member: member?.id } };
+}
+
+/** What one dispatch remembers. It is known by its options. */
+const memories = new WeakMap<AgentOptions, { budgets: Map<string, Budget>; warned: Set<string> }>();
+
+function memoryOf(options: AgentOptions) {
+  const memory = memories.get(options) ?? { budgets: new Map<string, Budget>(), warned: new Set<string>() };
+  memories.set(options, memory);
+  return memory;
+}
+
+export function budgetLimits({ project, options }: DispatchContext): BudgetLimits {
+  const { budget, tokenBudget } = limitsOf(project);
+  return { budget: options.budget ?? budget, tokenBudget: options.tokenBudget ?? tokenBudget };
+}
+
+/** It starts from what the run has recorded, and what its open attempts have used so far. */
+export function budgetOf(context: DispatchContext, { state }: Snapshot): Budget {
+  const { budgets } = memoryOf(context.options);
+  const known = budgets.get(state.run);
+  if (known) return known;
+  const used = [...state.tasks.values()].flatMap(({ usage, open }) => [
+    usage,
+    open && readAttempt(context.team.repo, state.run, open.handoff)?.usage,
+  ]);
+  const budget = new Budget(budgetLimits(context), addUsage(context.options.spent, ...used));
+  budgets.set(state.run, budget);
+  return budget;
+}
+
+export function warnIfUnpriced(context: DispatchContext, { name, priced, answers }: Host): void {
+  const { warned } = memoryOf(context.options);
+  const { budget, tokenBudget } = budgetLimits(context);
+  if (budget === undefined || tokenBudget !== undefined || priced || !answers || warned.has(name)) return;
+  warned.add(name);
+  context.team.warn?.(new TeamError("COST_UNKNOWN", { host: name }));
 }

@@ -1,16 +1,20 @@
-import { readFileSync } from "node:fs";
-import { withoutRepository } from "../git/process.ts";
-import { hasCode, TeamError } from "../messages/errors.ts";
-import { limitsOf } from "../project/config.ts";
-import { roleOf, taskOf } from "../protocol/graph.ts";
+import { say } from "../messages/catalogue.ts";
+import { describeProblem, hasCode, TeamError } from "../messages/errors.ts";
+import { taskOf } from "../protocol/graph.ts";
+import { oneLine } from "../protocol/text.ts";
 import type { Claim, RecordedClaim } from "../runs/claim.ts";
 import { pauseWith } from "../runs/control.ts";
 import { type Finished, finishAttempt } from "../runs/finish.ts";
-import { type LocalAttempt, logPath, saveAttempt } from "../runs/local.ts";
+import { type LocalAttempt, saveAttempt } from "../runs/local.ts";
 import { releaseAttempt } from "../runs/release.ts";
 import { readSubmission } from "../runs/submission.ts";
 import type { Team } from "../runs/team.ts";
 import type { Assignment, DispatchContext } from "./assignment.ts";
+import { brief } from "./briefing.ts";
+import { RESUBMISSIONS } from "./conversation.ts";
+import type { Host, HostOutcome } from "./host.ts";
+import { noteSession } from "./members.ts";
+import { refusalPrompt } from "./prompt.ts";
 
 /** How a dispatched attempt ended. Only `finished` delivered anything. */
 export type AttemptEnd =
@@ -26,52 +30,71 @@ export interface AttemptWatch {
 /** Runs an agent on a claim, and hands off its work, releases it, or pauses the run. */
 export async function runAttempt(
   context: DispatchContext,
-  { host }: Assignment,
-  { snapshot, attempt }: RecordedClaim,
+  assignment: Assignment,
+  recorded: RecordedClaim,
   claim: Claim,
   watch: AttemptWatch,
 ): Promise<AttemptEnd> {
-  const { team, project, options } = context;
-  const { run } = snapshot;
-  const task = taskOf(run, attempt.task);
-  const env = {
-    ...withoutRepository(team.repo.env),
-    TEAM_RUN: claim.run,
-    TEAM_TASK: claim.task,
-    TEAM_ATTEMPT: String(claim.attempt),
-    TEAM_HANDOFF: claim.sheet,
-    TEAM_RESULT: claim.result,
-    TEAM_ARTIFACTS: run.header.artifacts,
-  };
-  const { failure, usage } = await host.run({
-    task,
-    role: roleOf(run, task),
-    claim,
-    prompt: readFileSync(claim.sheet, "utf8"),
-    program: {
-      cwd: claim.worktree as string,
-      env,
-      timeoutSeconds: task.timeout ?? options.timeout ?? limitsOf(project).timeout,
-      signal: watch.signal,
-      log: logPath(team.repo, claim.run, attempt),
-      onStart: (agent) => saveAttempt(team.repo, attempt, { agent }),
-      onOutput: watch.onOutput,
-    },
-  });
-  saveAttempt(team.repo, attempt, { agent: undefined, usage });
-  if (failure && watch.signal.aborted) return stopAttempt(team, attempt);
-  // A verdict that holds the work back counts whatever the exit code; one that lets it on does not.
-  const verdict = failure && (await readSubmission(claim.result, task)).result.verdict;
-  if (failure && verdict !== "blocked" && verdict !== "rework") {
-    await pauseWith(team, claim.run, { reason: "agent", task: task.id, text: failure });
-    await releaseAttempt(team, attempt, { reason: failure, usage });
-    return { kind: "failed", reason: failure };
+  const { team, options } = context;
+  const { host, member } = assignment;
+  const { attempt, snapshot } = recorded;
+  const task = taskOf(snapshot.run, attempt.task);
+  const { conversation, opening, store } = await brief(context, assignment, recorded, claim, watch);
+  let prompt = opening;
+  for (let round = 0; ; round++) {
+    const outcome = await conversation
+      .tell(prompt)
+      .finally(() => saveAttempt(team.repo, attempt, { agent: undefined }));
+    const { session } = conversation;
+    if (member && session && session !== member.session && host.findSession?.(session, team.repo.env))
+      await noteSession(team, member, session);
+    const { failure } = outcome;
+    if (failure && watch.signal.aborted) return stopAttempt(team, attempt);
+    // A verdict that holds the work back counts whatever the exit code; one that lets it on does not.
+    const verdict = failure && !host.answers && (await readSubmission(claim.result, task)).result.verdict;
+    if (failure && verdict !== "blocked" && verdict !== "rework") return failAttempt(team, attempt, host, outcome);
+
+    const unusable = host.answers ? (await store(outcome.answer)).map(describeProblem).join("\n") : "";
+    if (!unusable) saveAttempt(team.repo, attempt, { phase: "submitted" });
+    watch.onFinishing();
+    const end: AttemptEnd = unusable ? { kind: "refused", reason: unusable } : await finishSubmitted(team, attempt);
+    if (end.kind !== "refused") return end;
+    if (!host.resubmits || round === RESUBMISSIONS) {
+      // Left open, work without a result would pass for submitted.
+      if (unusable) return failAttempt(team, attempt, host, { failure: unusable });
+      await pauseWith(team, claim.run, { reason: "agent", task: task.id, text: end.reason });
+      return end;
+    }
+    saveAttempt(team.repo, attempt, { phase: "open" });
+    // The first line is a refusal's headline, and the next its first reason.
+    const [headline, reason = headline] = end.reason.split("\n");
+    options.onNotice?.(
+      `${task.id} #${claim.attempt}: ${say("hosts.sentBack", { reason: oneLine(reason ?? "", 160) })}`,
+    );
+    prompt = refusalPrompt(end.reason);
   }
-  saveAttempt(team.repo, attempt, { phase: "submitted" });
-  watch.onFinishing();
-  const end = await finishSubmitted(team, attempt);
-  if (end.kind === "refused") await pauseWith(team, claim.run, { reason: "agent", task: task.id, text: end.reason });
-  return end;
+}
+
+async function failAttempt(
+  team: Team,
+  attempt: LocalAttempt,
+  { answers }: Host,
+  { failure = "", cause }: HostOutcome,
+): Promise<AttemptEnd> {
+  const reason = withoutWorktree(failure, attempt);
+  await pauseWith(team, attempt.run, {
+    reason: cause === "budget" ? "budget" : "agent",
+    task: attempt.task,
+    text: reason,
+  });
+  // A host's failure says nothing against the work so far, while a command's may.
+  await releaseAttempt(team, attempt, { reason, carryOver: answers || undefined, usage: attempt.usage });
+  return { kind: "failed", reason };
+}
+
+/** Paths of this machine stay out of the record. */
+function withoutWorktree(text: string, { worktree }: LocalAttempt): string {
+  return text.replaceAll(`${worktree}/`, "").trim();
 }
 
 /** The next attempt goes on from this one's files. */
@@ -92,8 +115,7 @@ export async function finishSubmitted(team: Team, attempt: LocalAttempt): Promis
       return { kind: "stopped", reason: error.message };
     }
     if (!hasCode(error, "HANDOFF_REFUSED", "PATH_CLASH", "WORKTREE_MISSING")) throw error;
-    // Paths of this machine stay out of the record.
-    const reason = `${error.message}\n${error.detail}`.replaceAll(`${attempt.worktree}/`, "").trim();
+    const reason = withoutWorktree(`${error.message}\n${error.detail}`, attempt);
     if (!error.problems.some(({ code }) => code === "PIN_CHANGED")) return { kind: "refused", reason };
     await releaseAttempt(team, attempt, { reason, carryOver: true, usage: attempt.usage });
     return { kind: "outdated", reason };
