@@ -1,0 +1,63 @@
+import { say } from "../../messages/catalogue.ts";
+import type { WorkflowCommand } from "../../project/workflow.ts";
+import { storedJson } from "../../protocol/layout.ts";
+import { defineCommand, type Output } from "../command.ts";
+import { indent, lines, paragraphs, table } from "../layout.ts";
+import { dispatchOutput } from "../outcome-view.ts";
+import { showProgress } from "../progress-view.ts";
+import { START_OPTIONS, startNote, startOptionsFrom } from "../start-view.ts";
+import { paintStatus, statusOutput, taskTable } from "../status-view.ts";
+import { print, STDERR } from "../terminal.ts";
+
+function listOutput(steps: WorkflowCommand[]): Output {
+  const rows = steps.map(({ name, description }) => [name, description]);
+  return { json: { steps }, text: () => paragraphs(table(rows), say("workflow.useStep")) };
+}
+
+function optionsOutput(step: WorkflowCommand): Output {
+  const rows = step.options.map(({ option, help }) => [option, help]);
+  return { json: step, text: () => paragraphs(step.description, say("workflow.usage", { command: step.command }), indent(table(rows))) };
+}
+
+export const command = defineCommand({
+  group: "Run",
+  summary: "Take a step of the project's workflow, or list the steps",
+  arguments: "[STEP] [REQUEST]",
+  options: {
+    trait: { value: "NAME", multiple: true, help: "What the work is like. It chooses who takes part" },
+    part: { value: "KIND:NAME[=GLOB]", multiple: true, help: "A piece that one agent works on, and what it may write" },
+    with: { value: "ROLE", multiple: true, help: "An optional adviser or participant" },
+    check: { value: "COMMAND", multiple: true, help: "Must pass on the work of the tasks that take checks" },
+    options: { help: "Show the traits, parts and roles that this step takes" },
+    print: { help: "Print the plan, and record nothing" },
+    "no-agents": { help: "Add the step to the run, and start no agent" },
+    jobs: { value: "N", number: "count", short: "j", help: "Agents at once. Default 4" },
+    host: { value: "NAME", help: "The host of every task that names none" },
+    timeout: { value: "SECONDS", number: "count", help: "The longest that an attempt may run. Default 3600" },
+    ...START_OPTIONS,
+  },
+  examples: ["team do", 'team do STEP "add rate limiting" --check "npm test"', "team do STEP --options"],
+  async run({ args: [step, request], flags, team: open }) {
+    const { listSteps, planStep, stepsAfter, takeStep } = await import("../../runs/steps.ts");
+    const team = await open({ interruptible: true });
+    if (!step) return listOutput(await listSteps(team));
+    if (flags.options) return optionsOutput((await listSteps(team, step))[0] as WorkflowCommand);
+    const choices = { traits: flags.trait, parts: flags.part, with: flags.with, checks: flags.check };
+    const options = { step, request, run: flags.run, ...choices, ...startOptionsFrom(flags) };
+    if (flags.print) {
+      const { plan } = await planStep(team, options);
+      return { json: plan, text: () => storedJson(plan), verbatim: true };
+    }
+    const taken = await takeStep(team, options);
+    const { run, steps, created } = taken;
+    const note = created || steps.length === 0 ? startNote(taken) : say("workflow.added", { steps, run });
+    if (flags["no-agents"]) return statusOutput(taken, note);
+    print(STDERR, lines(note, taskTable(taken)), paintStatus);
+    const { dispatch } = await import("../../hosts/dispatcher.ts");
+    const { onActivity, close } = showProgress();
+    const report = await dispatch(team, { ...flags, run, onActivity }).finally(close);
+    const output = dispatchOutput(report);
+    const commands = report.state === "complete" ? (await stepsAfter(team, run)).map((name) => `team do ${name}`) : [];
+    return { ...output, text: () => lines(output.text(), commands.length > 0 && say("workflow.nextSteps", { commands })) };
+  },
+});

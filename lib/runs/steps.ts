@@ -1,0 +1,119 @@
+import type { Plan, StepFile } from "../generated/types.ts";
+import { shellWord } from "../messages/catalogue.ts";
+import { TeamError } from "../messages/errors.ts";
+import { type ChoiceOptions, choose, namesAmong } from "../project/choices.ts";
+import { requireOwnProject } from "../project/config.ts";
+import { expandSteps } from "../project/recipes.ts";
+import { invitableRoles, loadWorkflow, stepsWithin, type Workflow, type WorkflowCommand, workflowCommands } from "../project/workflow.ts";
+import { requireActive } from "../protocol/decision.ts";
+import { suggestion } from "../protocol/suggest.ts";
+import { replan } from "./replan.ts";
+import { openRun, unlandedRuns } from "./selection.ts";
+import { loadRun, type Snapshot } from "./snapshot.ts";
+import { type Started, type StartOptions, start } from "./start.ts";
+import { statusOf } from "./status.ts";
+import { type RunOption, requirePerson, type Team } from "./team.ts";
+
+export interface StepOptions extends RunOption, ChoiceOptions, Omit<StartOptions, "plan" | "reuse"> {
+  step: string;
+  /** The goal of a new run; in an open one, a note to the step's tasks. */
+  request?: string;
+}
+
+export interface StepPlan {
+  plan: Plan;
+  /** The steps that the plan gains. None if the run has them already. */
+  steps: string[];
+  /** The run that they join. */
+  joins?: Snapshot;
+}
+
+export interface StepTaken extends Started {
+  steps: string[];
+}
+
+async function openWorkflow(team: Team, step?: string): Promise<Workflow> {
+  const workflow = loadWorkflow(await requireOwnProject(team.repo, team.checkout));
+  if (!workflow?.steps.size) throw new TeamError("NO_WORKFLOW", {});
+  if (step !== undefined && !workflow.steps.has(step))
+    throw new TeamError("UNKNOWN_STEP", { step, hint: suggestion(step, [...workflow.steps.keys()]) });
+  return workflow;
+}
+
+/** A host's spelling of a command, with its slash, names the same step. */
+const stepName = (typed: string): string => typed.trim().replace(/^\//, "").toLowerCase();
+
+/** The project's steps, or the one that is named. */
+export async function listSteps(team: Team, step?: string): Promise<WorkflowCommand[]> {
+  const name = step && stepName(step);
+  await openWorkflow(team, name);
+  return workflowCommands({ root: team.checkout }).filter((command) => !name || command.name === name);
+}
+
+/** The plan that taking a step would come to. Nothing is recorded. */
+export async function planStep(team: Team, options: StepOptions): Promise<StepPlan> {
+  const name = stepName(options.step);
+  const workflow = await openWorkflow(team, name);
+  const stepOf = (each: string): StepFile => workflow.steps.get(each) as StepFile;
+  const { opens, repeats, description, mode, maxRework } = stepOf(name);
+  const request = options.request?.trim() ? options.request : undefined;
+  const isJoining = options.run || (!(opens && request) && (await unlandedRuns(team)).length > 0);
+  const joins = isJoining ? await openRun(team, options) : undefined;
+  const earlier = joins?.run.plan.tasks ?? [];
+  const taken = new Set(earlier.map((task) => task.step));
+  if (opens && !request && !stepsWithin(workflow, name).some((each) => taken.has(each)))
+    throw new TeamError("REQUEST_MISSING", { step: name });
+
+  // Given again while its tasks are unfinished, even a step that repeats only goes on with them.
+  const isAgain = repeats && (joins?.state.status === "complete" || earlier.at(-1)?.step !== name);
+  const isTaken = (each: string): boolean => taken.has(each) && !(each === name && isAgain);
+  const steps = stepsWithin(workflow, name).filter((each) => stepOf(each).tasks && !isTaken(each));
+  const [choices, problems] = choose(workflow, options, joins?.run.plan.choices);
+  if (joins && steps.length === 0 && problems.length === 0) {
+    const isRepeat =
+      JSON.stringify(choices) === JSON.stringify(choose(workflow, {}, joins.run.plan.choices)[0]) &&
+      (!request || joins.run.plan.instruction === request || earlier.some(({ goal }) => goal.endsWith(request.trim()))) &&
+      namesAmong(options.with, []).every((role) => earlier.some((task) => task.role === role));
+    if (!isRepeat) throw new TeamError("STEP_TAKEN", { step: name, run: joins.state.run });
+    return { plan: joins.run.plan, steps, joins };
+  }
+  for (const [index, each] of steps.entries()) {
+    const { after = [] } = stepOf(each).rules ?? {};
+    if (after[0] && !after.some((other) => taken.has(other) || steps.slice(0, index).includes(other)))
+      throw new TeamError("STEP_NOT_DUE", { step: each, after, first: after[0] });
+  }
+
+  const invited = namesAmong(options.with, invitableRoles(workflow, steps.map(stepOf)));
+  const [tasks, unmet] = expandSteps({ workflow, choices, invited, note: joins && request }, steps, earlier);
+  if (problems.length + unmet.length > 0)
+    throw new TeamError("BAD_CHOICE", { step: name }, { problems: problems.length > 0 ? problems : unmet });
+  const goal = request?.trim().split("\n")[0] ?? description;
+  const { final: _final, ...base } = joins?.run.plan ?? ({ goal, instruction: request, mode, maxRework } as Plan);
+  return { plan: { ...base, choices, tasks: [...earlier, ...tasks] }, steps, joins };
+}
+
+/** Starts a run with a step of the project's workflow, or adds the step to the open run. No agent is started. */
+export async function takeStep(team: Team, options: StepOptions): Promise<StepTaken> {
+  requirePerson(team, "do");
+  const { plan, steps, joins } = await planStep(team, options);
+  if (!joins) {
+ const started = await start(team, { ...options, plan, reuse: true });
+ return { ...started, steps: started.created ? steps : [] };
+ }
+  if (steps.length === 0) return { ...(await statusOf(team, joins)), created: false, dirty: [], steps };
+  // A new plan would clear the run's question unanswered.
+  if (joins.state.status !== "complete") requireActive(joins.run, joins.state);
+  const quote = ["team do", ...[options.step, options.request].flatMap((word) => (word ? shellWord(word) : []))].join(" ");
+  const status = await replan(team, { run: joins.state.run, plan, quote, ref: "team do" });
+  return { ...status, created: false, dirty: [], steps };
+}
+
+/** The steps that are due after the last one that a run has taken. */
+export async function stepsAfter(team: Team, run: string): Promise<string[]> {
+  const { tasks } = (await loadRun(team, run)).run.plan;
+  const last = tasks.at(-1)?.step ?? "";
+  const taken = new Set(tasks.map((task) => task.step));
+  return [...(loadWorkflow({ root: team.checkout })?.steps ?? [])]
+    .filter(([name, { rules }]) => !taken.has(name) && rules?.after?.includes(last) && !rules.before?.some((each) => taken.has(each)))
+    .map(([name]) => name);
+}

@@ -1,0 +1,26 @@
+description: Build a handoff-ready plan with one backend engineer for each service, at once
+asks: [backend]
+rules:
+  after: [handoff]
+  before: [team-review]
+  returnsTo: [team-execute]
+  calls: [planner]
+tasks:
+  - id: TASK-split-backend
+    role: planner
+    goal: Say what each service must build, and fix the interfaces between them
+    inputs: [$TEAM_ARTIFACTS/delivery-plan.md]
+    advises: [TASK-backend-*]
+  - id: TASK-backend-{part}
+    each: backend
+    role: backend-engineer
+    goal: Build and test the backend slices of the delivery plan that lie in your scope ({part})
+    inputs: [$TEAM_ARTIFACTS/prd.md, $TEAM_ARTIFACTS/delivery-plan.md]
+    outputs: ["$TEAM_ARTIFACTS/{id}/execute-log.md"]
+    write: ["{paths}", "!docs/artifacts/**"]
+    checks: ["{checks}"]
+  - id: TASK-gather-backend
+    role: tech-lead
+    goal: Check that the parts fit together, and merge their logs into one
+    needs: [TASK-backend-*]
+    outputs: [$TEAM_ARTIFACTS/execute-log.md]

@@ -1,0 +1,26 @@
+description: Build a handoff-ready plan with one frontend engineer for each page, at once
+asks: [frontend]
+rules:
+  after: [handoff]
+  before: [team-review]
+  returnsTo: [team-execute]
+  calls: [planner]
+tasks:
+  - id: TASK-split-frontend
+    role: planner
+    goal: Say what each page must build, and fix the interfaces between them
+    inputs: [$TEAM_ARTIFACTS/delivery-plan.md]
+    advises: [TASK-frontend-*]
+  - id: TASK-frontend-{part}
+    each: frontend
+    role: frontend-engineer
+    goal: Build and test the frontend slices of the delivery plan that lie in your scope ({part})
+    inputs: [$TEAM_ARTIFACTS/prd.md, $TEAM_ARTIFACTS/delivery-plan.md]
+    outputs: ["$TEAM_ARTIFACTS/{id}/execute-log.md"]
+    write: ["{paths}", "!docs/artifacts/**"]
+    checks: ["{checks}"]
+  - id: TASK-gather-frontend
+    role: tech-lead
+    goal: Check that the parts fit together, and merge their logs into one
+    needs: [TASK-frontend-*]
+    outputs: [$TEAM_ARTIFACTS/execute-log.md]
