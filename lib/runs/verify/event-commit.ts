@@ -20,6 +20,7 @@ import { recordedFiles } from "../../protocol/recorded-files.ts";
 import { scopeProblems } from "../../protocol/scope.ts";
 import { recordOf } from "../../protocol/state.ts";
 import { baseOf, type Snapshot } from "../snapshot.ts";
+import { workflowProblems } from "../workflow-check.ts";
 import { type History, jsonAt, storedAt, teamTrailers } from "./history.ts";
 import { headerProblems } from "./identity.ts";
 import { judgeMerge, leftoverProblems } from "./merges.ts";
@@ -99,7 +100,7 @@ async function decideFirst(
   const inputs = new Set(plan.tasks.flatMap((task) => task.inputs ?? []));
   refuse(commit, [
     ...(await headerProblems(objects, commit.parentTree as string, header)),
-    ...planProblems(plan, header.roles),
+    ...planProblems(plan, header.roles, header.workflow),
     ...(event.carried ?? []).filter(({ path }) => !inputs.has(path)).map(stray),
   ]);
   return decideStart(compileRun(header, plan), event);
@@ -140,6 +141,7 @@ async function evidenceProblems(
     ...scopeProblems(run, state, task, changes),
     ...untrue(event.changes, changes),
     ...untrue(event.outputs, await pinsAt(objects, tree, task.outputs)),
+    ...(await workflowProblems(objects, { tree, run, state, task, result: event.result, changes })),
   ];
 }
 

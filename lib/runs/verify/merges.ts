@@ -1,6 +1,8 @@
 import { treeOf } from "../../git/commits.ts";
-import { diffTrees, fileAt, sameEntry } from "../../git/trees.ts";
+import type { ObjectReader } from "../../git/objects.ts";
+import { diffTrees, FILE_MODE, fileAt, sameEntry, textAt } from "../../git/trees.ts";
 import { type Problem, problem } from "../../messages/errors.ts";
+import { INDEX_ATTRIBUTES, INDEX_FILE, withUnionMerge } from "../../protocol/artifact-index.ts";
 import { isWithin } from "../../protocol/globs.ts";
 import { runFolder } from "../../protocol/layout.ts";
 import { baseOf, type Snapshot } from "../snapshot.ts";
@@ -81,4 +83,19 @@ export async function leftoverProblems(
   return (await diffTrees(objects, await treeOf(objects, base), tree))
     .filter(({ path }) => !files.has(path) && !conflicts.includes(path) && !isWithin(path, runFolder(run)))
     .map(({ path }) => problem("BASE_LEFTOVER", { path, base: baseOf(before).slice(0, 12) }));
+}
+
+/** A landing may add rows to the index of documents, and the one attribute that lets such rows merge. */
+export async function isIndexing(
+  objects: ObjectReader,
+  path: string,
+  tree: string,
+  parents: readonly string[],
+): Promise<boolean> {
+  if (![INDEX_FILE, INDEX_ATTRIBUTES].includes(path) || (await fileAt(objects, tree, path))?.mode !== FILE_MODE)
+    return false;
+  if (path === INDEX_FILE) return true;
+  const sides = await Promise.all(parents.map(async (parent) => textAt(objects, await treeOf(objects, parent), path)));
+  const landed = await textAt(objects, tree, path);
+  return sides.some((side) => withUnionMerge(side ?? "") === landed);
 }

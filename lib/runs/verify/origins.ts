@@ -49,13 +49,17 @@ export async function originsOf(repo: Repository, from: string, runs: readonly s
     const [own, first, ...others] = await Promise.all(
       [commit, parents[0], ...parents.slice(1)].map((each) => runsIn(repo, each)),
     );
+    const trailers = teamTrailers(message);
     const changed = changedRuns(first, own);
     for (const run of changed) direct.get(run)?.earlier.push(commit);
     const due = new Set(changed.filter((run) => pending.delete(run)));
     for (const [index, parent] of parents.slice(1).entries()) {
       const brought = [...due].filter((run) => others[index]?.get(run)?.oid === own?.get(run)?.oid && due.delete(run));
       for (const origin of await originsOf(repo, parent, brought)) {
-        const isLanding = origin.tip === parent || teamTrailers(message).includes(`Team-Run: ${origin.run}`);
+        // Another run's sync takes in the base, with whatever had landed there.
+        const isLanding =
+          trailers.includes(`Team-Run: ${origin.run}`) ||
+          (origin.tip === parent && !trailers.includes("Team-Event: sync"));
         origins.set(origin.run, isLanding && !origin.merge ? { ...origin, tip: parent, merge: commit } : origin);
       }
     }

@@ -30,7 +30,10 @@ export async function judgeRecords(objects: ObjectReader, { run: id, commit }: S
   const stored = await storedAt(objects, site, runFilePath(id, "state"), stateSchema);
   const other = [header.id, stored.run].find((each) => each !== id);
   if (other) throw violation(site, problem("OTHER_RUN", { run: other }));
-  refuse(site, [...(await projectProblems(objects, site.tree, header)), ...planProblems(plan, header.roles)]);
+  refuse(site, [
+    ...(await projectProblems(objects, site.tree, header)),
+    ...planProblems(plan, header.roles, header.workflow),
+  ]);
   const run = compileRun(header, plan, stored.added);
   const state = indexState(stored);
   const snapshot = { tip: commit, tree: site.tree, run, state };

@@ -8,7 +8,7 @@ import { baseOf, type Snapshot } from "../snapshot.ts";
 import { replayHere } from "./branch.ts";
 import { historyOf, jsonAt, recordsIn, teamTrailers } from "./history.ts";
 import { projectProblems } from "./identity.ts";
-import { judgeMerge } from "./merges.ts";
+import { isIndexing, judgeMerge } from "./merges.ts";
 import { type Origin, requireAppendOnly } from "./origins.ts";
 import { changedPins, judgeRecords, pinProblems } from "./records.ts";
 import { chainOf, type Replayed } from "./replay.ts";
@@ -103,11 +103,10 @@ export class Verifier {
     }
     // What a merge of more than two commits holds, no single run answers for.
     if (parents.length > 2) return;
-    const { smuggled } = await judgeMerge(history, { ours, theirs: tip, tree, fork });
-    refuse(
-      site,
-      smuggled.map((path) => problem("MERGE_ADDS", { path })),
-    );
+    for (const path of (await judgeMerge(history, { ours, theirs: tip, tree, fork })).smuggled) {
+      if (!(await isIndexing(history.objects, path, tree, parents)))
+        throw violation(site, problem("MERGE_ADDS", { path }));
+    }
   }
 
   async #requirePins({ state }: Snapshot, commit: string): Promise<void> {
