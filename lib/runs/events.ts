@@ -93,10 +93,14 @@ async function prepareEvent(team: Team, id: string, propose: Propose, writer: Ob
   const decision = decide(before.run, before.state, event, proposal.proposed);
   await requireMovable(team, id);
   if (event.type === "claim") agreeToServe(team, before);
-  const snapshot = await writeEvent(writer, before, event, decision, {
-    ...proposal,
-    edits: await editsOf(team, before, decision, proposal),
-  });
+  const edits = await editsOf(team, before, decision, proposal);
+  const write = (sign?: NewCommit["sign"]): Promise<Snapshot> =>
+    writeEvent(writer, before, event, decision, { ...proposal, edits, sign });
+  const { header } = before.run;
+  const approvals = header.approvers && "quote" in event ? await import("./verify/approvals.ts") : undefined;
+  const snapshot = approvals?.needsSignature(header, event)
+    ? await approvals.writeSigned(writer.objects, header, () => write("ssh"))
+    : await write();
   return { snapshot, decision, swap: { from: before.tip, to: snapshot.tip } };
 }
 

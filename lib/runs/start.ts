@@ -29,6 +29,7 @@ import { settle } from "./settle.ts";
 import { loadRun } from "./snapshot.ts";
 import { type Status, statusOf } from "./status.ts";
 import { lockPath, requirePerson, type Team } from "./team.ts";
+import { requireVerifiableHeader } from "./verify/identity.ts";
 
 export interface StartOptions {
   plan: PlanInput;
@@ -116,6 +117,7 @@ async function createRun(team: Team, request: Request): Promise<Pick<Started, "r
     authority,
     ...(remote && { published: true }),
   };
+  await requireVerifiableHeader(repo.objects, tree, header);
   const withDirty = await treeWithDirty(team, tree, dirtyInputs);
   const carried = await describeChanges(repo.objects, withDirty, await diffTrees(repo.objects, tree, withDirty));
   const event = stamp<StartEvent>(writer, { type: "start", ...(carried.length > 0 && { carried }) });
