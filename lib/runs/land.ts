@@ -36,17 +36,22 @@ export interface Landed {
 export async function land(team: Team, options: LandOptions = {}): Promise<Landed> {
   requirePerson(team, "land");
   const run = await selectRun(team, options);
-  // Before anything is added to the run, or any of its commands is run.
-  const found = await readRef(team.repo, runRef(run));
-  if (found) await requireVerified(team, run, found);
-  const snapshot = await settle(team, run);
-  if (found && snapshot.tip !== found) await requireVerified(team, run, snapshot.tip);
+  const snapshot = await settleVerified(team, run);
   const commit = await withLock(lockPath(team, "land"), async () =>
     (await isLanded(team, snapshot)) ? undefined : merge(team, snapshot, options),
   );
   const { ref } = await readHead(team.repo);
   const { kept } = await clean(team, { run, keepRuns: true });
   return { run, branch: ref && branchName(ref), commit, kept };
+}
+
+/** The run is verified before anything is added to it, or any of its commands is run. */
+export async function settleVerified(team: Team, run: string): Promise<Snapshot> {
+  const found = await readRef(team.repo, runRef(run));
+  if (found) await requireVerified(team, run, found);
+  const snapshot = await settle(team, run);
+  if (found && snapshot.tip !== found) await requireVerified(team, run, snapshot.tip);
+  return snapshot;
 }
 
 async function merge(team: Team, snapshot: Snapshot, { squash }: LandOptions): Promise<string> {

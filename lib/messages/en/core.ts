@@ -312,8 +312,6 @@ export const phrases = {
   "clean.nothing": "Nothing to clean.",
   "validate.ok": "No problems in {files}.",
 
-  "dispatch.noHost": "no host is set for the role {role}",
-  "dispatch.unknownHost": "project.json has no host {host}",
   "progress.started": "started ({host})",
   "progress.finishing": "checking its work",
   "progress.stopped": "stopped",
@@ -331,5 +329,4 @@ export const phrases = {
   "report.interrupted": "Interrupted. The agents were stopped and their work is saved.",
   "report.heldElsewhere": "Others hold {tasks}, and nothing else is ready.",
   "report.unassigned": "Ready, but nothing here can run them:",
-  "report.byHand": 'Set "host" in .team-orchestrator/project.json, or work on one by hand: {command}',
 } as const;

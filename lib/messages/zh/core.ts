@@ -261,8 +261,6 @@ export const phrases: Translation<typeof english.phrases> = {
   "clean.nothing": "没有需要清理的内容。",
   "validate.ok": "{files} 没有问题。",
 
-  "dispatch.noHost": "没有为角色 {role} 设置宿主",
-  "dispatch.unknownHost": "project.json 中没有宿主 {host}",
   "progress.started": "已开始（{host}）",
   "progress.finishing": "正在检查成果",
   "progress.stopped": "已停止",
@@ -280,5 +278,4 @@ export const phrases: Translation<typeof english.phrases> = {
   "report.interrupted": "已中断。智能体已停止，其工作已保存。",
   "report.heldElsewhere": "{tasks} 由他人认领，没有其他就绪的任务。",
   "report.unassigned": "已就绪，但这里没有能执行它们的宿主：",
-  "report.byHand": '在 .team-orchestrator/project.json 中设置 "host"，或手动认领: {command}',
 };
