@@ -1,13 +1,13 @@
-import { Graph, layout } from "@dagrejs/dagre";
 import { buildGraph } from "../protocol/graph.ts";
 import type { TaskStatus } from "../runs/status.ts";
 import type { ReworkEdge } from "../runs/task-graph.ts";
+import { order, type Slot } from "./ordering.ts";
 
 /** Past these, crossing edges say nothing, and untangling them costs more than linear time. */
 const MOST_CARDS = 60;
 const MOST_CROSSED_STAGES = 300;
 
-const CARD = { narrowest: 148, widest: 232, height: 92, gap: 16, stageGap: 52 };
+const CARD = { narrowest: 148, widest: 200, height: 92, gap: 16, stageGap: 52 };
 const TILE = { narrowest: 136, height: 30, gap: 6, heading: 30, stageGap: 10 };
 /** A rework edge runs beside the edge that it answers. */
 const REWORK_OFFSET = 22;
@@ -50,7 +50,7 @@ interface Edge {
 }
 
 /** The longest chain of needs before each task. */
-export function stagesOf(tasks: readonly Node[]): Map<string, number> {
+function stagesOf(tasks: readonly Node[]): Map<string, number> {
   const depths = new Map<string, number>();
   for (const { id, needs } of buildGraph(tasks).order)
     depths.set(
@@ -80,50 +80,46 @@ export function layOut(
   }
   const crossed = edges.reduce((sum, { from, to }) => sum + Math.abs(depth(to) - depth(from)), 0);
   const isSmall = tasks.length <= MOST_CARDS && crossed <= MOST_CROSSED_STAGES;
-  return isSmall ? asCards(stages, edges, width) : asTiles(stages, edges, width, shown);
+  return isSmall ? asCards(stages.flat(), edges, width) : asTiles(stages, edges, width, shown);
 }
 
-function asCards(stages: string[][], edges: Edge[], available: number): Layout {
-  const share = (count: number, gap: number): number => Math.floor((available + gap) / count - gap);
-  const sideways = share(stages.length, CARD.stageGap) >= CARD.narrowest;
-  const fitting = sideways
-    ? share(stages.length, CARD.stageGap)
-    : share(Math.max(...stages.map(({ length }) => length)), CARD.gap);
+/** From left to right if that fits, else downwards. Each stage is centred. */
+function asCards(tasks: string[], edges: Edge[], available: number): Layout {
+  const { stages, routes } = order(tasks, edges);
+  const cardsIn = (slots: Slot[]): number => slots.filter(({ task }) => task).length;
+  const gapsIn = (slots: Slot[]): number => (slots.length - 1) * CARD.gap;
+  const inRow = Math.floor((available + CARD.stageGap) / stages.length - CARD.stageGap);
+  const sideways = inRow >= CARD.narrowest;
+  const fitting = sideways ? inRow : Math.min(...stages.map((slots) => Math.floor((available - gapsIn(slots)) / cardsIn(slots))));
   const size = { width: Math.min(CARD.widest, Math.max(CARD.narrowest, fitting)), height: CARD.height };
-  const graph = new Graph({ multigraph: true });
-  graph.setGraph({ rankdir: sideways ? "LR" : "TB", nodesep: CARD.gap, edgesep: CARD.gap, ranksep: CARD.stageGap });
-  // The graph keeps its nodes in a plain object, where an id such as "constructor" is taken.
-  const key = (id: string): string => `task ${id}`;
-  for (const id of stages.flat()) graph.setNode(key(id), { ...size });
-  for (const { from, to, isRework } of edges) graph.setEdge(key(from), key(to), {}, String(isRework));
-  layout(graph);
+  const [depth, breadth] = sideways ? [size.width, size.height] : [size.height, size.width];
+  const spare = Math.floor((available - stages.length * depth) / Math.max(1, stages.length - 1));
+  const stageGap = sideways ? Math.min(2 * CARD.stageGap, spare) : CARD.stageGap;
+  const breadthOf = (slots: Slot[]): number => cardsIn(slots) * breadth + gapsIn(slots);
+  const broadest = Math.max(...stages.map(breadthOf));
+  const pointAt = (along: number, across: number): Point => (sideways ? { x: along, y: across } : { x: across, y: along });
 
-  const centre = (id: string): Point => graph.node(key(id));
-  const [along, across] = sideways ? (["x", "y"] as const) : (["y", "x"] as const);
-  const reach = (sideways ? size.width : size.height) / 2;
-  const shifted = (point: Point, forward: number, aside = 0): Point => ({
-    ...point,
-    [along]: point[along] + forward,
-    [across]: point[across] + aside,
+  const boxes = new Map<string, Box>();
+  const entries = new Map<Slot, [along: number, across: number]>();
+  for (const [stage, slots] of stages.entries()) {
+    const along = stage * (depth + stageGap);
+    let across = Math.round((broadest - breadthOf(slots)) / 2);
+    for (const slot of slots) {
+      if (slot.task) boxes.set(slot.task, { ...size, ...pointAt(along, across) });
+      entries.set(slot, [along, across + (slot.task ? breadth / 2 : 0)]);
+      across += (slot.task ? breadth : 0) + CARD.gap;
+    }
+  }
+  const lines = edges.map((edge, index): Line => {
+    const passage = (routes[index] ?? []).flatMap((slot) => {
+      const [along = 0, across = 0] = entries.get(slot) ?? [];
+      const aside = edge.isRework ? (slot.task ? REWORK_OFFSET : CARD.gap / 3) : 0;
+      return [pointAt(along, across + aside), pointAt(along + depth, across + aside)];
+    });
+    return { ...edge, ...curveThrough(passage.slice(1, -1), sideways) };
   });
-  const lines = edges.map((edge): Line => {
-    const { points }: { points: Point[] } = graph.edge(key(edge.from), key(edge.to), String(edge.isRework));
-    // Every second point lies in a stage that the edge passes through, clear of its cards.
-    const passes = points.slice(1, -1).filter((_point, index) => index % 2 === 1);
-    const aside = edge.isRework ? REWORK_OFFSET : 0;
-    const route = [
-      shifted(centre(edge.from), reach, aside),
-      ...passes.flatMap((point) => [shifted(point, -reach), shifted(point, reach)]),
-      shifted(centre(edge.to), -reach, aside),
-    ];
-    return { ...edge, ...curveThrough(route, sideways) };
-  });
-  const boxes = stages
-    .flat()
-    .map((id): [string, Box] => [id, { ...size, x: centre(id).x - size.width / 2, y: centre(id).y - size.height / 2 }])
-    .sort(([, one], [, other]) => one[along] - other[along] || one[across] - other[across]);
-  const { width = 0, height = 0 } = graph.graph();
-  return { width, height, boxes: new Map(boxes), lines };
+  const { x: width, y: height } = pointAt(stages.length * (depth + stageGap) - stageGap, broadest);
+  return { width, height, boxes, lines };
 }
 
 function asTiles(all: string[][], edges: Edge[], width: number, shown?: Set<string>): Layout {

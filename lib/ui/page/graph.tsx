@@ -65,6 +65,7 @@ export function Graph({ view, selected, matching }: GraphProps): JSX.Element {
     <div class="panel">
       {atWork.length > 0 && (
         <div class="at-work">
+<h3>{say("ui.atWork")}</h3>
           {atWork.slice(0, MOST_AT_WORK).map((task) => (
             <Node key={task.id} run={run} task={task} isTabStop />
           ))}
@@ -127,16 +128,19 @@ function Edges({ layout, view, lit }: { layout: Layout; view: RunView; lit?: str
       ))}
       {layout.lines.map(({ from, to, path, middle, isRework }) => {
         const isLit = from === lit || to === lit;
-        const count = isRework && rounds.get(`${from} ${to}`);
+        const count = (isRework && rounds.get(`${from} ${to}`)) || 0;
         if (layout.stages && !isLit) return null;
         return (
-          <g key={`${from} ${to} ${isRework}`} class={`${isRework ? "rework" : "needs"}${isLit ? " lit" : ""}`}>
+          <g
+            key={`${from} ${to} ${isRework}`}
+            class={`${isRework ? "rework" : "needs"}${isLit ? " lit" : ""}${isRework && !count ? " unused" : ""}`}
+          >
             <path
               d={path}
               marker-start={isRework ? "url(#rework)" : undefined}
               marker-end={isRework ? undefined : "url(#needs)"}
             />
-            {count ? (
+            {count > 1 ? (
               <text x={middle.x} y={middle.y + 4}>
                 ×{count}
               </text>

@@ -19,7 +19,8 @@ export function Run({ view, place }: { view: RunView; place: Place }): JSX.Eleme
   const selected = tasks.find(({ id }) => id === place.task);
   const facts = [
     say("ui.progress", { done: countDone(tasks), total: tasks.length }),
-    ...usageFigures({ ms: usage?.ms, costUsd: usage?.costUsd }),
+    ...usageFigures({ ms: usage?.ms }).map((time) => say("ui.agentTime", { time })),
+    ...usageFigures({ costUsd: usage?.costUsd }),
     say("ui.started", { time: dateAndTime(createdAt) }),
     run,
   ];

@@ -47,6 +47,7 @@ export function Tasks({ view, selected }: { view: RunView; selected?: string }):
             );
           })}
         </fieldset>
+        {view.rework.length > 0 && <span class="meta legend">{say("outcome.rework")}</span>}
         {tasks.length >= SEARCH_FROM && (
           <input
             type="search"
