@@ -16,9 +16,9 @@ export const STATE_COLOURS: Record<TaskState, [fill: string, stroke: string]> = 
 
 const SHAPES = { work: ["[", "]"], review: ["([", "])"], gate: ["{{", "}}"] } as const;
 
-/** Mermaid reads HTML, Markdown, maths and directives inside a label, so all punctuation goes as entity codes. */
+/** Mermaid reads HTML, Markdown, maths and directives inside a label, so signs go as entity codes. */
 function label(text: string): string {
-  return oneLine(text, 60).replace(/[!-+/:-@[-`{-~]/g, (sign) => `#${sign.charCodeAt(0)};`);
+  return oneLine(text, 60).replace(/[!-+/:->@[-`{-~]/g, (sign) => `#${sign.charCodeAt(0)};`);
 }
 
 /** Nodes are numbered, since a task's id may be one of Mermaid's keywords. */

@@ -62,7 +62,7 @@ export async function report(team: Team, options: RunOption = {}): Promise<Repor
         task,
         String(attempt),
         say(`outcome.${outcome}`),
-        [summary, ...issues.map(({ message }) => `• ${message}`)].join("\n"),
+        [summary, ...issues.flatMap(({ message }) => (message === summary ? [] : `• ${message}`))].join("\n"),
       ]),
     },
     {
@@ -89,7 +89,7 @@ export async function report(team: Team, options: RunOption = {}): Promise<Repor
       status.run,
       say(`run.${landed ? "landed" : state}`),
       say("ui.progress", { done: countDone(tasks), total: tasks.length }),
-      ...usageFigures(usage),
+      ...(usage ? [say("status.usage", { totals: usageFigures(usage) })] : []),
     ],
     tables: tables.filter(({ rows }) => rows.length > 0),
   };

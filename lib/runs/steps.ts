@@ -4,7 +4,14 @@ import { TeamError } from "../messages/errors.ts";
 import { type ChoiceOptions, choose, namesAmong } from "../project/choices.ts";
 import { requireOwnProject } from "../project/config.ts";
 import { expandSteps } from "../project/recipes.ts";
-import { invitableRoles, loadWorkflow, stepsWithin, type Workflow, type WorkflowCommand, workflowCommands } from "../project/workflow.ts";
+import {
+  invitableRoles,
+  loadWorkflow,
+  stepsWithin,
+  type Workflow,
+  type WorkflowCommand,
+  workflowCommands,
+} from "../project/workflow.ts";
 import { requireActive } from "../protocol/decision.ts";
 import { suggestion } from "../protocol/suggest.ts";
 import { replan } from "./replan.ts";
@@ -72,7 +79,9 @@ export async function planStep(team: Team, options: StepOptions): Promise<StepPl
   if (joins && steps.length === 0 && problems.length === 0) {
     const isRepeat =
       JSON.stringify(choices) === JSON.stringify(choose(workflow, {}, joins.run.plan.choices)[0]) &&
-      (!request || joins.run.plan.instruction === request || earlier.some(({ goal }) => goal.endsWith(request.trim()))) &&
+      (!request ||
+        joins.run.plan.instruction === request ||
+        earlier.some(({ goal }) => goal.endsWith(request.trim()))) &&
       namesAmong(options.with, []).every((role) => earlier.some((task) => task.role === role));
     if (!isRepeat) throw new TeamError("STEP_TAKEN", { step: name, run: joins.state.run });
     return { plan: joins.run.plan, steps, joins };
@@ -97,13 +106,15 @@ export async function takeStep(team: Team, options: StepOptions): Promise<StepTa
   requirePerson(team, "do");
   const { plan, steps, joins } = await planStep(team, options);
   if (!joins) {
- const started = await start(team, { ...options, plan, reuse: true });
- return { ...started, steps: started.created ? steps : [] };
- }
+    const started = await start(team, { ...options, plan, reuse: true });
+    return { ...started, steps: started.created ? steps : [] };
+  }
   if (steps.length === 0) return { ...(await statusOf(team, joins)), created: false, dirty: [], steps };
   // A new plan would clear the run's question unanswered.
   if (joins.state.status !== "complete") requireActive(joins.run, joins.state);
-  const quote = ["team do", ...[options.step, options.request].flatMap((word) => (word ? shellWord(word) : []))].join(" ");
+  const quote = ["team do", ...[options.step, options.request].flatMap((word) => (word ? shellWord(word) : []))].join(
+    " ",
+  );
   const status = await replan(team, { run: joins.state.run, plan, quote, ref: "team do" });
   return { ...status, created: false, dirty: [], steps };
 }
@@ -114,6 +125,9 @@ export async function stepsAfter(team: Team, run: string): Promise<string[]> {
   const last = tasks.at(-1)?.step ?? "";
   const taken = new Set(tasks.map((task) => task.step));
   return [...(loadWorkflow({ root: team.checkout })?.steps ?? [])]
-    .filter(([name, { rules }]) => !taken.has(name) && rules?.after?.includes(last) && !rules.before?.some((each) => taken.has(each)))
+    .filter(
+      ([name, { rules }]) =>
+        !taken.has(name) && rules?.after?.includes(last) && !rules.before?.some((each) => taken.has(each)),
+    )
     .map(([name]) => name);
 }

@@ -27,8 +27,8 @@ function changes(files: PatchFile[]): string {
     const heading = [
       element("span", path, "path"),
       ...notes.map((note) => element("span", note, "tag")),
-      element("span", `+${added}`, "plus"),
-      element("span", `−${removed}`, "minus"),
+      added > 0 ? element("span", `+${added}`, "plus") : "",
+      removed > 0 ? element("span", `−${removed}`, "minus") : "",
     ];
     const rows = lines.map(
       ({ kind, text, before = "", after = "" }) =>

@@ -90,14 +90,17 @@ function asCards(tasks: string[], edges: Edge[], available: number): Layout {
   const gapsIn = (slots: Slot[]): number => (slots.length - 1) * CARD.gap;
   const inRow = Math.floor((available + CARD.stageGap) / stages.length - CARD.stageGap);
   const sideways = inRow >= CARD.narrowest;
-  const fitting = sideways ? inRow : Math.min(...stages.map((slots) => Math.floor((available - gapsIn(slots)) / cardsIn(slots))));
+  const fitting = sideways
+    ? inRow
+    : Math.min(...stages.map((slots) => Math.floor((available - gapsIn(slots)) / cardsIn(slots))));
   const size = { width: Math.min(CARD.widest, Math.max(CARD.narrowest, fitting)), height: CARD.height };
   const [depth, breadth] = sideways ? [size.width, size.height] : [size.height, size.width];
   const spare = Math.floor((available - stages.length * depth) / Math.max(1, stages.length - 1));
   const stageGap = sideways ? Math.min(2 * CARD.stageGap, spare) : CARD.stageGap;
   const breadthOf = (slots: Slot[]): number => cardsIn(slots) * breadth + gapsIn(slots);
   const broadest = Math.max(...stages.map(breadthOf));
-  const pointAt = (along: number, across: number): Point => (sideways ? { x: along, y: across } : { x: across, y: along });
+  const pointAt = (along: number, across: number): Point =>
+    sideways ? { x: along, y: across } : { x: across, y: along };
 
   const boxes = new Map<string, Box>();
   const entries = new Map<Slot, [along: number, across: number]>();

@@ -26,7 +26,7 @@ function fitted(content: string, pixels: number): string {
 }
 
 function node(task: TaskStatus, { x, y, width, height }: Box, isTile: boolean): string {
-  const { id, state, goal, wait, role = say("status.person") } = task;
+  const { id, state, goal, needs, wait, role = say("status.person") } = task;
   const [fill, stroke] = STATE_COLOURS[state];
   const standing = `${say(`task.${state}`)} · ${role}`;
   const row = (content: string, top: number, attributes: string): string =>
@@ -37,7 +37,9 @@ function node(task: TaskStatus, { x, y, width, height }: Box, isTile: boolean): 
       row(content, 42 + index * 18, `fill="${index === 0 ? INK : MUTED}"`),
     ),
   ];
-  const title = escapeMarkup(oneLine([id, standing, goal, wait?.reason].filter(Boolean).join(" · ")));
+  const title = escapeMarkup(
+    oneLine([id, standing, goal, needs.length > 0 && say("wait.needs", { tasks: needs })].filter(Boolean).join(" · ")),
+  );
   const shape = `x="${Math.round(x)}" y="${y}" width="${Math.round(width)}" height="${height}" rx="8"`;
   return `<g><title>${title}</title><rect ${shape} fill="${fill}" stroke="${stroke}"/>${rows.join("")}</g>`;
 }
@@ -48,12 +50,13 @@ export function svgOf({ goal, tasks, rework }: TaskGraph): string {
   const rounds = new Map(rework.map(({ from, to, rounds }) => [`${to} ${from}`, rounds]));
   const arrow = (id: string, colour: string): string =>
     `<marker id="${id}" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7" orient="auto-start-reverse"><path d="M0,0L8,4L0,8z" fill="${colour}"/></marker>`;
-  const edges = lines.map(({ from, to, path, middle, isRework }) => {
-    if (!isRework)
-      return `<path d="${path}" fill="none" stroke="${LINE}" ${stages ? 'opacity=".25"' : 'marker-end="url(#needs)"'}/>`;
+  // Between tiles, lines would be a tangle. There, a tile's tooltip names its needs.
+  const drawn = stages ? lines.filter(({ isRework }) => isRework) : lines;
+  const edges = drawn.map(({ from, to, path, middle, isRework }) => {
+    if (!isRework) return `<path d="${path}" fill="none" stroke="${LINE}" marker-end="url(#needs)"/>`;
     const count = rounds.get(`${from} ${to}`);
     const halo = `fill="${REWORK}" stroke="#fff" stroke-width="4" paint-order="stroke" text-anchor="middle" font-size="11"`;
-    const label = count && !stages ? text(`↩ ${count}`, middle.x, middle.y + 4, halo) : "";
+    const label = count && !stages ? text(`×${count}`, middle.x, middle.y + 14, halo) : "";
     return `<path d="${path}" fill="none" stroke="${REWORK}" stroke-dasharray="4 3" marker-start="url(#rework)"/>${label}`;
   });
   return `${[

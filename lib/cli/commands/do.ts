@@ -16,7 +16,10 @@ function listOutput(steps: WorkflowCommand[]): Output {
 
 function optionsOutput(step: WorkflowCommand): Output {
   const rows = step.options.map(({ option, help }) => [option, help]);
-  return { json: step, text: () => paragraphs(step.description, say("workflow.usage", { command: step.command }), indent(table(rows))) };
+  return {
+    json: step,
+    text: () => paragraphs(step.description, say("workflow.usage", { command: step.command }), indent(table(rows))),
+  };
 }
 
 export const command = defineCommand({
@@ -58,6 +61,9 @@ export const command = defineCommand({
     const report = await dispatch(team, { ...flags, run, onActivity }).finally(close);
     const output = dispatchOutput(report);
     const commands = report.state === "complete" ? (await stepsAfter(team, run)).map((name) => `team do ${name}`) : [];
-    return { ...output, text: () => lines(output.text(), commands.length > 0 && say("workflow.nextSteps", { commands })) };
+    return {
+      ...output,
+      text: () => lines(output.text(), commands.length > 0 && say("workflow.nextSteps", { commands })),
+    };
   },
 });

@@ -75,6 +75,7 @@ export const phrases = {
   "ui.close": "Close",
   "ui.next.land": "Everything is done. Merge it into your branch:",
   "ui.next.run": "Tasks are ready and no agent is at work. To go on:",
+  "ui.atWork": "At work now",
   "ui.find": "Find a task",
   "ui.filter": "Filter by state",
   "ui.noMatch": "No task matches.",

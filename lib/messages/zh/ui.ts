@@ -74,6 +74,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "ui.close": "关闭",
   "ui.next.land": "全部完成。把它合入你的分支：",
   "ui.next.run": "有任务已就绪，但没有智能体在工作。继续运行：",
+  "ui.atWork": "正在进行",
   "ui.find": "查找任务",
   "ui.filter": "按状态筛选",
   "ui.noMatch": "没有匹配的任务。",

@@ -29,6 +29,7 @@ export function Gate({ run, task, pins, isFirst }: GateProps): JSX.Element | nul
   const [target, setTarget] = useState<string>();
   const [isWide, setWide] = useState(false);
   const [wasOpened, setOpened] = useState(false);
+  const [answers, setAnswers] = useState(0);
   const field = useRef<HTMLTextAreaElement>(null);
   const { isBusy, failure, send } = useSending();
   const isOpen = isFirst || wasOpened || shown.value !== undefined;
@@ -36,11 +37,12 @@ export function Gate({ run, task, pins, isFirst }: GateProps): JSX.Element | nul
 
   useEffect(() => {
     if (!pins || !isOpen) return;
+    setShown(({ value }) => ({ value }));
     read("gate", names).then(
       (value) => setShown((before) => (before.value && before.value.pins !== value.pins ? before : { value })),
       (failure) => setShown((before) => (before.value ? before : { failure })),
     );
-  }, [pins, task.attempt, isOpen]);
+  }, [pins, task.attempt, isOpen, answers]);
   if (!pins) return null;
 
   const sheet = shown.value;
@@ -55,6 +57,7 @@ export function Gate({ run, task, pins, isFirst }: GateProps): JSX.Element | nul
       await write(verdict, { ...names, quote, pins: sheet.pins, to: to || undefined });
       setShown({});
       setComment("");
+      setAnswers(answers + 1);
     });
   };
   const reload = (): void => send(async () => setShown({ value: await read("gate", names) }));

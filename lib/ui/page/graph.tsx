@@ -65,7 +65,7 @@ export function Graph({ view, selected, matching }: GraphProps): JSX.Element {
     <div class="panel">
       {atWork.length > 0 && (
         <div class="at-work">
-<h3>{say("ui.atWork")}</h3>
+          <h3>{say("ui.atWork")}</h3>
           {atWork.slice(0, MOST_AT_WORK).map((task) => (
             <Node key={task.id} run={run} task={task} isTabStop />
           ))}

@@ -33,7 +33,13 @@ export function TaskDrawer({ view, task, attempt }: { view: RunView; task: TaskS
   const spans = new Map(view.attempts.filter((span) => span.task === id).map((span) => [span.attempt, span]));
   const isOpen = spans.has(attempt) && !spans.get(attempt)?.endedAt;
   const hasAgent = attempt > 0 && kind !== "gate";
-  const offered = { result: true, sheet: hasAgent, diff: attempt > 0 && (kind === "work" || attempt === task.attempt), since: attempt > 1, log: hasAgent };
+  const offered = {
+    result: true,
+    sheet: hasAgent,
+    diff: attempt > 0 && (kind === "work" || attempt === task.attempt),
+    since: attempt > 1,
+    log: hasAgent,
+  };
   const tabs = (Object.keys(offered) as Tab[]).filter((each) => offered[each]);
   const tab = wanted && offered[wanted] ? wanted : isOpen && hasAgent ? "log" : "result";
   const note = noteOn(task);
@@ -47,7 +53,7 @@ export function TaskDrawer({ view, task, attempt }: { view: RunView; task: TaskS
     <aside class="drawer" aria-label={id} ref={drawer} tabIndex={-1}>
       <header>
         <div class="title">
-          <h2>{id}</h2>
+          <h2 class="task-id">{id}</h2>
           <Badge state={state}>{say(`task.${state}`)}</Badge>
           <span class="meta">{oneLine(role)}</span>
           <button type="button" class="quiet end" onClick={close}>
