@@ -1,29 +1,43 @@
-import { cpSync, existsSync, statSync } from "node:fs";
-import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { rmSync } from "node:fs";
+import { delimiter, join, relative } from "node:path";
 import { git } from "../git/process.ts";
 import { readHead } from "../git/refs.ts";
+import { entryAt } from "../git/trees.ts";
 import { readIntoIndex, type Worktree } from "../git/worktrees.ts";
 import type { ObjectWriter } from "../git/writer.ts";
 import { shellWord } from "../messages/catalogue.ts";
 import type { Project } from "../project/config.ts";
+import { replaceFile } from "../system/files.ts";
 import type { ProgramExit } from "../system/program.ts";
 import { runProjectCommand } from "./checks.ts";
+import { hookFolders } from "./hooks/folders.ts";
+import { areHooksDeclined, ensureHooks, projectHook } from "./hooks/install.ts";
+import { writeCommitNotes } from "./hooks/notes.ts";
+import { placeShims } from "./hooks/shims.ts";
+import { attemptIn, type LocalAttempt } from "./local.ts";
+import { loadRun } from "./snapshot.ts";
 import type { Team } from "./team.ts";
 
-/** Husky's hook folder is ignored, so a new worktree lacks it and git would silently run no hook there. */
-export function provideHooks({ checkout }: Team, writer: ObjectWriter, worktree: Worktree): void {
-  const folder = writer.setting("core.hookspath");
-  if (!folder || isAbsolute(folder) || !existsSync(join(checkout, folder, ".gitignore"))) return;
-  if (!existsSync(join(worktree.cwd, folder)))
-    cpSync(join(checkout, folder), join(worktree.cwd, folder), { recursive: true });
+/** Sees to it that both team's hooks and the project's run in an attempt's worktree. */
+export async function provideHooks(team: Team, writer: ObjectWriter, worktree: Worktree): Promise<void> {
+  const attempt = attemptIn({ ...team.repo, gitDir: worktree.gitDir }) as LocalAttempt;
+  const { run, tree } = await loadRun(team, attempt.run);
+  writeCommitNotes(worktree.gitDir, run, attempt);
+  const withTeam = !areHooksDeclined(team);
+  const found = hookFolders(team, writer.settings("core.hookspath"));
+  const { method, project, active } = withTeam ? await ensureHooks(team, found) : found;
+  const path = relative(team.checkout, project);
+  if (method !== "husky" || active !== project || (await entryAt(writer.objects, tree, path))) return;
+  // Husky's hook folder is ignored, so a new worktree lacks it and git would silently run no hook there.
+  const folder = join(worktree.cwd, path);
+  rmSync(folder, { recursive: true, force: true });
+  replaceFile(join(folder, ".gitignore"), "*\n");
+  placeShims(folder, { forwardTo: project, withTeam });
 }
 
 /** The project's pre-commit hook as the user's checkout has it, where no agent can have changed it. */
-export function projectPreCommit({ repo, checkout }: Team, writer: ObjectWriter): string | undefined {
-  const folder =
-    writer.setting("core.hookspath")?.replace(/^~(?=\/)/, repo.env.HOME ?? "~") ?? join(repo.commonDir, "hooks");
-  const hook = resolve(checkout, folder, "pre-commit");
-  return (statSync(hook, { throwIfNoEntry: false })?.mode ?? 0) & 0o111 ? hook : undefined;
+export function projectPreCommit(team: Team, writer: ObjectWriter): string | undefined {
+  return projectHook(hookFolders(team, writer.settings("core.hookspath")), "pre-commit")?.program;
 }
 
 export interface HookRun {
@@ -34,7 +48,7 @@ export interface HookRun {
   log: string;
 }
 
-/** Runs a pre-commit hook with an attempt's net change staged. */
+/** Runs a pre-commit hook with an attempt's net change staged. Team's own part of it stays out. */
 export async function runPreCommit(
   team: Team,
   project: Project,
@@ -50,7 +64,7 @@ export async function runPreCommit(
     return await runProjectCommand(
       team,
       project,
-      { cwd: worktree.cwd, env: { ...worktree.env, PATH } },
+      { cwd: worktree.cwd, env: { ...worktree.env, PATH, TEAM_HOOKS_DONE: worktree.cwd } },
       shellWord(hook),
       log,
     );

@@ -1,18 +1,20 @@
 import { say, shellWord } from "../../messages/catalogue.ts";
 import { init } from "../../runs/init.ts";
 import { defineCommand } from "../command.ts";
+import { describeHooks } from "../hooks-view.ts";
 import { block, lines } from "../layout.ts";
 
 export const command = defineCommand({
   group: "Set up",
-  summary: "Add the project file and roles to this repository, in one commit",
+  summary: "Add the project file and roles in one commit, and install the git hooks",
   options: {
-    template: { value: "NAME", help: "The roles and plans to start with" },
+    template: { value: "NAME", help: "A template's name (see team templates), or a folder" },
     setup: { value: "COMMAND", help: "What makes a new worktree ready, such as npm ci" },
+    "no-hooks": { help: "Do not install the git hooks" },
   },
   examples: ["team init", "team init --setup 'npm ci'"],
   async run({ flags, team }) {
-    const done = await init(await team(), flags);
+    const done = await init(await team(), { ...flags, hooks: !flags["no-hooks"] });
     const { project, files, suggestedSetup: setup } = done;
     return {
       json: done,
@@ -21,12 +23,13 @@ export const command = defineCommand({
           files.length > 0
             ? block(say("init.committed", { project }), files.join("\n"))
             : say("init.unchanged", { project }),
+          describeHooks(done.hooks),
           setup &&
             say("init.suggestSetup", {
               lockFile: setup.lockFile,
               command: `team init --setup ${shellWord(setup.command)}`,
             }),
-          say("init.next"),
+          done.steps.length > 0 ? say("cli.next", { command: "team do" }) : say("init.next"),
         ),
     };
   },

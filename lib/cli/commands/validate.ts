@@ -1,14 +1,22 @@
 import { say } from "../../messages/catalogue.ts";
 import { validate } from "../../runs/validate.ts";
 import { defineCommand } from "../command.ts";
+import { lines } from "../layout.ts";
 
 export const command = defineCommand({
   group: "Set up",
-  summary: "Check plans, results, roles and the project file",
+  summary: "Check plans, results, roles, artifacts and the project file; skip any other",
   arguments: "[FILE...]",
   examples: ["team validate plan.yaml", "team validate"],
   async run({ args: files, team }) {
     const checked = await validate(await team(), { files });
-    return { json: checked, text: () => say("validate.ok", { files: checked.files }) };
+    return {
+      json: checked,
+      text: () =>
+        lines(
+          checked.files.length > 0 && say("validate.ok", { files: checked.files }),
+          checked.skipped.length > 0 && say("validate.skipped", { files: checked.skipped }),
+        ),
+    };
   },
 });

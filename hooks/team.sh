@@ -1,0 +1,125 @@
+# Team's part of the git hooks, written by `team hooks install`. A hook sources it.
+# It starts Node only for what concerns a run, and does nothing where team is not installed.
+
+team_run() {
+  team_node= team_script=
+  team_known=$(git rev-parse --git-common-dir)/team/command
+  [ ! -f "$team_known" ] || { IFS= read -r team_node && IFS= read -r team_script; } <"$team_known"
+  [ -x "$team_node" ] || team_node=$(command -v node)
+  if [ -f "$team_script" ] && [ -n "$team_node" ]; then
+    "$team_node" "$team_script" git-hook -- "$@"
+  elif [ -n "$team_node" ] && team_script=$(PATH=$PWD/node_modules/.bin:$PATH; command -v git-team || command -v team); then
+    PATH=$PATH:${team_node%/*} "$team_script" git-hook -- "$@"
+  elif [ -f "$team_notes" ]; then
+    echo "error: team judges the commits in this worktree, and cannot be found." >&2
+    echo "hint: Install it: npm install --global team-orchestrator" >&2
+    return 1
+  fi
+}
+
+# These bring in commits that were made before, landed runs among them.
+team_is_replaying() {
+  for team_sign in MERGE_HEAD CHERRY_PICK_HEAD REVERT_HEAD SQUASH_MSG rebase-merge rebase-apply; do
+    [ ! -e "$team_git/$team_sign" ] || return 0
+  done
+  return 1
+}
+
+team_has_result() {
+  { read -r _ && IFS= read -r team_result; } <"$team_notes"
+  git --literal-pathspecs ls-files --error-unmatch -- "$team_result" >/dev/null 2>&1
+}
+
+team_pre_commit() {
+  if [ -f "$team_notes" ]; then
+    # A handoff is judged in commit-msg, when the project's formatters have had their turn.
+    team_has_result || team_run pre-commit
+  elif ! team_is_replaying; then
+    case $(git symbolic-ref --quiet HEAD) in
+      refs/heads/team/run/*) team_run pre-commit ;;
+      *) git --no-literal-pathspecs diff --cached --quiet --no-ext-diff --no-textconv -- .team-orchestrator docs/artifacts ||
+        team_run pre-commit ;;
+    esac
+  fi
+}
+
+team_commit_msg() {
+  if [ ! -f "$team_notes" ]; then
+    team_is_replaying || ! grep -qi '^Team-Event *:' "$1" || team_run commit-msg "$1"
+    return
+  fi
+  if team_has_result || grep -i '^Team-[a-z]* *:' "$1" | grep -qvxFf "$team_notes"; then
+    team_run commit-msg "$1" || return
+  fi
+  # Only a commit that has passed pre-commit gets here.
+  git write-tree >>"$team_git/team-hooked" || return
+  # Trailers would keep git from giving up on an empty message.
+  [ -n "$(sed '/^. -* >8 -*$/,$d' "$1" | git stripspace --strip-comments)" ] || return 0
+  team_message=$1
+  set --
+  while IFS= read -r team_line; do
+    case $team_line in Team-*) set -- "$@" --trailer "$team_line" ;; esac
+  done <"$team_notes"
+  git interpret-trailers --in-place --no-divider --where end --if-exists addIfDifferent --if-missing add "$@" -- "$team_message"
+}
+
+team_post_commit() {
+  [ ! -f "$team_git/team-accepted" ] || team_run post-commit
+  return 0
+}
+
+# Each line has the commit to push, the remote's ref and the commit that this holds.
+team_pushes_run() {
+  while read -r _ team_commit team_ref team_before; do
+    case $team_ref in
+      refs/heads/team/run/*) return 0 ;;
+      refs/heads/team/work/*) ;;
+      refs/heads/*) [ -z "$(git rev-list -1 --first-parent --ignore-missing "$team_commit" \
+        --not --remotes "$team_before" -- .team-orchestrator/runs)" ] || return 0 ;;
+    esac
+  done
+  return 1
+}
+
+team_pre_push() {
+  ! printf '%s\n' "$team_pushed" | team_pushes_run || printf '%s\n' "$team_pushed" | team_run pre-push
+}
+
+# Hook managers overwrite hooks whenever they install. A shim that is left notices.
+team_mend() {
+  [ -n "$team_shims" ] || return 0
+  for team_other in pre-commit commit-msg post-commit pre-push; do
+    [ -f "$team_shims/$team_other" ] || continue
+    team_line=
+    { read -r _ && read -r team_line; } <"$team_shims/$team_other"
+    case $team_line in "# Installed by team"*) ;; *) team_run mend; return ;; esac
+  done
+}
+
+team_hook() (
+  set +eu
+  team_git=${GIT_DIR:-.git}
+  [ -d "$team_git" ] || team_git=$(git rev-parse --git-dir) || exit
+  team_notes=$team_git/team-commits
+  # From an attempt's worktree team goes on to others, and runs the project's checks.
+  [ ! -f "$team_notes" ] || unset GIT_DIR GIT_WORK_TREE
+  team_mend </dev/null
+  "$@"
+)
+
+# Set while a hook of the project runs in this folder, after team has had its turn.
+if ! [ "${TEAM_HOOKS_DONE-}" -ef . ]; then
+  case ${0##*/} in
+    pre-commit) team_hook team_pre_commit || exit ;;
+    commit-msg) team_hook team_commit_msg "$1" || exit ;;
+    post-commit) team_hook team_post_commit || exit ;;
+    pre-push)
+      team_pushed=$(cat)
+      team_hook team_pre_push || exit
+      # The project's hook reads the same lines.
+      [ -z "$team_pushed" ] || exec <<END
+$team_pushed
+END
+      ;;
+  esac
+fi
