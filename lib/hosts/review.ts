@@ -21,13 +21,14 @@ import { rosterOf } from "../runs/roster.ts";
 import { forkPoint } from "../runs/route.ts";
 import { lockPath, requirePerson, type Team } from "../runs/team.ts";
 import { withLock } from "../system/lock.ts";
+import type { AgentOptions } from "./assignment.ts";
 import { type Dispatched, type DispatchOptions, dispatch } from "./dispatcher.ts";
 import { recoverAttempts } from "./recovery.ts";
 
-export interface ReviewOptions extends Omit<DispatchOptions, "run"> {
+export interface ReviewOptions extends AgentOptions, Pick<DispatchOptions, "jobs" | "onActivity"> {
   base?: string;
   /** These review every file, in place of the routed reviewers. */
-  roles?: string[];
+  reviewers?: string[];
   /** The person's words, for every reviewer's sheet. */
   note?: string;
   /** The ids of issues that the person will not fix. */
@@ -69,7 +70,7 @@ export async function review(team: Team, options: ReviewOptions = {}): Promise<R
 
 async function reviewBranch(own: Team, branch: string, options: ReviewOptions): Promise<Reviewed> {
   const roster = await rosterOf(own);
-  const chosen = options.roles && [...new Set(options.roles.map((name) => requireRole(roster, name)))];
+  const chosen = options.reviewers && [...new Set(options.reviewers.map((name) => requireRole(roster, name)))];
   const team = withProject(own);
   const project = await requireOwnProject(team.repo, team.checkout);
   const writer = await ObjectWriter.open(team.repo);
@@ -106,7 +107,9 @@ async function reviewBranch(own: Team, branch: string, options: ReviewOptions): 
     Object.assign(notes, { rounds: notes.rounds + 1, base, open: { run: id, commit, verifier: round.verifier } });
     saveNotes(team, branch, notes);
   });
-  const report = await dispatch(team, { ...options, run }).catch(async (error) => {
+  // A standing member is bound to one run, and a round is not that run.
+  const agents = { ...options, run, withoutMembers: true };
+  const report = await dispatch(team, agents).catch(async (error) => {
     await close(run);
     throw error;
   });

@@ -73,7 +73,7 @@ function refuse({ file }: Source, line: number, found: Problem): never {
 
 function entriesOf(source: Source): Entry[] {
   const entries: Entry[] = [];
-  const lines = source.text.split("\n");
+  const lines = source.text.split("\n").map((line) => line.trimEnd());
   let margin: number | undefined;
   let exampleEnd = -1;
   for (const [index, text] of lines.entries()) {

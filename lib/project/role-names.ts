@@ -46,7 +46,8 @@ function isRole(candidate: Candidate): candidate is Role {
   return "id" in candidate;
 }
 
-function bare(reference: string): string {
+/** A name without the marks of a mention. */
+export function bare(reference: string): string {
   return reference
     .trim()
     .replace(/^@\{(.*)\}$|^@|^\.\//s, "$1")

@@ -1,11 +1,12 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { FrozenRole, ProjectConfig } from "../generated/types.ts";
+import type { FrozenRole, ProjectConfig, RunHeader } from "../generated/types.ts";
 import { hasCode, type Problem, problem, TeamError } from "../messages/errors.ts";
 import { isWithin } from "../protocol/globs.ts";
 import { PROJECT_FILE } from "../protocol/layout.ts";
 import { folded } from "../protocol/text.ts";
 import { ifPresent } from "../system/files.ts";
+import type { Project } from "./config.ts";
 import { invalidFile, readSource } from "./documents.ts";
 import {
   isGenerated,
@@ -18,7 +19,7 @@ import {
   scopeProblems,
   stemOf,
 } from "./role-file.ts";
-import { rolesNamed } from "./role-names.ts";
+import { bare, resolveRole, rolesNamed } from "./role-names.ts";
 
 export { GENERATED_MARKER, isRoleFile, ROLES_FOLDER, type Role, roleFileProblems } from "./role-file.ts";
 export { type Mentions, mentionOf, requireRole, resolveMentions, resolveRole } from "./role-names.ts";
@@ -69,6 +70,16 @@ export function loadRoster({ root, config }: { root: string; config?: Pick<Proje
 /** All that a run keeps of a role. */
 export function freezeRole({ ref, id, name, class: roleClass, prompt, tools, host, model }: Role): FrozenRole {
   return { ref, id, name, class: roleClass, prompt, tools, host, model };
+}
+
+/** The role of a run that a name means, if it has one. Its file may have changed or gone since the run began. */
+export function frozenRoleNamed(project: Project, { roles }: RunHeader, name: string): FrozenRole | undefined {
+  const [only, other] = roles.filter((role) => [role.ref, role.name, role.id].map(folded).includes(folded(bare(name))));
+  if (only && !other) return only;
+  const found = resolveRole(loadRoster(project), name);
+  if (!("code" in found)) return roles.find(({ id }) => id === found.id);
+  if (found.code === "UNKNOWN_ROLE") return undefined;
+  throw new TeamError("ROLE_NOT_RESOLVED", { role: name }, { problems: [found] });
 }
 
 function problemsOf(file: string, error: unknown): Problem[] {

@@ -1,4 +1,4 @@
-import { lstatSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Pin } from "../generated/types.ts";
 import { pinsAt } from "../git/changes.ts";
@@ -89,7 +89,7 @@ async function obstacleAt(team: Team, path: string, bytes: Buffer): Promise<Prob
     ? !present.equals(bytes)
     : (await pinOfHead(team, path)).mode || ifPresent(() => lstatSync(target));
   if (isTaken) return problem("IMPORT_EXISTS", { path });
-  return ifPresent(() => statSync(dirname(target)))?.isFile()
-    ? problem("IMPORT_EXISTS", { path: dirname(path) })
-    : undefined;
+  let folder = dirname(path);
+  while (!existsSync(join(team.checkout, folder))) folder = dirname(folder);
+  return statSync(join(team.checkout, folder)).isFile() ? problem("IMPORT_EXISTS", { path: folder }) : undefined;
 }

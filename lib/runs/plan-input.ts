@@ -52,6 +52,7 @@ async function settle(team: Team, plan: Plan, setting: PlanSetting): Promise<Pro
   const graph = buildGraph(plan.tasks);
   const problems: Problem[] = [];
   const expansions = new Map<string, string[]>();
+  const obstacles = new Map<string, Problem | undefined>();
   for (const [index, task] of plan.tasks.entries()) {
     if (!task.inputs) continue;
     const upstream = (): string[][] =>
@@ -69,7 +70,8 @@ async function settle(team: Team, plan: Plan, setting: PlanSetting): Promise<Pro
       const found = expansions.get(input) ?? (await filesNamedBy(team, setting, input));
       expansions.set(input, found);
       const isName = !isGlob(input) && (found.length === 0 || found[0] === input);
-      const unusable = isName ? await unusableInput(team, setting.tree, input) : undefined;
+      if (!obstacles.has(input)) obstacles.set(input, await firstUnusable(team, setting, isName ? [input] : found));
+      const unusable = obstacles.get(input);
       if (unusable) report(unusable);
       else if (!isName && plan.mode === "strict") report(problem("STRICT_GLOB", { path: input }));
       else if (found.length === 0 && !upstream().some((scope) => matchesAny(scope, input)))
@@ -90,6 +92,14 @@ async function filesNamedBy({ repo }: Team, { tree, dirty = [] }: PlanSetting, i
     .filter(({ after }) => after?.mode !== LINK_MODE && after?.mode !== SUBMODULE_MODE)
     .map(({ path }) => path);
   return [...new Set([...committed, ...dirty])].filter((path) => matches(input, path) && !isProtocolPath(path)).sort();
+}
+
+async function firstUnusable(team: Team, { tree }: PlanSetting, paths: string[]): Promise<Problem | undefined> {
+  for (const path of paths) {
+    const found = await unusableInput(team, tree, path);
+    if (found) return found;
+  }
+  return undefined;
 }
 
 /** An input must be the project's own bytes: what a link or another project holds can change unseen. */

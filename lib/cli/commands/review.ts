@@ -1,3 +1,4 @@
+import { AGENT_OPTIONS, agentOptionsFrom } from "../agent-options.ts";
 import { defineCommand } from "../command.ts";
 
 export const command = defineCommand({
@@ -10,7 +11,7 @@ export const command = defineCommand({
     dismiss: { value: "ISSUE", multiple: true, help: "Closes an issue that you will not fix" },
     fresh: { help: "Forget this branch's earlier reviews and their issues" },
     jobs: { value: "N", number: "count", short: "j", help: "Agents at once. Default 4" },
-    host: { value: "NAME", help: "The host of every task that names none" },
+    ...AGENT_OPTIONS,
   },
   examples: ["team review", "team review --base HEAD~3", 'team review --role @security --note "Mind the tokens"'],
   async run({ flags, team: open }) {
@@ -21,6 +22,7 @@ export const command = defineCommand({
       import("../progress-view.ts"),
     ]);
     const { close, ...progress } = showProgress();
-    return reviewOutput(await review(team, { ...flags, roles: flags.role, ...progress }).finally(close));
+    const options = { ...flags, ...agentOptionsFrom(flags), reviewers: flags.role, ...progress };
+    return reviewOutput(await review(team, options).finally(close));
   },
 });
