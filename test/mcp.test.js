@@ -221,3 +221,14 @@ test("a cancelled call stops its checks and leaves the attempt open", async (t) 
   await until(() => repo.exec("ps", ["-p", repo.read("../pid").trim()]).status !== 0);
   assert.equal(repo.states().api, "claimed");
 });
+
+test("a plan without the person's words needs a standing grant, which each claim checks", async (t) => {
+  const repo = project(t);
+  const { call, refused } = await connect(t, repo);
+  const plan = planOf([work("api")], { instruction: undefined });
+  await refused("NOT_AUTHORIZED", "start", { plan });
+  repo.team("auth", "grant", "--quote", "Fix things on your own", "--ref", "test", "--helpers");
+  await call("start", { plan });
+  repo.team("auth", "revoke");
+  await refused("NOT_AUTHORIZED", "claim", { task: "TASK-api" });
+});

@@ -61,7 +61,7 @@ lead to one final task.`,
       includeDirty: z.boolean().describe("Take uncommitted inputs along").optional(),
     }),
     call: async (team, input) =>
-      brief(await start(team, { plan: planFile(team, input), includeDirty: input.includeDirty })),
+      brief(await start(team, { plan: planFile(team, input), includeDirty: input.includeDirty, manager: true })),
   }),
   status: defineTool({
     description:

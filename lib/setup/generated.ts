@@ -1,0 +1,28 @@
+import { stringify } from "yaml";
+import { GENERATED_MARKER } from "../project/roles.ts";
+import { sha256 } from "../protocol/pins.ts";
+
+const STAMP = new RegExp(`^(?:#|<!--|//) ${GENERATED_MARKER} setup \\(([0-9a-f]{12})\\).*$`, "m");
+
+/** Line ends, white space and quotes are left out: git and formatters change those. */
+function digestOf(text: string): string {
+  return sha256(text.replace(/[\s"']/g, "")).slice(0, 12);
+}
+
+/** A file's text with a comment that says whose it is, and from which an edit can be told. */
+export function stamped(path: string, text: string): string {
+  const note = `${GENERATED_MARKER} setup (${digestOf(text)}). Once edited, it is yours and is left alone.`;
+  if (text.startsWith("---\n")) return `---\n# ${note}\n${text.slice("---\n".length)}`;
+  return path.endsWith(".md") ? `<!-- ${note} -->\n\n${text}` : `${path.endsWith(".js") ? "//" : "#"} ${note}\n${text}`;
+}
+
+/** The stamp of a file that is as it was generated. Undefined for any other: it is the user's. */
+export function intactStamp(text: string): string | undefined {
+  const digest = STAMP.exec(text)?.[1];
+  return digest === digestOf(text.replace(STAMP, "")) ? digest : undefined;
+}
+
+/** Each value stays on one line, which is all that some hosts read of it. */
+export function withFrontMatter(fields: Record<string, unknown>, body: string): string {
+  return `---\n${stringify(fields, { lineWidth: 0 })}---\n\n${body.trim()}\n`;
+}
