@@ -1,6 +1,7 @@
 import { removeWorktree } from "../git/worktrees.ts";
 import { asTeamError, hasCode, TeamError } from "../messages/errors.ts";
-import { limitsOf, requireOwnProject } from "../project/config.ts";
+import { limitsOf, type Project, requireOwnProject } from "../project/config.ts";
+import { frozenRoleNamed } from "../project/roles.ts";
 import { type Run, roleOf, type Task } from "../protocol/graph.ts";
 import type { AttemptId } from "../protocol/layout.ts";
 import { phaseOf, readyTasks } from "../protocol/readiness.ts";
@@ -57,7 +58,7 @@ export async function dispatch(caller: Team, options: DispatchOptions = {}): Pro
   await catchUp(team, run, options.remote);
   const snapshot = await loadRun(team, run);
   if (!options.run && !serves(team, snapshot)) throw new TeamError("RUN_NOT_SERVED", { run });
-  const roles = options.roles && roleIds(snapshot.run, options.roles);
+  const roles = options.roles && roleIds(project, snapshot.run, options.roles);
   agreeToServe(team, snapshot);
   const hasPeers = snapshot.run.header.published && !hasEnded(snapshot);
   const peers = hasPeers ? await (await import("./peers.ts")).joinPeers(team, snapshot) : undefined;
@@ -80,11 +81,9 @@ export async function dispatch(caller: Team, options: DispatchOptions = {}): Pro
   };
 }
 
-function roleIds({ header }: Run, names: string[]): string[] {
+function roleIds(project: Project, { header }: Run, names: string[]): string[] {
   return names.map((name) => {
-    const role = header.roles.find((each) =>
-      [each.name, each.ref, each.id].some((known) => known.toLowerCase() === name.trim().toLowerCase()),
-    );
+    const role = frozenRoleNamed(project, header, name);
     if (role) return role.id;
     throw new TeamError("ROLE_NOT_IN_RUN", { role: name, run: header.id, known: header.roles.map(({ name }) => name) });
   });
@@ -186,6 +185,8 @@ class Dispatcher {
     while (this.#running.size < this.#jobs && !this.#isWindingDown) {
       const pick = await this.#pick(snapshot);
       if (!pick) break;
+      await this.#peers?.giveWay(snapshot, this.#running.size);
+      if (this.#isWindingDown) break;
       const claimed = await this.#claim(pick.task, pick.assignment);
       snapshot = claimed?.snapshot ?? (await loadRun(team, this.#run));
       if (claimed) this.#start(claimed, pick.assignment);

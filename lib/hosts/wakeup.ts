@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import type { Repository } from "../git/repository.ts";
 import { RUN_REFS } from "../protocol/layout.ts";
 
@@ -8,7 +8,12 @@ const POLL_MS = 1000;
 /** Calls back when a run's branch may have moved, until the returned function is called. */
 export async function watchRuns({ commonDir }: Repository, onChange: () => void): Promise<() => Promise<void>> {
   const { watch } = await import("chokidar");
-  const watcher = watch(join(commonDir, RUN_REFS), { ignoreInitial: true, depth: 0, ignored: /\.lock$/ });
+  // From above, because the runs' folder is missing before the first run, and git removes it when it packs refs.
+  const isOnTheWay = (path: string): boolean => RUN_REFS.startsWith(`${relative(commonDir, path)}/`);
+  const watcher = watch(join(commonDir, "refs", "heads"), {
+    ignoreInitial: true,
+    ignored: (path) => !isOnTheWay(path),
+  });
   // Raw events are not throttled, so the last of two quick events is not lost. Polling covers a watcher that fails.
   watcher
     .on("raw", onChange)

@@ -47,7 +47,7 @@ export interface Recorded {
 
 /** An event whose objects are written, and the move of the run's branch that would record it. */
 export interface Prepared extends Recorded {
-  swap?: { from?: string; to: string };
+  swap?: { event: RunEvent["type"]; from?: string; to: string };
 }
 
 /** The random bytes keep two writers from ever making the same commit. */
@@ -101,7 +101,7 @@ async function prepareEvent(team: Team, id: string, propose: Propose, writer: Ob
   const snapshot = approvals?.needsSignature(header, event)
     ? await approvals.writeSigned(writer.objects, header, () => write("ssh"))
     : await write();
-  return { snapshot, decision, swap: { from: before.tip, to: snapshot.tip } };
+  return { snapshot, decision, swap: { event: event.type, from: before.tip, to: snapshot.tip } };
 }
 
 async function requireMovable({ repo }: Team, id: string): Promise<void> {

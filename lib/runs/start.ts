@@ -124,7 +124,7 @@ async function createRun(team: Team, request: Request): Promise<Pick<Started, "r
   const decision = decideStart(compileRun(header, checked.plan), event);
   const snapshot = await writeEvent(writer, { tip: head, tree: withDirty }, event, decision, {});
   replaceFile(intentFile(team, request), JSON.stringify({ ...thisProcess, run: id, remote } satisfies Intent));
-  const swap = { to: snapshot.tip };
+  const swap = { event: event.type, to: snapshot.tip };
   if (remote) await (await import("./publish.ts")).publish(team, id, async () => ({ snapshot, swap }), remote);
   else await swapRef(repo, runRef(id), swap.to, undefined);
   const planFile = relative(team.checkout, resolve(team.cwd, source.file));
