@@ -19,8 +19,8 @@ const TEST_COMMANDS = [
   ...["cargo", "go", "make", "mix", "dotnet", "mvn", "./gradlew"].map((tool) => `${tool} test`),
   ...["node --test", "pytest", "python -m pytest", "uv run pytest", "bundle exec rspec"],
 ];
-/** Edit tools can neither delete nor rename, and these two cannot leave the worktree. */
-const FILE_COMMANDS = ["git rm", "git mv"];
+/** Edit tools cannot delete, rename or undo, and these cannot leave the worktree. */
+export const FILE_COMMANDS = ["git rm", "git mv", "git restore", "git clean"];
 
 /** What an agent may do: as much as both its role's class and its role's `tools` allow. */
 export interface Access {

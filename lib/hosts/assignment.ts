@@ -85,17 +85,23 @@ export function budgetLimits({ project, options }: DispatchContext): BudgetLimit
   return { budget: options.budget ?? budget, tokenBudget: options.tokenBudget ?? tokenBudget };
 }
 
-/** It starts from what the run has recorded, and what its open attempts have used so far. */
-export function budgetOf(context: DispatchContext, { state }: Snapshot): Budget {
-  const { budgets } = memoryOf(context.options);
-  const known = budgets.get(state.run);
-  if (known) return known;
-  const used = [...state.tasks.values()].flatMap(({ usage, open }) => [
-    usage,
-    open && readAttempt(context.team.repo, state.run, open.handoff)?.usage,
-  ]);
-  const budget = new Budget(budgetLimits(context), addUsage(context.options.spent, ...used));
-  budgets.set(state.run, budget);
+/** What a run has recorded, with what its open attempts have used so far. */
+export function usageSoFar({ repo }: Team, { state }: Snapshot): Usage | undefined {
+  return addUsage(
+    ...[...state.tasks.values()].flatMap(({ usage, open }) => [
+      usage,
+      open && readAttempt(repo, state.run, open.handoff)?.usage,
+    ]),
+  );
+}
+
+export function budgetOf(context: DispatchContext, snapshot: Snapshot): Budget {
+  const { team, options } = context;
+  const { budgets } = memoryOf(options);
+  const { run } = snapshot.state;
+  const budget =
+    budgets.get(run) ?? new Budget(budgetLimits(context), addUsage(options.spent, usageSoFar(team, snapshot)));
+  budgets.set(run, budget);
   return budget;
 }
 

@@ -43,8 +43,8 @@ export function codexHost(name: string, file: string): Host {
       const schemaFile = `${program.log}.schema.json`;
       replaceFile(schemaFile, JSON.stringify(hostSchema(schema, true)));
       const args = [
-        // After `resume`, these would be ignored.
-        ...["exec", ...confinement(access), ...NO_EXTRAS, ...servers, ...(model ? [`--model=${model}`] : [])],
+        // These must come before `resume`. Without --cd, a resumed session works in the folder where it began.
+        ...["exec", `--cd=${program.cwd}`, ...confinement(access), ...NO_EXTRAS, ...servers, ...(model ? [`--model=${model}`] : [])],
         ...(job.session ? ["resume", job.session] : []),
         ...["--json", "--output-schema", schemaFile, "-"],
       ];

@@ -23,14 +23,15 @@ const RULES = `Read the project, change nothing, and turn the instruction into a
 - \`acceptance\` holds what the person asked for, and nothing that you made up.
 - \`checks\` are the project's own test and lint commands. They run in a fresh checkout and must pass.
 - Unless the person says otherwise, end with a task of kind \`review\` whose \`reviews\` lists all the work.
+  Its role may be \`auto\`, which calls the reviewers whose scope the change touches.
 - Every task must lead to one last task. Ids look like TASK-api.
 
 If something is missing or ambiguous that would change the outcome, and the project does not settle it, do not guess:
 give \`questions\` and no plan. Routine choices are yours to make.`;
 
 export function plannerPrompt({ instruction, planner, roles, mentioned, governance, schema }: PlannerBriefing): string {
-  const describe = ({ ref, class: roleClass, description = "" }: Role): string =>
-    `- ${JSON.stringify(ref)} (${roleClass}): ${oneLine(description, 200)}`;
+  const describe = ({ ref, class: roleClass, description = "", handoff_to: next }: Role): string =>
+    `- ${JSON.stringify(ref)} (${roleClass}${next ? `; hands off only to ${JSON.stringify(next)}` : ""}): ${oneLine(description, 200)}`;
   return [
     "# Draft a plan",
     `## The person's own words\n\n${quoted(instruction)}`,

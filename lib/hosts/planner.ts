@@ -28,13 +28,20 @@ import { refusalPrompt } from "./prompt.ts";
 
 const TASK = planSchema.outline.properties?.tasks?.items as Outline;
 
-/** The instruction is the person's, and a task's `run` would be an agent that no host confines. */
+/**
+ * The instruction is the person's, and a task's `run` would be an agent that no host confines.
+ * The other keys that are left out are set by `team do` and by the tool.
+ */
 const ANSWER: Outline = {
   type: "object",
   properties: {
     plan: withProperties(planSchema.outline, {
       instruction: undefined,
-      tasks: { type: "array", items: withProperties(TASK, { run: undefined }) },
+      choices: undefined,
+      tasks: {
+        type: "array",
+        items: withProperties(TASK, { run: undefined, step: undefined, escalatedBy: undefined }),
+      },
     }),
     questions: { type: "array", description: "What the person must answer first.", items: { type: "string" } },
   },

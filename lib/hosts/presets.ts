@@ -1,3 +1,4 @@
+import { replaceFile } from "../system/files.ts";
 import { runProgram } from "../system/program.ts";
 import { exitFailure, type Host, type Job } from "./host.ts";
 import { parseJson } from "./json-lines.ts";
@@ -5,20 +6,39 @@ import { hostSchema } from "./output-schema.ts";
 
 type Preset = (job: Job) => { args: string[]; env?: Record<string, string> };
 
+const GEMINI_TOOLS = {
+  Read: "read_file",
+  Grep: "grep_search",
+  Glob: "glob",
+  Edit: "replace",
+  Write: "write_file",
+  Bash: "run_shell_command",
+  WebFetch: "web_fetch",
+  WebSearch: "google_web_search",
+  Agent: "invoke_agent",
+};
+
 /** Without a terminal, Gemini CLI denies whatever it would ask about. */
-const gemini: Preset = ({ access: { write, commands }, model }) => ({
-  args: [
-    `--approval-mode=${write.length > 0 ? "auto_edit" : "default"}`,
-    // No server has this name, and an empty list would allow them all.
-    "--allowed-mcp-server-names=-",
-    ...[...new Set(commands.map((command) => command.replace(/[ :]\*$/, "")))]
-      // It splits the option's value at commas.
-      .filter((prefix) => !prefix.includes(","))
-      .map((prefix) => `--allowed-tools=run_shell_command(${prefix})`),
-    ...(model ? [`--model=${model}`] : []),
-    "--prompt=Do as the text above says.",
-  ],
-});
+const gemini: Preset = ({ access: { tools, write, commands, limits }, model, program }) => {
+  const has = (tool: string): boolean => tools.includes(tool) && (tool === "Bash" || !limits.has(tool));
+  const denied = Object.entries(GEMINI_TOOLS).flatMap(([tool, name]) => (has(tool) ? [] : name));
+  const policy = `${program.log}.policy.toml`;
+  replaceFile(policy, `[[rule]]\ntoolName = ${JSON.stringify(denied)}\ndecision = "deny"\npriority = 999\n`);
+  const prefixes = new Set(commands.map((command) => command.replace(/[ :]\*$/, "")));
+  return {
+    args: [
+      `--approval-mode=${write.length > 0 ? "auto_edit" : "default"}`,
+      // This one is added to the person's own policies. It only denies.
+      `--admin-policy=${policy}`,
+      // No server has this name, and an empty list would allow them all.
+      "--allowed-mcp-server-names=-",
+      // It splits this option's value at commas.
+      ...[...prefixes].flatMap((each) => (each.includes(",") ? [] : `--allowed-tools=run_shell_command(${each})`)),
+      ...(model ? [`--model=${model}`] : []),
+      "--prompt=Do as the text above says.",
+    ],
+  };
+};
 
 /** Of opencode's rules, the last that matches wins. */
 const opencode: Preset = ({ access: { tools, write, commands, limits }, model }) => {
@@ -47,7 +67,7 @@ function presetHost(preset: Preset): (name: string, file: string) => Host {
     async run(job) {
       const { args, env } = preset(job);
       const { prompt, schema, program } = job;
-      const form = `Your last message must end with your structured output: one JSON object of this schema.`;
+      const form = "Your last message must end with your structured output: one JSON object of this schema.";
       let said = "";
       const exit = await runProgram(file, args, {
         ...program,

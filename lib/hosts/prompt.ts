@@ -4,7 +4,7 @@ import type { Claim } from "../runs/claim.ts";
 import { diff } from "../runs/diff.ts";
 import { indented } from "../runs/sheet-text.ts";
 import type { Team } from "../runs/team.ts";
-import type { Access } from "./access.ts";
+import { type Access, FILE_COMMANDS } from "./access.ts";
 
 const DIFF_LIMIT = 200_000;
 
@@ -37,8 +37,8 @@ export async function hostedPrompt(team: Team, { task, claim, access, documents,
       "your structured output is your result, and your work is checked and handed off when you have given it.",
     access.write.length === 0 && "Change no file yourself.",
     documents && "Give each document that your scope names in `documents`, with its path and its whole text.",
-    access.commands.includes("git rm") &&
-      "To delete or rename a file, use `git rm` or `git mv`, or else your edit tool.",
+    FILE_COMMANDS.every((each) => access.commands.includes(each)) &&
+      `Where your edit tools cannot delete, rename or restore a file, use: ${FILE_COMMANDS.join(", ")}.`,
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -46,7 +46,7 @@ for (const host of ["claude", "codex"]) {
     repo.paste({ action: reason });
     const later = model.on("# TASK-web", write("web/a.js", "1\n"), DONE);
     const { usage, files } = await exits(repo, 0, "run");
-    assert.match(later[0].text, new RegExp(`My first try[sS]*one task of the run ${repo.id}`));
+    assert.match(later[0].text, new RegExp(`My first try.*one task of the run ${repo.id}`, "s"));
     assert.deepEqual([files[0].path, usage.inputTokens], ["web/a.js", 2 * TOKENS.input]);
   });
 
