@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { openTeam, start } from "../../dist/library/index.js";
 import { project, review, until, work } from "../support/sandbox.js";
 import { exec, exits, withHosts } from "./support/hosts.js";
 import { result, TOKENS, text, write } from "./support/model.js";
@@ -149,4 +150,17 @@ test("a member does not follow a checkout into a new project", async (t) => {
   repo.start([work("web")]);
   assert.match(await blocked(repo), /belongs to PROJ-/);
   assert.match(repo.refused("BIND_REFUSED", "bind", "implementer").summary, /another project/);
+});
+
+test("under a grant without helpers, only a standing member works", async (t) => {
+  const repo = project(t);
+  const model = await withHosts(t, repo, ["claude"]);
+  repo.team("auth", "grant", "--quote", "Go ahead with our own people", "--ref", "test");
+  const plan = { goal: "Tidy up", tasks: [work("api")] };
+  await start(await openTeam({ cwd: repo.root, env: repo.env }), { plan, manager: true });
+  assert.match(await blocked(repo), /helper/);
+  assert.match(repo.refused("BIND_REFUSED", "bind", "implementer", "--temporary").summary, /no temporary helpers/);
+  repo.team("bind", "implementer");
+  model.on("# TASK-api", DONE);
+  await exits(repo, 0, "run");
 });
