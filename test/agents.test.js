@@ -158,3 +158,16 @@ test("an isolated task sees only its inputs, outputs and scope, and deletes noth
   ]);
   assert.equal(delivered(repo, "secret.txt"), "1");
 });
+
+test("a preset's result is the JSON that ends its words, and a refusal repeats the sheet", (t) => {
+  const repo = started(t, [work("api", { run: "true" }), review("check", ["api"])]);
+  const script = `#!/bin/sh
+    prompt=$(cat)
+    case $OPENCODE_PERMISSION in *'"edit"'*) exit 9;; esac
+    case $prompt in
+      *"Review for check"*"was refused"*) printf 'Not {"a": 1} but\\n~~~\\n{ "summary": "A } b", "verdict": "pass" }\\n~~~\\n';;
+      *) echo Looks good;;
+    esac`;
+  repo.at(repo.env.PATH).write({ opencode: script });
+  assert.equal(repo.team("run").verdicts[0].summary, "A } b");
+});

@@ -21,6 +21,8 @@ export interface AgentOptions extends Preference, BudgetLimits {
   jobs?: number;
   /** Seconds for an attempt whose task sets none. */
   timeout?: number;
+  /** Gives every task a new session, also where its role has a standing member. */
+  withoutMembers?: boolean;
   /** What planning took. It counts against the budget. */
   spent?: Usage;
   /** Told when an agent is tried again, or its work goes back to it. */
@@ -51,7 +53,7 @@ export async function assign(
   if (task.run) return { host: commandHost("command", task.run), model: task.model, assignee: { host: "command" } };
   const { run } = snapshot;
   const role = roleOf(run, task);
-  const member = role && memberFor(team, run, role);
+  const member = role && !options.withoutMembers ? memberFor(team, run, role) : undefined;
   const bound = member ? [{ host: member.host }] : [];
   const choice = chooseHost(project, team.repo.env, [...bound, task, options, role ?? {}]);
   const obstacle = member && obstacleTo(team, snapshot, member, choice, task);

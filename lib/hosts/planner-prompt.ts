@@ -24,6 +24,7 @@ const RULES = `Read the project, change nothing, and turn the instruction into a
 - \`checks\` are the project's own test and lint commands. They run in a fresh checkout and must pass.
 - Unless the person says otherwise, end with a task of kind \`review\` whose \`reviews\` lists all the work.
   Its role may be \`auto\`, which calls the reviewers whose scope the change touches.
+- Set \`host\` (such as claude or codex) or \`model\` only where the person asks for one.
 - Every task must lead to one last task. Ids look like TASK-api.
 
 If something is missing or ambiguous that would change the outcome, and the project does not settle it, do not guess:

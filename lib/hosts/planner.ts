@@ -19,7 +19,7 @@ import { randomHex } from "../system/random.ts";
 import { accessOf } from "./access.ts";
 import { budgetLimits, type DispatchContext, warnIfUnpriced } from "./assignment.ts";
 import { Budget } from "./budget.ts";
-import type { Choice } from "./choice.ts";
+import { type Choice, chooseHost } from "./choice.ts";
 import { Conversation, RESUBMISSIONS } from "./conversation.ts";
 import { parseJson } from "./json-lines.ts";
 import { hostSchema, withProperties } from "./output-schema.ts";
@@ -108,7 +108,10 @@ export async function askPlanner(
     if (Array.isArray(plan.tasks) && plan.tasks.some((task) => task?.run)) return [problem("DRAFT_RUNS")];
     try {
       await readPlan(team, planSource(team, plan), { project, tree, artifacts: "docs/artifacts/run" });
-      return [];
+      return plan.tasks.flatMap(({ id, host: name }) => {
+        const choice = name ? chooseHost(project, repo.env, [{ host: name }]) : { host };
+        return "unavailable" in choice ? problem("DRAFT_HOST", { task: id, why: choice.unavailable }) : [];
+      });
     } catch (error) {
       if (!hasCode(error, "INVALID_PLAN")) throw error;
       // The planner never saw the text that the lines count in.

@@ -107,9 +107,11 @@ test("a draft that stays invalid, or a planner that fails, starts no run", async
   const repo = project(t);
   const model = await withHosts(t, repo, ["codex"]);
   const withCommand = result({ plan: { goal: "x", tasks: [work("api", { run: "touch ran" })] } });
-  const planner = model.on(PLANNING, withCommand, withCommand, withCommand, failure(400, "Out of credit"));
+  const withHost = result({ plan: { goal: "x", tasks: [work("api", { host: "claude" })] } });
+  const planner = model.on(PLANNING, withHost, withCommand, withCommand, failure(400, "Out of credit"));
   const { error } = await exits(repo, 1, "run", "do the thing");
   assert.deepEqual([error.code, error.problems[0].code, planner.length], ["DRAFT_INVALID", "DRAFT_RUNS", 3]);
+  assert.match(planner[1].text, /the program claude was not found/);
   const { error: failed } = await exits(repo, 1, "run", "do the thing");
   assert.deepEqual([failed.code, failed.detail], ["PLANNER_FAILED", "Out of credit"]);
   assert.match(repo.paste(failed), /turn.failed/);

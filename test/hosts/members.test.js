@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { openTeam, start } from "../../dist/library/index.js";
 import { project, review, until, work } from "../support/sandbox.js";
 import { exec, exits, withHosts } from "./support/hosts.js";
 import { result, TOKENS, text, write } from "./support/model.js";
@@ -156,8 +155,7 @@ test("under a grant without helpers, only a standing member works", async (t) =>
   const repo = project(t);
   const model = await withHosts(t, repo, ["claude"]);
   repo.team("auth", "grant", "--quote", "Go ahead with our own people", "--ref", "test");
-  const plan = { goal: "Tidy up", tasks: [work("api")] };
-  await start(await openTeam({ cwd: repo.root, env: repo.env }), { plan, manager: true });
+  repo.team("start", repo.plan([work("api")]), "--manager");
   assert.match(await blocked(repo), /helper/);
   assert.match(repo.refused("BIND_REFUSED", "bind", "implementer", "--temporary").summary, /no temporary helpers/);
   repo.team("bind", "implementer");

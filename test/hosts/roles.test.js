@@ -189,3 +189,18 @@ test("Codex stays in its worktree, without the user's MCP servers or the web, un
   });
   assert.ok(objects >= 3);
 });
+
+for (const host of ["claude", "codex"]) {
+  test(`${host}: a reviewer with no tools at all still gives its verdict`, async (t) => {
+    const repo = project(t);
+    const model = await withHosts(t, repo, [host]);
+    repo.commit(roleFile("blind", "tools: []"));
+    repo.start([work("api", { run: "true" }), review("check", ["api"], { role: "blind" })]);
+    const seen = model.on("# TASK-check", PASS);
+    await exits(repo, 0, "run");
+    assert.deepEqual(
+      seen[0].tools.filter((name) => /^(Read|Bash|exec_command)$/.test(name)),
+      [],
+    );
+  });
+}

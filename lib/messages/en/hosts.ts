@@ -41,6 +41,7 @@ export const phrases = {
   DOCUMENT_FORM: "Each document needs a path and its content, both as text.",
   DOCUMENT_PLACE: "{path} cannot be written: it is a folder, has a control character, or lies behind a link or a file.",
   DOCUMENT_UNASKED: "This task takes no documents in its result, so {path} was not written.",
+  DRAFT_HOST: "{task} names a host that cannot be used: {why}",
   DRAFT_RUNS: "A drafted task cannot have run. Give it a role, and put commands that must pass in checks.",
 
   "hosts.none": "no host is set, and none of {hosts} is on PATH",

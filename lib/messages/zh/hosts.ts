@@ -35,6 +35,7 @@ export const phrases: Translation<typeof english.phrases> = {
   DOCUMENT_FORM: "每份文档都需要 path 和 content，且两者都是文本。",
   DOCUMENT_PLACE: "无法写入 {path}：它是文件夹、含有控制字符，或路径经过链接或文件。",
   DOCUMENT_UNASKED: "此任务的结果不接收文档，因此没有写入 {path}。",
+  DRAFT_HOST: "{task} 指定的宿主不可用：{why}",
   DRAFT_RUNS: "草案中的任务不能带 run。请为它指定角色，把必须通过的命令写在 checks 中。",
 
   "hosts.none": "未设置宿主，PATH 上也找不到 {hosts} 中的任何一个",
