@@ -6,7 +6,7 @@ import { openRepository } from "../git/repository.ts";
 import { say } from "../messages/catalogue.ts";
 import { hasCode, TeamError } from "../messages/errors.ts";
 import { type Project, requireOwnProject, worktreeFolder } from "../project/config.ts";
-import { loadRoster, requireRole } from "../project/roles.ts";
+import { frozenRoleNamed, loadRoster, requireRole } from "../project/roles.ts";
 import { requireUnended } from "../protocol/decision.ts";
 import { isWithin } from "../protocol/globs.ts";
 import type { Run } from "../protocol/graph.ts";
@@ -104,9 +104,8 @@ export async function unbind(team: Team, options: Pick<BindOptions, "role" | "ru
 }
 
 function roleIn({ header }: Run, project: Project, name: string): FrozenRole {
-  const { id, ref } = header.roles.find((role) => role.ref === name) ?? requireRole(loadRoster(project), name);
-  const role = header.roles.find((each) => each.id === id);
-  if (!role) throw new TeamError("BIND_REFUSED", { role: ref, run: header.id, why: say("bind.notInRun") });
+  const role = frozenRoleNamed(project, header, name);
+  if (!role) throw new TeamError("BIND_REFUSED", { role: name, run: header.id, why: say("bind.notInRun") });
   return role;
 }
 

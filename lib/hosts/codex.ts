@@ -44,7 +44,8 @@ export function codexHost(name: string, file: string): Host {
       replaceFile(schemaFile, JSON.stringify(hostSchema(schema, true)));
       const args = [
         // These must come before `resume`. Without --cd, a resumed session works in the folder where it began.
-        ...["exec", `--cd=${program.cwd}`, ...confinement(access), ...NO_EXTRAS, ...servers, ...(model ? [`--model=${model}`] : [])],
+        ...["exec", `--cd=${program.cwd}`, ...confinement(access), ...NO_EXTRAS, ...servers],
+        ...(model ? [`--model=${model}`] : []),
         ...(job.session ? ["resume", job.session] : []),
         ...["--json", "--output-schema", schemaFile, "-"],
       ];

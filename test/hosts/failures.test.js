@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { project, until, work } from "../support/sandbox.js";
 import { exec, exits, withHosts } from "./support/hosts.js";
-import { failure, result, shell, TOKENS, text, write } from "./support/model.js";
+import { failure, hangUp, result, shell, TOKENS, text, write } from "./support/model.js";
 
 const DONE = result({ summary: "Done" });
 const never = () => new Promise(() => {});
@@ -59,6 +59,14 @@ for (const host of ["claude", "codex"]) {
     ]);
     assert.match(JSON.parse(stdout).question.text, /Still down/);
     assert.equal(repo.states().api, "done");
+  });
+
+  test(`${host}: a lost connection counts as transient`, async (t) => {
+    const { repo, model } = await setUp(t, host, [work("api")], { limits: { retries: 1 } });
+    model.on("# TASK-api", hangUp());
+    const { status, stderr } = await exec(repo, "team", ["run"]);
+    assert.equal(status, 3);
+    assert.match(stderr, /trying again in 2 s/);
   });
 
   test(`${host}: an agent that is stopped has its work and its tokens counted`, async (t) => {

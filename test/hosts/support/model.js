@@ -25,6 +25,8 @@ export const write = (path, content) => (request) => {
 };
 /** Answers with an HTTP error. With `always`, the script stays at this step. */
 export const failure = (status, message, { always = false } = {}) => ({ status, message, always });
+/** Drops the connection. */
+export const hangUp = () => ({ hangUp: true, always: true });
 
 /**
  * `model.on(cue, ...steps)` adds a scene. A request gets the next step of the first unfinished scene whose cue, a string,
@@ -54,6 +56,7 @@ export async function scriptedModel(t) {
     const body = JSON.parse(await readText(incoming));
     const request = { body, text: stringsIn(body).join("\n"), ...api.describe(body) };
     const step = await nextStep(request);
+    if (step.hangUp) return response.destroy();
     if (step.status) {
       const error = { type: step.status >= 500 ? "api_error" : "invalid_request_error", message: step.message };
       response.writeHead(step.status, { "content-type": "application/json" });
