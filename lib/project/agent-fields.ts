@@ -53,7 +53,7 @@ export function readAgentFields(source: Source): AgentFields {
     const { key, line } = entry;
     const isOwn = ownKey(key) !== undefined;
     if (isOwn && values.has(key)) refuse(source, line, problem("KEY_REPEATED", { key }));
-    values.set(key, readValue(source, entry, isOwn));
+    values.set(key, isOwn ? readValue(source, entry) : [entry.value, ...entry.more].join("\n").trimEnd());
     lines.set(key, line);
   }
   return { values: Object.fromEntries(values), lines: Object.fromEntries(lines) };
@@ -98,27 +98,29 @@ function entriesOf(source: Source): Entry[] {
   return entries;
 }
 
-function readValue(source: Source, entry: Entry, isOwn: boolean): unknown {
+/** The usual forms are read here: the YAML parser takes longer over one key than the rest of the work on a file. */
+function readValue(source: Source, entry: Entry): unknown {
   const { key, value, more } = entry;
+  if (key === "description") return proseOf(source, entry);
   const rest = more.filter((line) => !/^\s*(#|$)/.test(line));
-  if (key === "description") return proseOf(source, entry, rest);
   const text = withoutComment(value);
   if (LIST_KEYS.has(key)) return listOf(source, entry, text, rest);
-  const isPlain = rest.length === 0 && (QUOTED.test(text) || !/^["'[{|>]/.test(text));
-  if (isPlain && (isOwn || !/^(true|false|[\d.-]+)$/.test(text)))
-    return /^(|~|null)$/.test(text) ? null : unquoted(text);
-  return isOwn ? asYaml(source, entry) : (ifYaml(source, entry) ?? [text, ...rest].join("\n"));
+  if (rest.length > 0 || (/^["'[{|>]/.test(text) && !QUOTED.test(text))) return asYaml(source, entry);
+  return /^(|~|null)$/.test(text) ? null : unquoted(text);
 }
 
-/** A `#` in a description is part of the sentence. */
-function proseOf(source: Source, entry: Entry, rest: string[]): string {
+/** A `#` in a description is part of the sentence, and so are quotes that do not enclose it. */
+function proseOf(source: Source, entry: Entry): string {
   const { value, more } = entry;
   const isBlock = BLOCK_SCALAR.test(value);
-  if (rest.length === 0 && !isBlock && (QUOTED.test(value) || !/^["']/.test(value))) return unquoted(value);
-  const parsed = isBlock || /^["']/.test(value || (rest[0]?.trim() ?? "")) ? ifYaml(source, entry) : undefined;
-  if (typeof parsed === "string") return parsed.trim();
-  const joined = [isBlock ? "" : value, ...more].join("\n");
-  return joined.replace(/\n[ \t]+/g, " ").trim();
+  const lines = [isBlock ? "" : value, ...more.filter((line) => !line.startsWith("# "))].join("\n");
+  const text = lines.replace(/\n[ \t]+/g, isBlock && value.startsWith("|") ? "\n" : " ").trim();
+  if (isBlock || !/^(["']).*\1$/s.test(text)) return text;
+  try {
+    return QUOTED.test(text) ? unquoted(text) : JSON.parse(text);
+  } catch {
+    return String(ifYaml(source, entry) ?? text);
+  }
 }
 
 function listOf(source: Source, entry: Entry, text: string, rest: string[]): unknown {

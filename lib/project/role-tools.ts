@@ -14,9 +14,12 @@ function namesIn(list: unknown[]): string[] {
 
 /** The tools that a file leaves its agent; undefined for all. `tools` may also be a map of switches. */
 export function toolsOf(tools: unknown, disallowed: unknown): string[] | undefined {
-  const switchedOff = isRecord(tools) ? Object.keys(tools).filter((name) => tools[name] !== true) : [];
-  const denied = [...namesIn([disallowed ?? []].flat()), ...switchedOff].map(baseName);
-  const listed = tools === undefined || isRecord(tools) ? undefined : namesIn([tools ?? []].flat());
+  const switches = isRecord(tools) ? Object.entries(tools) : undefined;
+  const switched = (isOn: boolean): string[] =>
+    (switches ?? []).filter(([, value]) => (value === true) === isOn).map(([name]) => name);
+  const denied = [...namesIn([disallowed ?? []].flat()), ...switched(false)].map(baseName);
+  const onlyTakesAway = tools === undefined || (switches?.length && switched(true).length === 0);
+  const listed = onlyTakesAway ? undefined : namesIn(switches ? switched(true) : [tools ?? []].flat());
   const allowed = listed && /^(\*|all|all tools|inherit)$/i.test(listed.join(" ")) ? undefined : listed;
   if (denied.length === 0) return allowed;
   // Without Edit and Write, the notebook editor is not meant to stay either.

@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { FrozenRole, ProjectConfig, RunHeader } from "../generated/types.ts";
 import { hasCode, type Problem, problem, TeamError } from "../messages/errors.ts";
@@ -7,7 +7,7 @@ import { PROJECT_FILE } from "../protocol/layout.ts";
 import { folded } from "../protocol/text.ts";
 import { ifPresent } from "../system/files.ts";
 import type { Project } from "./config.ts";
-import { invalidFile, readSource } from "./documents.ts";
+import { invalidFile, readSource, SIZE_LIMITS } from "./documents.ts";
 import {
   isGenerated,
   isRoleFile,
@@ -48,7 +48,7 @@ export function loadRoster({ root, config }: { root: string; config?: Pick<Proje
     try {
       // A role's prompt is committed with each run that uses it.
       if (!isWithin(real, realRoot)) throw invalidFile(file, [problem("ROLE_LINKED_OUTSIDE")]);
-      text = readSource(real, file).text;
+      text = textOf(real, file);
       if (!isGenerated(text)) roster.roles.push(readRole({ file, text }));
     } catch (error) {
       const declared = /^name:[ \t"']*(.*?)["']?\s*$/m.exec(text)?.[1];
@@ -82,9 +82,17 @@ export function frozenRoleNamed(project: Project, { roles }: RunHeader, name: st
   throw new TeamError("ROLE_NOT_RESOLVED", { role: name }, { problems: [found] });
 }
 
+/** One system call fewer and no buffer, which counts at a thousand files. A doubtful file is read again, for its error. */
+function textOf(path: string, file: string): string {
+  const text = readFileSync(path, "utf8");
+  return text.length > SIZE_LIMITS.other || text.startsWith("\ufeff") || text.includes("\ufffd")
+    ? readSource(path, file).text
+    : text;
+}
+
 function problemsOf(file: string, error: unknown): Problem[] {
   if (error instanceof TeamError && error.problems.length > 0) return error.problems;
-  if (!hasCode(error, "FILE_MISSING", "EACCES", "EPERM", "ELOOP")) throw error;
+  if (!hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM", "ELOOP")) throw error;
   return [{ ...problem("ROLE_FILE_CLOSED"), file }];
 }
 

@@ -34,9 +34,9 @@ export async function listRoles(team: Team): Promise<{ roles: RoleView[]; proble
   return { roles: roles.map(viewOf), problems };
 }
 
-export async function showRole(team: Team, name: string): Promise<RoleView & Pick<Role, "prompt">> {
+export async function showRole(team: Team, name: string): Promise<RoleView & Pick<Role, "prompt" | "extra">> {
   const role = requireRole(await rosterOf(team), name);
-  return { ...viewOf(role), prompt: role.prompt };
+  return { ...viewOf(role), prompt: role.prompt, extra: role.extra };
 }
 
 /** Tracked files, and new ones that are not ignored. */

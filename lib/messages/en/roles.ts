@@ -40,7 +40,7 @@ export const phrases = {
   KEY_REPEATED: "The key {key} is given twice. Keep one.",
   KEY_INDENTED: "{key} is indented, so it reads as part of the line above. Start it at the margin.",
   KEY_EXPECTED: "Front matter holds lines of the form key: value, and this is not one.",
-  FRONT_MATTER_NOT_FIRST: "The front matter must come first. Move the comment below it.",
+  TOOLS_OUTSIDE: "This line is outside the front matter, which must start the file and ends at the next --- line.",
   ROLE_LINKED_OUTSIDE: "This is a link that leads out of the project. Copy the agent files in.",
   ROLE_FILE_CLOSED: "The file cannot be opened. Check its permissions, or where it links to.",
   ROLE_UNREADABLE: "The role {role} cannot be used. {why}",

@@ -28,7 +28,7 @@ export const phrases: Translation<typeof english.phrases> = {
   KEY_REPEATED: "键 {key} 出现了两次，请只保留一个。",
   KEY_INDENTED: "{key} 有缩进，会被当成上一行的一部分。请顶格书写。",
   KEY_EXPECTED: "文件头的每一行应为 key: value，这一行不是。",
-  FRONT_MATTER_NOT_FIRST: "文件头必须在最前面。请把注释移到它的下方。",
+  TOOLS_OUTSIDE: "这一行在文件头之外。文件头必须位于文件最前面，并在下一个 --- 行结束。",
   ROLE_LINKED_OUTSIDE: "这是指向项目之外的链接。请把智能体文件复制进项目。",
   ROLE_FILE_CLOSED: "无法打开该文件。请检查它的权限或链接目标。",
   ROLE_UNREADABLE: "角色 {role} 无法使用。{why}",
