@@ -4,8 +4,9 @@ import { request } from "node:http";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
-import { dashboard } from "./support/dashboard.js";
+import { dashboard, keepRunning } from "./support/dashboard.js";
 import { gate, project, review, started, until, work } from "./support/sandbox.js";
+import { shared } from "./support/server.js";
 
 /** Unlike fetch, this lets a test set Host and Origin. */
 async function call(url, { body, headers = {}, method = body ? "POST" : "GET" } = {}) {
@@ -195,4 +196,15 @@ test("an answer to a question that has been replaced is refused", async (t) => {
   const { error } = (await call(`${url}resume`, { body: { run: repo.id, question, answer: "Yes" } })).body;
   assert.equal(error.code, "QUESTION_CHANGED");
   assert.match(repo.paste(error), /Drop the table/);
+});
+
+test("the dashboard and status --watch follow a shared run that moves on another machine", async (t) => {
+  const { repo, server, run } = await shared(t, [work("api")]);
+  const [worker, watcher] = [server.clone("worker"), server.clone("watcher")];
+  const feed = await listen(t, (await dashboard(t, repo)).url);
+  const { output } = keepRunning(t, watcher, "status", "--watch", "--run", run);
+  await until(() => output.stdout);
+  worker.claim("TASK-api", "--run", run);
+  await until(() => feed.latest.view.tasks[0].state === "claimed");
+  await until(() => /TASK-api +claimed/.test(output.stdout));
 });

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, extname, resolve } from "node:path";
 import { say } from "../messages/catalogue.ts";
+import { choiceOf } from "./choice.ts";
 import type { Output } from "./command.ts";
 
 /** The format that was asked for, else the one that the output file's ending stands for, else the first. */
@@ -10,10 +11,9 @@ export function formatFrom<Format extends string>(
   usageError: (message: string) => never,
 ): Format {
   const formats = Object.keys(endings) as Format[];
-  const wanted = format?.toLowerCase() ?? extname(output).slice(1).toLowerCase();
-  const found = formats.find((each) => each === wanted || endings[each].includes(wanted));
-  if (!found && format !== undefined) usageError(say("usage.format", { formats, value: format }));
-  return found ?? (formats[0] as Format);
+  if (format !== undefined) return choiceOf(format, formats, usageError);
+  const ending = extname(output).toLowerCase();
+  return formats.find((each) => endings[each].includes(ending)) ?? (formats[0] as Format);
 }
 
 /** Prints a document, or writes it to `output` and says so. */

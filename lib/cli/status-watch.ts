@@ -1,7 +1,9 @@
-import { followRuns } from "../hosts/follow.ts";
+import { observeRuns } from "../hosts/observer.ts";
 import { say } from "../messages/catalogue.ts";
+import { poll } from "../runs/follow.ts";
 import { selectRun } from "../runs/selection.ts";
-import { type Status, status, type TaskStatus } from "../runs/status.ts";
+import { loadRun } from "../runs/snapshot.ts";
+import { type Status, statusOf, type TaskStatus } from "../runs/status.ts";
 import type { RunOption, Team } from "../runs/team.ts";
 import { EXIT, type Output } from "./command.ts";
 import { lines, paragraphs, widthOf } from "./layout.ts";
@@ -53,7 +55,7 @@ function changesOf(now: Status, before: Status): string {
 export async function watchStatus(team: Team, options: RunOption): Promise<Output> {
   const run = await selectRun(team, options);
   const isScreen = isTerminal(STDOUT) && process.env.TERM !== "dumb";
-  let last = await status(team, { run });
+  let last = await statusOf(team, await loadRun(team, run));
   const hasEnded = (): boolean => last.state === "complete" || last.state === "cancelled";
   if (hasEnded()) return { ...statusOutput(last), exit: last.state === "complete" ? EXIT.done : EXIT.failed };
 
@@ -67,7 +69,10 @@ export async function watchStatus(team: Team, options: RunOption): Promise<Outpu
   });
   const look = async (): Promise<void> => {
     const before = last;
-    last = await status(team, { run });
+    const known = await loadRun(team, run);
+    // Not awaited: a remote that is away must not hold up the screen.
+    poll(team, known).catch(end);
+    last = await statusOf(team, known);
     if (last.tip !== before.tip && isScreen) redraw();
     else if (last.tip !== before.tip) print(STDOUT, changesOf(last, before));
     if (hasEnded() || team.signal?.aborted) end();
@@ -77,11 +82,11 @@ export async function watchStatus(team: Team, options: RunOption): Promise<Outpu
     process.stdout.on("resize", redraw);
     redraw();
   } else print(STDOUT, statusOutput(last).text());
-  const following = await followRuns(team.repo, () => look().catch(end));
-  team.signal?.addEventListener("abort", following.refresh);
-  following.refresh();
+  const observer = await observeRuns(team.repo, () => look().catch(end));
+  team.signal?.addEventListener("abort", observer.refresh);
+  observer.refresh();
   const failure = await ended;
-  await following.stop();
+  await observer.stop();
   if (isScreen) write(STDOUT, LEAVE_SCREEN);
   if (failure) throw failure;
   const exit = !hasEnded() ? EXIT.interrupted : last.state === "complete" ? EXIT.done : EXIT.failed;

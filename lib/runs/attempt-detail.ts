@@ -11,13 +11,12 @@ import { recordOf } from "../protocol/state.ts";
 import { ifPresent } from "../system/files.ts";
 import { diff, patchOf } from "./diff.ts";
 import { logPath } from "./local.ts";
-import { openRun } from "./selection.ts";
-import { readRecord, type Snapshot } from "./snapshot.ts";
-import type { RunOption, Team } from "./team.ts";
+import { loadRun, readRecord, type Snapshot } from "./snapshot.ts";
+import type { Team } from "./team.ts";
 
 const LOG_TAIL_BYTES = 128 * 1024;
 
-export type AttemptOptions = RunOption & AttemptId;
+export type AttemptOptions = AttemptId & { run: string };
 
 export interface AttemptDetail {
   acceptance: string[];
@@ -34,9 +33,9 @@ export interface LogTail {
   file?: string;
 }
 
-/** Attempt 0 stands for a task that has not begun. */
+/** Asks no remote, since a live log is read again and again. Attempt 0 stands for a task that has not begun. */
 async function openAttempt(team: Team, options: AttemptOptions): Promise<Snapshot> {
-  const snapshot = await openRun(team, options);
+  const snapshot = await loadRun(team, options.run);
   const { task, attempt } = options;
   if (attempt > recordOf(snapshot.state, taskOf(snapshot.run, task).id).attempt)
     throw new TeamError("UNKNOWN_ATTEMPT", { task, attempt, run: snapshot.state.run });

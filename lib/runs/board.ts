@@ -6,6 +6,7 @@ import { roleOf } from "../protocol/graph.ts";
 import { runRef } from "../protocol/layout.ts";
 import type { RunPhase } from "../protocol/readiness.ts";
 import { oneLine } from "../protocol/text.ts";
+import { poll } from "./follow.ts";
 import { isLanded, runBranches, runsInCheckout } from "./selection.ts";
 import { readRecord, readSnapshot, type Snapshot } from "./snapshot.ts";
 import { type Status, statusOf } from "./status.ts";
@@ -37,7 +38,7 @@ export interface RunView extends TaskGraph {
 /** Every run of a repository, kept up to date at the cost of what has changed. */
 export class Board {
   readonly #team: Team;
-  readonly #summaries = new Map<string, { tip?: string; summary: RunSummary }>();
+  readonly #summaries = new Map<string, { tip: string; summary: RunSummary; shared?: Snapshot }>();
   /** The runs being looked at. A result never changes, so each is read once. */
   readonly #views = new Map<string, { snapshot: Snapshot; view: RunView; records: Map<string, AttemptRecord> }>();
 
@@ -48,6 +49,7 @@ export class Board {
   /** Those that ask a person first, then those under way, then the rest; the newest first within each. */
   async runs(): Promise<RunSummary[]> {
     const ids = new Set([...(await runBranches(this.#team)), ...runsInCheckout(this.#team)]);
+    for (const id of this.#summaries.keys()) if (!ids.has(id)) this.#summaries.delete(id);
     const summaries: RunSummary[] = [];
     for (const id of ids) summaries.push(await this.#summarise(id));
     const rank = ({ asks, state }: RunSummary): number =>
@@ -87,6 +89,12 @@ export class Board {
     return view;
   }
 
+  /** Fetches the shared runs that are due, in the background. Their branches then move like any other. */
+  pollRemotes(): void {
+    // A fetch that fails is warned of. A run with no remote to ask stays as this clone knows it.
+    for (const { shared } of this.#summaries.values()) if (shared) poll(this.#team, shared).catch(() => {});
+  }
+
   /** Frees what is held for runs that nobody looks at. */
   keepViews(ids: ReadonlySet<string | undefined>): void {
     for (const id of this.#views.keys()) if (!ids.has(id)) this.#views.delete(id);
@@ -107,7 +115,7 @@ export class Board {
     try {
       const snapshot = await readSnapshot(this.#team.repo.objects, id, tip);
       const summary = summaryOf(await statusOf(this.#team, snapshot), snapshot.run.header.createdAt);
-      this.#summaries.set(id, { tip, summary });
+      this.#summaries.set(id, { tip, summary, shared: snapshot.run.header.published ? snapshot : undefined });
       return summary;
     } catch (cause) {
       return { run: id, goal: id, error: asTeamError(cause).toJSON(), asks: false, done: 0, total: 0, createdAt: "" };

@@ -3,8 +3,7 @@ import { countDone, STATE_MARKS, usageFigures } from "../messages/figures.ts";
 import { oneLine } from "../protocol/text.ts";
 import { mermaidOf } from "./mermaid.ts";
 import { outcome } from "./outcome.ts";
-import { openRun } from "./selection.ts";
-import { readRecords } from "./snapshot.ts";
+import { readRecords, readSnapshot } from "./snapshot.ts";
 import { reworkEdges, type TaskGraph } from "./task-graph.ts";
 import type { RunOption, Team } from "./team.ts";
 
@@ -29,8 +28,8 @@ export interface Report {
 }
 
 export async function report(team: Team, options: RunOption = {}): Promise<Report> {
-  const snapshot = await openRun(team, options);
-  const { files, verdicts, approvals, unresolved, risks, ...status } = await outcome(team, { run: snapshot.state.run });
+  const { files, verdicts, approvals, unresolved, risks, ...status } = await outcome(team, options);
+  const snapshot = await readSnapshot(team.repo.objects, status.run, status.tip);
   const records = await readRecords(team.repo.objects, snapshot);
   const summaries = new Map(records.map(({ task, summary }) => [task, summary]));
   const { tasks, state, landed, usage, question } = status;

@@ -1,5 +1,5 @@
 import type { ServerResponse } from "node:http";
-import { followRuns } from "../hosts/follow.ts";
+import { observeRuns } from "../hosts/observer.ts";
 import { asTeamError, type ErrorReport, TeamError } from "../messages/errors.ts";
 import { Board, type RunSummary, type RunView } from "../runs/board.ts";
 import type { Team } from "../runs/team.ts";
@@ -41,7 +41,7 @@ export async function openFeed(team: Team): Promise<Feed> {
     }
   }
 
-  const following = await followRuns(team.repo, async () => {
+  const observer = await observeRuns(team.repo, async () => {
     let listing: Promise<RunSummary[]> | undefined;
     for (const listener of listeners) {
       // Each update is whole, so a slow reader skips to the latest.
@@ -53,6 +53,7 @@ export async function openFeed(team: Team): Promise<Feed> {
       listener.sent = { outline, view: update.view };
       listener.response.write(`data: ${JSON.stringify(update)}\n\n`);
     }
+    if (listeners.size > 0) board.pollRemotes();
     board.keepViews(new Set(Array.from(listeners, ({ run }) => run)));
   });
 
@@ -60,10 +61,10 @@ export async function openFeed(team: Team): Promise<Feed> {
     listen(response, run) {
       const listener = { response, run };
       response.writeHead(200, { "Content-Type": "text/event-stream" }).write("retry: 1000\n\n");
-      response.on("drain", following.refresh).on("close", () => listeners.delete(listener));
+      response.on("drain", observer.refresh).on("close", () => listeners.delete(listener));
       listeners.add(listener);
-      following.refresh();
+      observer.refresh();
     },
-    close: following.stop,
+    close: observer.stop,
   };
 }

@@ -6,6 +6,8 @@ import { order, type Slot } from "./ordering.ts";
 /** Past these, crossing edges say nothing, and untangling them costs more than linear time. */
 const MOST_CARDS = 60;
 const MOST_CROSSED_STAGES = 300;
+/** Cards that need more of the width than this give way to tiles too. */
+const MOST_OVERFLOW = 1.5;
 
 const CARD = { narrowest: 148, widest: 200, height: 92, gap: 16, stageGap: 52 };
 const TILE = { narrowest: 136, height: 30, gap: 6, heading: 30, stageGap: 10 };
@@ -80,7 +82,8 @@ export function layOut(
   }
   const crossed = edges.reduce((sum, { from, to }) => sum + Math.abs(depth(to) - depth(from)), 0);
   const isSmall = tasks.length <= MOST_CARDS && crossed <= MOST_CROSSED_STAGES;
-  return isSmall ? asCards(stages.flat(), edges, width) : asTiles(stages, edges, width, shown);
+  const cards = isSmall ? asCards(stages.flat(), edges, width) : undefined;
+  return cards && cards.width <= width * MOST_OVERFLOW ? cards : asTiles(stages, edges, width, shown);
 }
 
 /** From left to right if that fits, else downwards. Each stage is centred. */

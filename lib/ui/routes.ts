@@ -6,7 +6,7 @@ import { approve, gate, reject } from "../runs/answers.ts";
 import { attemptDetail, attemptLog, changeSinceLastAttempt } from "../runs/attempt-detail.ts";
 import { resume } from "../runs/control.ts";
 import { diff } from "../runs/diff.ts";
-import { openRun } from "../runs/selection.ts";
+import { loadRun } from "../runs/snapshot.ts";
 import { status } from "../runs/status.ts";
 import type { Team } from "../runs/team.ts";
 import { pickerRoles } from "./panel.ts";
@@ -43,8 +43,9 @@ export const READS = {
     const { reviews } = await gate(team, options);
     // The digest comes from the same reading as the patch, so an answer covers exactly what is shown.
     const { patch, pins = "" } = await diff(team, options);
-    const { run, state } = await openRun(team, options);
+    const { run, state } = await loadRun(team, options.run);
     const upstream = ancestorsOf(run, options.task);
+    const { reworkTo } = taskOf(run, options.task);
     return {
       patch,
       pins,
@@ -55,7 +56,8 @@ export const READS = {
         summary,
         issues,
       })),
-      reworkTo: taskOf(run, options.task).reworkTo,
+      // A task that was skipped has no work to send back.
+      reworkTo: state.tasks.get(reworkTo ?? "")?.done ? reworkTo : undefined,
       targets: run.order
         .filter(({ id, kind }) => kind === "work" && upstream.has(id) && state.tasks.get(id)?.done)
         .map(({ id }) => id),

@@ -10,7 +10,7 @@ export const command = defineCommand({
   },
   examples: ["team graph", "team graph --format mermaid", "team graph -o graph.svg"],
   async run({ flags, team, usageError }) {
-    const format = formatFrom({ text: ["txt"], mermaid: ["mmd"], svg: [] }, flags, usageError);
+    const format = formatFrom({ text: [], mermaid: [".mmd", ".mermaid"], svg: [".svg"] }, flags, usageError);
     const found = await (await import("../../runs/task-graph.ts")).graph(await team(), flags);
     const draw = {
       text: async () => `${(await import("../graph-view.ts")).graphText(found)}\n`,

@@ -20,7 +20,7 @@ export const command = defineCommand({
     "team report --format markdown | gh pr create --fill --body-file -",
   ],
   async run({ flags, team: open, usageError }) {
-    const format = formatFrom({ html: ["htm"], markdown: ["md"] }, flags, usageError);
+    const format = formatFrom({ html: [], markdown: [".md", ".markdown"] }, flags, usageError);
     const team = await open();
     const run = await selectRun(team, flags);
     if (format === "markdown") {

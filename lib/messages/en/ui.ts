@@ -43,7 +43,6 @@ export const phrases = {
 
   "graph.stage": "Stage {number}",
   "graph.reworkTo": "rework to {task}",
-  "usage.format": "--format takes one of {formats}, not {value}.",
   "usage.port": "--port takes a number up to 65535, not {value}.",
   "usage.watchJson": "--watch prints many times and --json prints one value. Choose one.",
   "watch.footer": "Following the run. Ctrl-C stops.",

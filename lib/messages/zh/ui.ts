@@ -43,7 +43,6 @@ export const phrases: Translation<typeof english.phrases> = {
 
   "graph.stage": "阶段 {number}",
   "graph.reworkTo": "返工至 {task}",
-  "usage.format": "--format 只能是 {formats} 之一，不能是 {value}。",
   "usage.port": "--port 最大为 65535，不能是 {value}。",
   "usage.watchJson": "--watch 会多次输出，而 --json 只输出一个值。请二选一。",
   "watch.footer": "正在跟踪运行，按 Ctrl-C 停止。",

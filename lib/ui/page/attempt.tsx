@@ -19,7 +19,7 @@ export type Tab = "result" | "sheet" | "diff" | "since" | "log";
 
 interface TabProps {
   tab: Tab;
-  names: Required<AttemptOptions>;
+  names: AttemptOptions;
   isOpen: boolean;
   /** Changes when the task moves on. */
   version: string;

@@ -112,7 +112,13 @@ export function Gate({ run, task, pins, isFirst }: GateProps): JSX.Element | nul
             value={comment}
             onInput={({ currentTarget }) => setComment(currentTarget.value)}
           />
-          <TargetChoice label={say("answer.rejectTo")} tasks={sheet.targets} value={to} onChange={setTarget} />
+          <TargetChoice
+            label={say("answer.rejectTo")}
+            tasks={sheet.targets}
+            value={to}
+            fallback={sheet.reworkTo}
+            onChange={setTarget}
+          />
           <Problem failure={isStale && failure ? { summary: failure.summary } : failure} />
           <div class="actions">
             <button type="button" class="primary" disabled={isBusy || isStale} onClick={() => answer("approve")}>

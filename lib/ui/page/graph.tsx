@@ -10,6 +10,7 @@ import { linkTo, moveByArrows } from "./navigation.ts";
 import { lookOf, Mark, shortId } from "./parts.tsx";
 
 const MOST_AT_WORK = 12;
+const MOST_LINES_OVER_TILES = 12;
 
 interface GraphProps {
   view: RunView;
@@ -41,6 +42,10 @@ export function Graph({ view, selected, matching }: GraphProps): JSX.Element {
     [view],
   );
   const layout = useMemo(() => (width ? layOut(tasks, rework, width, matching) : undefined), [shape, width, matching]);
+  useLayoutEffect(() => {
+    const { scrollWidth = 0, clientWidth = 0 } = frame.current ?? {};
+    frame.current?.scrollTo({ left: (scrollWidth - clientWidth) / 2 });
+  }, [layout?.width]);
   const tabStop = focused && layout?.boxes.has(focused) ? focused : layout?.boxes.keys().next().value;
   const nodes = useMemo(
     () =>
@@ -105,9 +110,12 @@ export function Graph({ view, selected, matching }: GraphProps): JSX.Element {
   );
 }
 
-/** Of a large graph, only the edges of the task that is pointed at. */
+/** Over tiles, only rework that took place, and the edges of the task that is pointed at. */
 function Edges({ layout, view, lit }: { layout: Layout; view: RunView; lit?: string }): JSX.Element {
   const rounds = new Map(view.rework.map(({ from, to, rounds }) => [`${to} ${from}`, rounds]));
+  const isFew = (lines: unknown[]): boolean => lines.length <= MOST_LINES_OVER_TILES;
+  const showsLit = isFew(layout.lines.filter(({ from, to }) => from === lit || to === lit));
+  const showsRework = isFew(view.rework.filter(({ rounds }) => rounds > 0));
   return (
     <svg class="edges" width={layout.width} height={layout.height} aria-hidden="true">
       {["needs", "rework"].map((name) => (
@@ -129,7 +137,7 @@ function Edges({ layout, view, lit }: { layout: Layout; view: RunView; lit?: str
       {layout.lines.map(({ from, to, path, middle, isRework }) => {
         const isLit = from === lit || to === lit;
         const count = (isRework && rounds.get(`${from} ${to}`)) || 0;
-        if (layout.stages && !isLit) return null;
+        if (layout.stages && !(isLit && showsLit) && !(count > 0 && showsRework)) return null;
         return (
           <g
             key={`${from} ${to} ${isRework}`}
@@ -172,10 +180,11 @@ function Node({ run, task, box, isTile, isSelected, isFaded, isTabStop }: NodePr
   const { id, state, attempt, role = say("status.person") } = task;
   const [goal, note] = [oneLine(task.goal, 200), noteOn(task)];
   const standing = `${say(`task.${state}`)} · ${oneLine(role)}`;
+  const look = task.wait?.why === "answer" ? "blocked" : state;
   const label = [id, standing, goal, note].filter(Boolean).join("\n");
   return (
     <a
-      class={`node ${lookOf(state)}${isTile ? " tile" : ""}${isFaded ? " faded" : ""}`}
+      class={`node ${lookOf(look)}${isTile ? " tile" : ""}${isFaded ? " faded" : ""}`}
       style={box && `left:${box.x}px;top:${box.y}px;width:${box.width}px;height:${box.height}px`}
       href={linkTo(run, id)}
       title={label}
@@ -186,7 +195,7 @@ function Node({ run, task, box, isTile, isSelected, isFaded, isTabStop }: NodePr
       data-state={state}
     >
       <span class="name">
-        <Mark state={state} />
+        <Mark state={look} />
         <b class="clip">{shortId(id)}</b>
         {attempt > 1 && <span class="tag">#{attempt}</span>}
       </span>

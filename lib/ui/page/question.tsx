@@ -77,16 +77,18 @@ interface TargetProps {
   label: string;
   tasks: string[];
   value?: string;
+  /** No choice would mean this task anyway. */
+  fallback?: string;
   onChange(task: string): void;
 }
 
-export function TargetChoice({ label, tasks, value = "", onChange }: TargetProps): JSX.Element | null {
+export function TargetChoice({ label, tasks, value = "", fallback, onChange }: TargetProps): JSX.Element | null {
   if (tasks.length === 0) return null;
   return (
     <label>
       {label}
       <select value={value} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
-        <option value="">{say("answer.nobody")}</option>
+        {!fallback && <option value="">{say("answer.nobody")}</option>}
         {tasks.map((id) => (
           <option key={id}>{id}</option>
         ))}

@@ -42,6 +42,20 @@ function lanesOf(bars: Bar[]): number[] {
   });
 }
 
+/** With seconds or the weekday only where the times need them to be told apart. */
+function clockLabels(times: number[]): string[] {
+  const isClose = times.some((time, index) => time - (times[index - 1] ?? 0) < 120_000);
+  const spansDays = new Set(times.map((time) => new Date(time).toDateString())).size > 1;
+  const { format } = new Intl.DateTimeFormat(document.documentElement.lang, {
+    weekday: spansDays ? "short" : undefined,
+    hourCycle: "h23",
+    hour: "2-digit",
+    minute: "2-digit",
+    second: isClose ? "2-digit" : undefined,
+  });
+  return times.map((time) => format(time));
+}
+
 export function Timeline({ view: { run, attempts } }: { view: RunView }): JSX.Element {
   useClock(attempts.some(({ endedAt }) => !endedAt));
   const bars = attempts
@@ -130,10 +144,8 @@ function Chart({ run, bars }: { run: string; bars: Bar[] }): JSX.Element {
       <div class="row axis meta" aria-hidden="true">
         <p />
         <div>
-          {TICKS.map((place) => (
-            <span key={place}>
-              {new Date(scale.timeAt(place)).toTimeString().slice(0, end - start < 600_000 ? 8 : 5)}
-            </span>
+          {clockLabels(TICKS.map(scale.timeAt)).map((label, index) => (
+            <span key={TICKS[index]}>{label}</span>
           ))}
         </div>
       </div>

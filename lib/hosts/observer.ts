@@ -1,13 +1,13 @@
 import type { Repository } from "../git/repository.ts";
 import { watchRuns } from "./wakeup.ts";
 
-export interface Following {
+export interface Observer {
   refresh(): void;
   stop(): Promise<void>;
 }
 
 /** Calls `look` after every event. Events that come while it is busy share one more call. It must not reject. */
-export async function followRuns(repo: Repository, look: () => Promise<void>): Promise<Following> {
+export async function observeRuns(repo: Repository, look: () => Promise<void>): Promise<Observer> {
   let last = Promise.resolve();
   let isQueued = false;
   const refresh = (): void => {
