@@ -17,7 +17,7 @@ import { hasEnded, loadRun, type Snapshot } from "../runs/snapshot.ts";
 import { lockPath, type RunOption, requirePerson, type Team } from "../runs/team.ts";
 import { saveWork } from "../runs/work.ts";
 import { holdersOf, withLock } from "../system/lock.ts";
-import { type AgentOptions, type Assignment, assign, type DispatchContext } from "./assignment.ts";
+import { type AgentOptions, type Assignment, assign, type DispatchContext, usageSoFar } from "./assignment.ts";
 import { type AttemptEnd, runAttempt } from "./attempt.ts";
 import type { Peers } from "./peers.ts";
 import { recoverAttempts } from "./recovery.ts";
@@ -76,6 +76,7 @@ export async function dispatch(caller: Team, options: DispatchOptions = {}): Pro
   });
   return {
     ...(await outcome(team, { run })),
+    usage: usageSoFar(team, await loadRun(team, run)),
     unassigned: dispatcher.unassigned,
     interrupted: team.signal?.aborted ?? false,
   };
