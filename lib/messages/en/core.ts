@@ -33,7 +33,7 @@ export const errors = {
   PATH_CLASH: ["{path} would be both a file and a folder.", "Rename one of them, then run the same command again."],
   NEWER_FORMAT: [
     "This project uses format {needed}, and this team reads up to format {known}.",
-    "Get a version that reads format {needed}: npm install --global team-orchestrator@latest",
+    "Update team to a version that reads format {needed}. To see yours: team --version",
   ],
 
   NOT_INITIALISED: ["This repository has no team project.", "Make one: team init"],

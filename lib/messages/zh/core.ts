@@ -23,7 +23,7 @@ export const errors: Translation<typeof english.errors> = {
   PATH_CLASH: ["{path} 不能既是文件又是目录。", "给其中一个改名后再次运行同一命令。"],
   NEWER_FORMAT: [
     "本项目使用格式 {needed}，当前 team 最高只能读格式 {known}。",
-    "安装能读格式 {needed} 的版本: npm install --global team-orchestrator@latest",
+    "请把 team 升级到能读格式 {needed} 的版本。查看当前版本: team --version",
   ],
 
   NOT_INITIALISED: ["这个仓库还没有 team 项目。", "创建项目: team init"],
