@@ -2,7 +2,7 @@ import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync, utim
 import { dirname, join } from "node:path";
 import { TeamError } from "../messages/errors.ts";
 import { branchName } from "../protocol/layout.ts";
-import { namesIn } from "../system/files.ts";
+import { ifPresent, namesIn } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { randomHex } from "../system/random.ts";
 import { git, gitFields, type Place, runGit } from "./process.ts";
@@ -12,6 +12,7 @@ import { linkedGitDir, placeAt, type Repository } from "./repository.ts";
 const PRISTINE_INDEX = "team-index";
 const SPARSE_PATTERNS = join("info", "sparse-checkout");
 const ADMINISTRATIVE_FILES = ["HEAD", "commondir", "gitdir", "refs", "reftable", PRISTINE_INDEX];
+const DISCARDED_PREFIX = ".discarded-";
 const NO_HOOKS = ["-c", "core.hooksPath=/dev/null"];
 
 export interface Worktree extends Place {
@@ -98,11 +99,15 @@ function copyIndex(from: string, to: string): void {
 }
 
 export async function removeWorktree(repo: Repository, path: string): Promise<void> {
-  // Files go first and outside the lock; git then only forgets the entry.
-  rmSync(path, { recursive: true, force: true });
+  // One rename takes it away whole: half deleted by a crash, it would look like work to keep.
+  const discarded = join(dirname(path), DISCARDED_PREFIX + randomHex(4));
+  ifPresent(() => renameSync(path, discarded));
   await changeList(repo, ["remove", "--force", "--force", path]).catch((error: TeamError) => {
     if (!/is not a working tree/.test(error.detail)) throw error;
   });
+  for (const name of namesIn(dirname(path)).filter((each) => each.startsWith(DISCARDED_PREFIX))) {
+    rmSync(join(dirname(path), name), { recursive: true, force: true, maxRetries: 3 });
+  }
 }
 
 export interface Staged {

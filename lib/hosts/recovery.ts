@@ -11,9 +11,10 @@ export async function recoverAttempts(
   team: Team,
   run: string,
   report: (attempt: LocalAttempt, end: AttemptEnd) => void,
+  attempts = localAttempts(team.repo, run),
 ): Promise<void> {
   const open = new Set(claimedRecords((await loadRun(team, run)).state).map((record) => record.open?.handoff));
-  for (const attempt of localAttempts(team.repo, run).filter(({ dispatched }) => dispatched)) {
+  for (const attempt of attempts.filter(({ dispatched }) => dispatched)) {
     // An orphan must be gone before its task runs again.
     if (attempt.agent) await stopTree(attempt.agent);
     if (!attempt.agent && !open.has(attempt.handoff)) continue;

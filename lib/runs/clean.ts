@@ -49,46 +49,56 @@ export async function clean(team: Team, options: CleanOptions = {}): Promise<Cle
   return cleaned;
 }
 
-export async function cleanAttempts(team: Team, run: string, attempts: readonly LocalAttempt[]): Promise<Cleaned> {
-  const { repo } = team;
-  const cleaned: Cleaned = { removed: [], kept: [] };
-  if (attempts.length === 0) return cleaned;
-  const writer = await ObjectWriter.open(repo);
+/** Tells the attempts that hold no work of their own from those that must stay. It changes nothing. */
+export async function spentAttempts(
+  team: Team,
+  run: string,
+  attempts: readonly LocalAttempt[],
+): Promise<Pick<Cleaned, "kept"> & { spent: (LocalAttempt & { tip?: string })[] }> {
+  const sorted: Awaited<ReturnType<typeof spentAttempts>> = { spent: [], kept: [] };
+  if (attempts.length === 0) return sorted;
+  const writer = await ObjectWriter.open(team.repo);
   const snapshot = await loadRun(team, run).catch((error) =>
     hasCode(error, "UNKNOWN_RUN") ? undefined : Promise.reject(error),
   );
-  const refs = new Map<string, string>();
-  const spent: LocalAttempt[] = [];
   for (const attempt of attempts) {
-    const { task, worktree: path } = attempt;
     const ref = workRef(run, attempt);
     // A claim that lost its race has no branch: that name is the winner's.
-    const tip = path && (await readRef(repo, ref));
-    const worktree = path && existsSync(path) ? path : undefined;
+    const tip = attempt.worktree ? await readRef(team.repo, ref) : undefined;
+    const worktree = attempt.worktree && existsSync(attempt.worktree) ? attempt.worktree : undefined;
     const why = await reasonToKeep(team, writer, snapshot, attempt, tip);
-    if (why) {
-      cleaned.kept.push({
+    if (why)
+      sorted.kept.push({
         run,
-        task,
+        task: attempt.task,
         attempt: attempt.attempt,
         why,
         worktree,
-        branch: tip ? branchName(ref) : undefined,
+        branch: tip && branchName(ref),
       });
-      continue;
-    }
-    if (path && (worktree || (await checkoutOf(repo, ref)) === path)) await removeWorktree(repo, path);
-    if (worktree) cleaned.removed.push(worktree);
+    else sorted.spent.push({ ...attempt, tip });
+  }
+  return sorted;
+}
+
+export async function cleanAttempts(team: Team, run: string, attempts: readonly LocalAttempt[]): Promise<Cleaned> {
+  const { repo } = team;
+  const { spent, kept } = await spentAttempts(team, run, attempts);
+  const removed: string[] = [];
+  const refs = new Map<string, string>();
+  for (const attempt of spent) {
+    const { worktree, tip } = attempt;
+    if (!worktree) continue;
+    const ref = workRef(run, attempt);
+    if (existsSync(worktree)) removed.push(worktree);
+    if (existsSync(worktree) || (await checkoutOf(repo, ref)) === worktree) await removeWorktree(repo, worktree);
     if (tip && !(await checkoutOf(repo, ref))) refs.set(ref, tip);
-    spent.push(attempt);
+    removeIfEmpty(dirname(worktree));
+    removeIfEmpty(dirname(dirname(worktree)));
   }
   await deleteRefs(repo, refs);
   for (const attempt of spent) forgetAttempt(repo, attempt);
-  for (const folder of new Set(spent.flatMap(({ worktree }) => (worktree ? dirname(worktree) : [])))) {
-    removeIfEmpty(folder);
-    removeIfEmpty(dirname(folder));
-  }
-  return { ...cleaned, removed: [...cleaned.removed, ...Array.from(refs.keys(), branchName)] };
+  return { kept, removed: [...removed, ...Array.from(refs.keys(), branchName)] };
 }
 
 async function reasonToKeep(

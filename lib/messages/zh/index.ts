@@ -1,4 +1,5 @@
 import * as core from "./core.ts";
+import * as doctor from "./doctor.ts";
 import * as hooks from "./hooks.ts";
 import * as hosts from "./hosts.ts";
 import * as plans from "./plans.ts";
@@ -11,6 +12,7 @@ import * as workflow from "./workflow.ts";
 
 export const errors = {
   ...core.errors,
+  ...doctor.errors,
   ...plans.errors,
   ...verify.errors,
   ...hooks.errors,
@@ -23,6 +25,7 @@ export const errors = {
 } as const;
 export const phrases = {
   ...core.phrases,
+  ...doctor.phrases,
   ...plans.phrases,
   ...verify.phrases,
   ...hooks.phrases,

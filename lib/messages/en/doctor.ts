@@ -1,0 +1,49 @@
+export const errors = {
+  GIT_TOO_OLD: ["This is {version}, and team needs {needed} or newer.", "Install a newer git."],
+  DEAD_LOCK: ["The lock {lock} was left by a process that died.", "Remove it: team doctor --fix"],
+  YOUNG_LOCK: [
+    "The lock {lock} is less than a minute old, so its process may be alive.",
+    "Look again in a minute: team doctor",
+  ],
+  USERS_LOCK: [
+    "The lock {lock} belongs to a git command in your checkout, which may have died.",
+    "If no git command is running there: rm {lock}",
+  ],
+  HOOKS_MISSING: [
+    "team's git hooks are not all installed, so a bad commit is caught only at finish.",
+    "Install them: team hooks install",
+  ],
+  HOST_MISSING: [
+    "Agents cannot be started: {reason}",
+    'Install a host, or change "host" in .team-orchestrator/project.json.',
+  ],
+  OTHER_HOST: [
+    "The project's host cannot be started: {reason}",
+    "Drop it from project.json, so that {host}, which is installed, is used: team doctor --fix",
+  ],
+  ORPHANED_AGENTS: [
+    "The dispatcher of {run} died with these in flight: {tasks}.",
+    "Stop their agents, save their work and free them: team doctor --fix",
+  ],
+  STEP_LEFT: [
+    "{run} was cut short before a gate, a pause or its completion was recorded.",
+    "Record it: team doctor --fix",
+  ],
+  SPENT_WORKTREES: ["{run} has worktrees whose work was delivered: {count}.", "Remove them: team doctor --fix"],
+  UNDELIVERED_WORK: [
+    "Attempt {attempt} at {task} left work that was never delivered, in {place}.",
+    "It stays until you remove it. To see all that is kept: team clean",
+  ],
+  UNKNOWN_WORKTREE: [
+    "The worktree {path} belongs to no attempt that this clone knows.",
+    "See what it holds: git -C {path} status",
+  ],
+  SCRATCH_LEFT: ["The worktree {path} was left by checks that were cut short.", "Remove it: team doctor --fix"],
+} as const;
+
+export const phrases = {
+  "doctor.problem": "problem: {summary}",
+  "doctor.note": "note: {summary}",
+  "doctor.fixed": "fixed: {summary}",
+  "doctor.healthy": "Nothing stands in the way.",
+} as const;
