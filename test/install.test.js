@@ -6,8 +6,14 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { PACKAGE, repository, work } from "./support/sandbox.js";
 
-const outside = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(GIT_(DIR|INDEX_FILE|WORK_TREE)|NODE_TEST|npm_(config_(local_)?prefix|package|lifecycle))/.test(name)));
-const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, env: outside, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] });
+const outside = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) =>
+      !/^(GIT_(DIR|INDEX_FILE|WORK_TREE)|NODE_TEST|npm_(config_(local_)?prefix|package|lifecycle))/.test(name),
+  ),
+);
+const run = (cwd, program, ...args) =>
+  execFileSync(program, args, { cwd, env: outside, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] });
 
 /** The checkout's files in a repository of their own, so that packing cannot rebuild under the other tests. */
 function copyOfPackage(repo) {
@@ -32,7 +38,10 @@ function runsAPlanWithHooks(repo) {
   repo.git("team", "init");
   repo.exits(3, "run", repo.plan([work("a", { run: "mkdir a && touch a/x" }), work("b", { needs: ["TASK-a"] })]));
   const agent = repo.claim("TASK-b").write({ "outside.txt": "1" });
-  assert.match(agent.exec("sh", ["-c", "git add . && git commit -m stray"]).stderr, /outside\.txt is outside the scope/);
+  assert.match(
+    agent.exec("sh", ["-c", "git add . && git commit -m stray"]).stderr,
+    /outside\.txt is outside the scope/,
+  );
   agent.sh("git rm -qf outside.txt && team finish");
   const { run } = repo.team("land");
   repo.team("export", run, "--output", "../evidence");
@@ -56,7 +65,18 @@ test("installed from npm pack, team runs a plan, its hooks work and its types re
       console.log(state === "sleeping", decide);`,
   });
   const types = ["--types", "node", "--typeRoots", join(PACKAGE, "node_modules/@types")];
-  run(user.root, join(PACKAGE, "node_modules/.bin/tsc"), "--noEmit", "--strict", "--module", "nodenext", "--target", "es2023", ...types, "use.ts");
+  run(
+    user.root,
+    join(PACKAGE, "node_modules/.bin/tsc"),
+    "--noEmit",
+    "--strict",
+    "--module",
+    "nodenext",
+    "--target",
+    "es2023",
+    ...types,
+    "use.ts",
+  );
 });
 
 test("installed from a git URL, team runs a plan and its hooks work", (t) => {

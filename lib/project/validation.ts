@@ -1,4 +1,3 @@
-import type { ErrorObject } from "ajv";
 import { type Problem, problem } from "../messages/errors.ts";
 import { suggestion } from "../protocol/suggest.ts";
 
@@ -11,6 +10,15 @@ export interface Outline {
   items?: Outline;
   properties?: Record<string, Outline>;
   additionalProperties?: Outline | boolean;
+}
+
+/** The part of ajv's error that is used here. Its own type would make ajv a dependency of the library's users. */
+interface ErrorObject {
+  keyword: string;
+  instancePath: string;
+  schemaPath: string;
+  message?: string;
+  params: { additionalProperty: string; missingProperty: string; allowedValues: unknown[]; pattern: string };
 }
 
 /** What the build makes of each file in schemas/. */

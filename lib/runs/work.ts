@@ -1,6 +1,6 @@
 import { isAncestor, treeOf } from "../git/commits.ts";
 import { readHead, readRef, swapRef } from "../git/refs.ts";
-import { type Difference, diffTrees, type Edits, editTree } from "../git/trees.ts";
+import { type Difference, diffTrees, type Edits, type Entry, editTree } from "../git/trees.ts";
 import { findWorktree, readIntoIndex, stageAll, type Worktree } from "../git/worktrees.ts";
 import type { ObjectWriter } from "../git/writer.ts";
 import type { Decision } from "../protocol/decision.ts";
@@ -27,6 +27,12 @@ function isResultFile({ run, task, attempt }: LocalAttempt, path: string): boole
   return path.startsWith(`${runFolder(run)}/results/`) && path.endsWith(`/${task}.${attempt}.json`);
 }
 
+/** Whether a file, as given, is a copied file or litter. */
+export function nobodysWork(attempt: LocalAttempt): (path: string, entry?: Entry) => boolean {
+  const [copied, litter] = [new Set(attempt.copied), new Map(attempt.litter)];
+  return (path, entry) => copied.has(path) || litter.get(path) === (entry?.oid ?? null);
+}
+
 /** Committed or not, without copied files and litter, and without the result file unless asked. */
 export async function readWork(
   writer: ObjectWriter,
@@ -35,12 +41,10 @@ export async function readWork(
   { withResult = false } = {},
 ): Promise<Work> {
   const [staged, base] = await Promise.all([stageAll(worktree), treeOf(writer.objects, attempt.commit as string)]);
-  const copied = new Set(attempt.copied);
-  const litter = new Map(attempt.litter);
+  const isNobodys = nobodysWork(attempt);
   const all = await diffTrees(writer.objects, base, staged.tree);
   const differences = all.filter(
-    ({ path, after }) =>
-      !copied.has(path) && litter.get(path) !== (after?.oid ?? null) && (withResult || !isResultFile(attempt, path)),
+    ({ path, after }) => !isNobodys(path, after) && (withResult || !isResultFile(attempt, path)),
   );
   const tree = differences.length === all.length ? staged.tree : await editTree(writer, base, editsFrom(differences));
   return { tree, differences, failure: staged.failure };

@@ -1,9 +1,8 @@
 import type { Verdict } from "../../generated/types.ts";
-import { say } from "../../messages/catalogue.ts";
 import { finish } from "../../runs/finish.ts";
 import { defineCommand } from "../command.ts";
 import { parseFacts } from "../facts.ts";
-import { block, lines } from "../layout.ts";
+import { finishedView } from "../finish-view.ts";
 
 export const command = defineCommand({
   group: "Work on a task",
@@ -31,16 +30,6 @@ export const command = defineCommand({
       questions,
       facts: parseFacts(flags.fact, usageError),
     };
-    const done = await finish(await team(), { run, task, token, from, result });
-    const heading = `${done.task} #${done.attempt}: ${say(`outcome.${done.outcome}`)}`;
-    return {
-      json: done,
-      text: () =>
-        lines(
-          block(heading, done.files.join("\n")) || heading,
-          done.reworked.length > 0 && say("finish.reworked", { tasks: done.reworked }),
-          done.outcome !== "submitted" && say("finish.runState", { state: say(`run.${done.state}`), run: done.run }),
-        ),
-    };
+    return finishedView(await finish(await team(), { run, task, token, from, result }));
   },
 });
