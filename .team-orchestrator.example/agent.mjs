@@ -24,7 +24,10 @@ const agents = {
     const front = `---\nartifact: notes\ndate: ${new Date().toISOString().slice(0, 10)}\n---`;
     const changes = findings.map(([, , text]) => `- ${text}`).join("\n");
     write(notesFile, `${front}\n\n## Changes\n\n${changes}\n\n## Verdict\n\npublish\n`);
-    return { summary: "Write the release notes", resolutions: findings.map(([, id]) => ({ id, resolution: "Listed" })) };
+    return {
+      summary: "Write the release notes",
+      resolutions: findings.map(([, id]) => ({ id, resolution: "Listed" })),
+    };
   },
 
   check() {

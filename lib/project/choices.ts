@@ -28,7 +28,9 @@ export function namesAmong(typed: string[] = [], known: string[]): string[] {
 export function choose(workflow: Workflow, options: ChoiceOptions, earlier: Choices = {}): [Choices, Problem[]] {
   const [known, kinds] = [Object.keys(workflow.traits ?? {}), Object.keys(workflow.parts ?? {})];
   const traits = namesAmong(options.traits, known);
-  const problems = traits.filter((name) => !known.includes(name)).map((name) => problem("TRAIT_UNKNOWN", { name, known }));
+  const problems = traits
+    .filter((name) => !known.includes(name))
+    .map((name) => problem("TRAIT_UNKNOWN", { name, known }));
   const given = new Map<string, Part>();
   for (const text of options.parts ?? []) {
     const [, typed = "", name = "", path] = PART.exec(text.trim()) ?? [];
@@ -58,7 +60,9 @@ function overlaps(parts: Part[]): Problem[] {
   return parts.flatMap((one, index) =>
     parts
       .slice(0, index)
-      .filter((_other, before) => shapes[index]?.some((left) => shapes[before]?.some((right) => mayOverlap(left, right))))
+      .filter((_other, before) =>
+        shapes[index]?.some((left) => shapes[before]?.some((right) => mayOverlap(left, right))),
+      )
       .map((other) => problem("PARTS_OVERLAP", { one: labelOf(other), other: labelOf(one) })),
   );
 }

@@ -27,7 +27,9 @@ export function expandSteps(recipe: Recipe, names: string[], earlier: TaskSpec[]
     for (const role of invitableIn(recipe, step)) invitable.add(role);
     const asks = step.asks ?? [];
     if (asks.length > 0 && asks.every((list) => membersOf(recipe, step, list).length === 0))
-      problems.push(problem("CHOICE_MISSING", { step: name, options: asks.flatMap((list) => optionsFor(recipe, list)) }));
+      problems.push(
+        problem("CHOICE_MISSING", { step: name, options: asks.flatMap((list) => optionsFor(recipe, list)) }),
+      );
     tasks.push(...expandStep(recipe, name, step, tasks, problems));
   }
   for (const role of recipe.invited.filter((each) => !invitable.has(each)))
@@ -58,7 +60,9 @@ const discusses = ({ tasks = [] }: StepFile): boolean => tasks.some(({ each }) =
 function invitableIn(recipe: Recipe, step: StepFile): string[] {
   return [
     ...(discusses(step) ? [...rolesOfTraits(recipe, "group"), ...rolesOfTraits(recipe, "optional")] : []),
-    ...appearing(recipe, step).flatMap(({ each, among }) => (each === "with" ? (among ?? step.rules?.calls ?? []) : [])),
+    ...appearing(recipe, step).flatMap(({ each, among }) =>
+      each === "with" ? (among ?? step.rules?.calls ?? []) : [],
+    ),
   ];
 }
 
@@ -68,7 +72,9 @@ function membersOf(recipe: Recipe, step: StepFile, list: string): Part[] {
     const optional = rolesOfTraits(recipe, "optional");
     const group = [...rolesOfTraits(recipe, "group"), ...invited.filter((role) => optional.includes(role))];
     // A role that joins the discussion is not called as an adviser too.
-    const called = invited.filter((role) => step.rules?.calls?.includes(role) && !(discusses(step) && group.includes(role)));
+    const called = invited.filter(
+      (role) => step.rules?.calls?.includes(role) && !(discusses(step) && group.includes(role)),
+    );
     return [...new Set(list === "group" ? group : called)].map((name) => ({ kind: list, name, paths: [] }));
   }
   const named = (choices.parts ?? []).filter(({ kind }) => kind === list);
@@ -79,7 +85,8 @@ function membersOf(recipe: Recipe, step: StepFile, list: string): Part[] {
 
 /** Puts values into every text of a task. A list item that is one placeholder takes the whole list. */
 function fill(value: unknown, values: Record<string, string | string[]>): unknown {
-  const lookUp = (name: string): string | string[] | undefined => (Object.hasOwn(values, name) ? values[name] : undefined);
+  const lookUp = (name: string): string | string[] | undefined =>
+    Object.hasOwn(values, name) ? values[name] : undefined;
   if (typeof value === "string")
     return value.replace(/\{(\w+)\}/g, (whole, name: string) => [lookUp(name) ?? whole].flat().join(", "));
   if (Array.isArray(value))
@@ -88,7 +95,13 @@ function fill(value: unknown, values: Record<string, string | string[]>): unknow
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fill(item, values)]));
 }
 
-function expandStep(recipe: Recipe, name: string, step: StepFile, earlier: TaskSpec[], problems: Problem[]): TaskSpec[] {
+function expandStep(
+  recipe: Recipe,
+  name: string,
+  step: StepFile,
+  earlier: TaskSpec[],
+  problems: Problem[],
+): TaskSpec[] {
   const instances = appearing(recipe, step).flatMap(({ each, among, if: _if, unless: _unless, ...task }) =>
     (each ? membersOf(recipe, step, each) : [undefined])
       .filter((part) => !among || among.includes(part?.name ?? ""))
@@ -142,5 +155,6 @@ function connect(tasks: TaskSpec[], ends: string[]): void {
   };
   for (const task of tasks.filter(({ advises }) => advises?.length))
     task.needs ??= [...new Set(owners(task).flatMap(basisOf))];
-  for (const task of tasks) for (const caller of callersOf(task)) caller.needs = [...new Set([...(caller.needs ?? []), task.id])];
+  for (const task of tasks)
+    for (const caller of callersOf(task)) caller.needs = [...new Set([...(caller.needs ?? []), task.id])];
 }

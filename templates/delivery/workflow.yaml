@@ -60,7 +60,14 @@ rules:
         - { heading: [Background, 背景], hint: "Who has which problem today." }
         - heading: [Goals and success criteria, 目标与成功标准]
           hint: What will be true afterwards, and how it is measured.
-        - heading: [Stories and acceptance criteria, Stories with acceptance criteria, User stories, 用户故事与验收标准, 用户故事]
+        - heading:
+            [
+              Stories and acceptance criteria,
+              Stories with acceptance criteria,
+              User stories,
+              用户故事与验收标准,
+              用户故事,
+            ]
           hint: Each story with criteria that a tester can run.
         - { heading: [Scope, 范围], hint: "What is in, and what is out." }
         - { heading: [Risks and dependencies, 风险与依赖], hint: "Each with its owner." }
@@ -93,7 +100,10 @@ rules:
       files: ["docs/artifacts/*/**/execute-log.md"]
       frontMatter: *front
       sections:
-        - { heading: [Planned against actual, Planned vs actual, 计划与实际], hint: "Where the work left the plan, and why." }
+        - {
+            heading: [Planned against actual, Planned vs actual, 计划与实际],
+            hint: "Where the work left the plan, and why.",
+          }
         - { heading: [Decisions, 决策, 关键决策], hint: "What was decided along the way." }
         - { heading: [Blockers, 阻塞, 阻塞项], hint: "What got in the way, and how it ended." }
         - { heading: [Impact, 影响, 影响面], hint: "The interfaces, data and behaviour that changed." }
