@@ -59,7 +59,8 @@ export function readWorkflow(folder: string, shown = folder): Workflow | undefin
     );
   };
   const settings = main ? read(main, workflowSchema, settingProblems) : {};
-  const names = files.sort().map((file) => file.replace(EXTENSION, ""));
+  const stemOf = (file: string): string => file.replace(EXTENSION, "");
+  const names = files.sort((one, other) => (stemOf(one) < stemOf(other) ? -1 : 1)).map(stemOf);
   const steps = names.map((name, index): [string, StepFile] => [
     name,
     read(`steps/${files[index]}`, stepSchema, (step) => [

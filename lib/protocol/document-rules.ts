@@ -82,15 +82,21 @@ function sectionProblems(rule: SectionRule, sections: Section[], author: Author 
   if (passes.length + blocks.length === 0) return [];
 
   // Doubt counts against the work: a blocking word anywhere in the opening line or a heading, or alone on a later line.
-  const opening = [lines[0] as string, ...found.map(({ heading }) => heading)].map(nameKey);
+  const opening = [lines[0] as string, ...found.map(({ heading }) => heading)];
   const blocking = blocks.find(
-    (word) => opening.some((line) => line.includes(nameKey(word))) || lines.some((line) => states(rule, line, word)),
+    (word) => opening.some((line) => mentions(line, word)) || lines.some((line) => states(rule, line, word)),
   );
   if (blocking) return author?.passes ? [problem("VERDICT_BLOCKS", { section, verdict: blocking })] : [];
   if (passes.some((word) => states(rule, lines[0] as string, word))) return [];
   return [
     problem("VERDICT_UNCLEAR", { section, line: oneLine(lines[0] as string, 60), verdicts: [...passes, ...blocks] }),
   ];
+}
+
+/** Whether a line holds these words, however they are joined, and not just inside longer ones. */
+function mentions(line: string, words: string): boolean {
+  const joined = (folded(words).match(/[\p{L}\p{N}]+/gu) ?? []).join("[^\\p{L}\\p{N}]*");
+  return new RegExp(`(?<![a-z])${joined}(?![a-z])`, "u").test(folded(line));
 }
 
 /** Whether a line's first clause, after a label such as "Verdict:", is this word and no more. */

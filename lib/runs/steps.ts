@@ -1,4 +1,5 @@
-import type { Plan, StepFile } from "../generated/types.ts";
+import { isDeepStrictEqual } from "node:util";
+import type { Choices, Plan, StepFile } from "../generated/types.ts";
 import { shellWord } from "../messages/catalogue.ts";
 import { TeamError } from "../messages/errors.ts";
 import { type ChoiceOptions, choose, namesAmong } from "../project/choices.ts";
@@ -14,6 +15,7 @@ import {
 } from "../project/workflow.ts";
 import { requireActive } from "../protocol/decision.ts";
 import { suggestion } from "../protocol/suggest.ts";
+import { folded } from "../protocol/text.ts";
 import { replan } from "./replan.ts";
 import { openRun, unlandedRuns } from "./selection.ts";
 import { loadRun, type Snapshot } from "./snapshot.ts";
@@ -76,29 +78,43 @@ export async function planStep(team: Team, options: StepOptions): Promise<StepPl
   const isTaken = (each: string): boolean => taken.has(each) && !(each === name && isAgain);
   const steps = stepsWithin(workflow, name).filter((each) => stepOf(each).tasks && !isTaken(each));
   const [choices, problems] = choose(workflow, options, joins?.run.plan.choices);
-  if (joins && steps.length === 0 && problems.length === 0) {
-    const isRepeat =
-      JSON.stringify(choices) === JSON.stringify(choose(workflow, {}, joins.run.plan.choices)[0]) &&
-      (!request ||
-        joins.run.plan.instruction === request ||
-        earlier.some(({ goal }) => goal.endsWith(request.trim()))) &&
-      namesAmong(options.with, []).every((role) => earlier.some((task) => task.role === role));
-    if (!isRepeat) throw new TeamError("STEP_TAKEN", { step: name, run: joins.state.run });
+  if (problems.length > 0) throw new TeamError("BAD_CHOICE", { step: name }, { problems });
+  if (joins && steps.length === 0) {
+    if (asksMore(joins.run.plan, choices, options))
+      throw new TeamError("STEP_TAKEN", { step: name, run: joins.state.run });
     return { plan: joins.run.plan, steps, joins };
   }
-  for (const [index, each] of steps.entries()) {
-    const { after = [] } = stepOf(each).rules ?? {};
-    if (after[0] && !after.some((other) => taken.has(other) || steps.slice(0, index).includes(other)))
-      throw new TeamError("STEP_NOT_DUE", { step: each, after, first: after[0] });
-  }
+  requireOrder(workflow, steps, joins);
 
   const invited = namesAmong(options.with, invitableRoles(workflow, steps.map(stepOf)));
   const [tasks, unmet] = expandSteps({ workflow, choices, invited, note: joins && request }, steps, earlier);
-  if (problems.length + unmet.length > 0)
-    throw new TeamError("BAD_CHOICE", { step: name }, { problems: problems.length > 0 ? problems : unmet });
+  if (unmet.length > 0) throw new TeamError("BAD_CHOICE", { step: name }, { problems: unmet });
   const goal = request?.trim().split("\n")[0] ?? description;
   const { final: _final, ...base } = joins?.run.plan ?? ({ goal, instruction: request, mode, maxRework } as Plan);
   return { plan: { ...base, choices, tasks: [...earlier, ...tasks] }, steps, joins };
+}
+
+/** Whether a step that is given again comes with words or options that its run does not have. */
+function asksMore({ tasks, instruction, choices: earlier }: Plan, choices: Choices, options: StepOptions): boolean {
+  const request = options.request?.trim();
+  return (
+    !isDeepStrictEqual(choices, earlier ?? choices) ||
+    Boolean(request && instruction?.trim() !== request && !tasks.some(({ goal }) => goal.endsWith(request))) ||
+    namesAmong(options.with, []).some((name) => !tasks.some(({ role }) => folded(role ?? "") === folded(name)))
+  );
+}
+
+/** The plan's checks would refuse these too, but could not name the command to give instead. */
+function requireOrder(workflow: Workflow, steps: string[], joins: Snapshot | undefined): void {
+  const taken = new Set(joins?.run.plan.tasks.map((task) => task.step));
+  for (const step of steps) {
+    const { after = [], before = [] } = workflow.steps.get(step)?.rules ?? {};
+    if (after[0] && !after.some((each) => taken.has(each)))
+      throw new TeamError("STEP_NOT_DUE", { step, after, first: after[0] });
+    const other = before.find((each) => taken.has(each));
+    if (other && joins) throw new TeamError("STEP_PASSED", { step, other, run: joins.state.run });
+    taken.add(step);
+  }
 }
 
 /** Starts a run with a step of the project's workflow, or adds the step to the open run. No agent is started. */

@@ -4,6 +4,7 @@ import { type Problem, problem } from "../messages/errors.ts";
 import { advisersOf, type Contract, contractOf, contractProblems } from "../protocol/contract.ts";
 import { documentRuleOf } from "../protocol/document-rules.ts";
 import { roleOf, type Task } from "../protocol/graph.ts";
+import { isProtocolPath } from "../protocol/scope.ts";
 import { recordOf } from "../protocol/state.ts";
 import { isAdvice } from "../protocol/step-checks.ts";
 import { readRecord, type Snapshot } from "./snapshot.ts";
@@ -25,6 +26,8 @@ export async function readContract(objects: ObjectReader, at: Omit<Snapshot, "ti
 
 export async function judgeHandoff(objects: ObjectReader, handoff: HandoffCase): Promise<Problem[]> {
   const { tree, run, task, result, changes } = handoff;
+  // Such a handoff is refused for its scope, and the records in its tree are not the run's.
+  if (changes.some(({ path }) => isProtocolPath(path))) return [];
   const problems = contractProblems(task, await readContract(objects, handoff, task), result);
   // Also where a person has widened its scope.
   if (isAdvice(task) && changes.length > 0) problems.push(problem("ADVISER_ACTS", { task: task.id }));

@@ -12,6 +12,7 @@ import { readRecord, type Snapshot } from "./snapshot.ts";
 import { readContract } from "./workflow-rules.ts";
 
 const MOST_SUBJECTS = 20;
+const MOST_FILES = 200;
 
 export interface WorkflowSheet {
   sections: Part[];
@@ -29,11 +30,7 @@ export async function workflowSheet(objects: ObjectReader, before: Snapshot, tas
     sections: [
       await escalationSection(objects, before, task),
       await rulingsSection(objects, before),
-      isAdvice(task) &&
-        section(
-          "Your advice",
-          `You advise ${task.advises?.join(", ")} and change no file. Put each piece of advice in \`findings\`; your caller must answer every one.`,
-        ),
+      adviceSection(before, task),
       section(
         "Findings and challenges to resolve",
         list(contract.points.map(({ id, text }) => `${id}: ${text}`)),
@@ -69,6 +66,19 @@ function exampleOf(task: Task, { points, challenge, subjects, fields, receivers 
     ...(Object.keys(fields).length > 0 && { fields: fieldValues(fields) }),
     ...(receivers && { handoffTo: receivers[0] }),
   };
+}
+
+function adviceSection({ state }: Snapshot, task: Task): Part {
+  if (!isAdvice(task)) return undefined;
+  const changed = [...state.files.values()]
+    .filter(({ versions }) => versions.at(-1)?.task)
+    .map(({ path }) => code(path));
+  const shown = changed.length > MOST_FILES ? [...changed.slice(0, MOST_FILES), "…"] : changed;
+  return section(
+    "Your advice",
+    `You advise ${task.advises?.join(", ")} and change no file. Put each piece of advice in \`findings\`; your caller must answer every one.`,
+    shown.length > 0 && `So far the run has changed:\n\n${list(shown)}`,
+  );
 }
 
 function challengeSection({ challenge, subjects }: Contract): Part {

@@ -1,8 +1,9 @@
 import { say } from "../../messages/catalogue.ts";
 import type { WorkflowCommand } from "../../project/workflow.ts";
 import { storedJson } from "../../protocol/layout.ts";
+import { AGENT_OPTIONS, agentOptionsFrom } from "../agent-options.ts";
 import { defineCommand, type Output } from "../command.ts";
-import { indent, lines, paragraphs, table } from "../layout.ts";
+import { block, indent, lines, paragraphs, table } from "../layout.ts";
 import { dispatchOutput } from "../outcome-view.ts";
 import { showProgress } from "../progress-view.ts";
 import { START_OPTIONS, startNote, startOptionsFrom } from "../start-view.ts";
@@ -35,8 +36,7 @@ export const command = defineCommand({
     print: { help: "Print the plan, and record nothing" },
     "no-agents": { help: "Add the step to the run, and start no agent" },
     jobs: { value: "N", number: "count", short: "j", help: "Agents at once. Default 4" },
-    host: { value: "NAME", help: "The host of every task that names none" },
-    timeout: { value: "SECONDS", number: "count", help: "The longest that an attempt may run. Default 3600" },
+    ...AGENT_OPTIONS,
     ...START_OPTIONS,
   },
   examples: ["team do", 'team do STEP "add rate limiting" --check "npm test"', "team do STEP --options"],
@@ -57,13 +57,16 @@ export const command = defineCommand({
     if (flags["no-agents"]) return statusOutput(taken, note);
     print(STDERR, lines(note, taskTable(taken)), paintStatus);
     const { dispatch } = await import("../../hosts/dispatcher.ts");
-    const { onActivity, close } = showProgress();
-    const report = await dispatch(team, { ...flags, run, onActivity }).finally(close);
+    const { close, ...listeners } = showProgress();
+    const report = await dispatch(team, { ...agentOptionsFrom(flags), ...listeners, run, jobs: flags.jobs }).finally(
+      close,
+    );
     const output = dispatchOutput(report);
-    const commands = report.state === "complete" ? (await stepsAfter(team, run)).map((name) => `team do ${name}`) : [];
+    const commands =
+      report.state === "complete" ? (await stepsAfter(team, run)).map((name) => `team do ${name} --run ${run}`) : [];
     return {
       ...output,
-      text: () => lines(output.text(), commands.length > 0 && say("workflow.nextSteps", { commands })),
+      text: () => lines(output.text(), block(say("workflow.nextSteps"), lines(...commands))),
     };
   },
 });

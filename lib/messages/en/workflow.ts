@@ -10,6 +10,10 @@ export const errors = {
     "The step {step} comes after {after}, which no open run has taken.",
     "See that step: team do {first} --options",
   ],
+  STEP_PASSED: [
+    "The step {step} comes before {other}, which {run} has taken.",
+    "See where the run stands: team status --run {run}",
+  ],
   STEP_TAKEN: [
     "{run} has taken the step {step} already, so a new request or new options would be lost.",
     "Go on with it as it is: team do {step} --run {run}",
@@ -64,7 +68,7 @@ export const phrases = {
   "workflow.useStep": 'Take one: team do STEP "your request". Its options: team do STEP --options',
   "workflow.usage": 'Usage: {command} ["your request"] [OPTIONS]',
   "workflow.added": "Added {steps} to {run}.",
-  "workflow.nextSteps": "Steps that can follow: {commands}",
+  "workflow.nextSteps": "Steps that can follow:",
   "workflow.indexWritten": "Wrote {path}. Commit it when you are ready.",
   "workflow.indexCurrent": "{path} lacks no landed run.",
 } as const;

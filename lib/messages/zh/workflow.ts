@@ -10,6 +10,7 @@ export const errors: Translation<typeof english.errors> = {
     "步骤 {step} 必须在 {after} 之后，而进行中的运行还没有走到那一步。",
     "查看该步骤: team do {first} --options",
   ],
+  STEP_PASSED: ["步骤 {step} 必须在 {other} 之前，而 {run} 已包含后者。", "查看运行状态: team status --run {run}"],
   STEP_TAKEN: ["{run} 已包含步骤 {step}，新的需求或选项不会生效。", "按原样继续: team do {step} --run {run}"],
   NOT_A_TEMPLATE: ["{folder} 不是模板：其中没有 roles/、steps/ 或 workflow.yaml。", "查看自带的模板: team templates"],
 };
@@ -55,7 +56,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "workflow.useStep": '执行一个步骤: team do STEP "你的需求"。查看其选项: team do STEP --options',
   "workflow.usage": '用法: {command} ["你的需求"] [OPTIONS]',
   "workflow.added": "已把 {steps} 加入 {run}。",
-  "workflow.nextSteps": "接下来可以执行: {commands}",
+  "workflow.nextSteps": "接下来可以执行：",
   "workflow.indexWritten": "已写入 {path}，确认后请提交。",
   "workflow.indexCurrent": "{path} 已包含所有已合入的运行。",
 };
