@@ -85,7 +85,8 @@ test("a valid handoff passes with CRLF line ends, a BOM, and Chinese or numbered
   const saved = (content) => `\ufeff${content.replaceAll("\n", " \r\n")}`;
   const document = text
     .replace("## Background", "## 一、背景")
-    .replace("## Goals and success criteria", "2. GOALS & Success Criteria\n---")
+    .replace("## Goals and success criteria", "## 2. GOALS & Success Criteria")
+    .replace("## Risks and dependencies", "Risks and dependencies\n---")
     .replace("## Scope", "## **范围**（Scope）\n\n### In")
     .replace("status: draft", "Status: Approved");
   tree.write({
@@ -163,6 +164,34 @@ test("an escalation states its fields, goes to tech-lead, and reaches the person
   repo.team("verify");
 });
 
+test("verify holds a recorded handoff to the run's rules", (t) => {
+  const repo = delivery(t, [PRD]);
+  attempt(repo, "TASK-prd").submit().team("finish");
+  repo.team("verify");
+  // The same history under a rule that it breaks, as a client that skips the check would have written it.
+  const path = `.team-orchestrator/runs/${repo.id}/run.json`;
+  const header = JSON.parse(runFile(repo, repo.id, "run.json"));
+  header.workflow.rules.documents.prd.sections.push({ heading: ["Budget"] });
+  repo.write({ "../run.json": `${JSON.stringify(header, null, 2)}\n` });
+  const blob = repo.git("hash-object", "-w", "../run.json");
+  const forger = repo.at(".", { GIT_INDEX_FILE: repo.path("../index") });
+  let tip = repo.git("rev-parse", "HEAD");
+  for (const commit of repo.git("rev-list", "--reverse", `HEAD..${repo.branch}`).split("\n")) {
+    forger.git("read-tree", commit);
+    forger.git("update-index", "--cacheinfo", `100644,${blob},${path}`);
+    tip = repo.git(
+      "commit-tree",
+      forger.git("write-tree"),
+      "-p",
+      tip,
+      "-m",
+      repo.git("log", "-1", "--format=%B", commit),
+    );
+  }
+  repo.git("update-ref", `refs/heads/${repo.branch}`, tip);
+  assert.match(JSON.stringify(repo.exits(1, "verify")), /SECTION_MISSING/);
+});
+
 test("a run keeps the rules that it started with", (t) => {
   const repo = delivery(t, [PRD]);
   repo.commit({ ".team-orchestrator/workflow.yaml": null, ".team-orchestrator/steps": null });
@@ -181,5 +210,6 @@ test("a misspelt name in a workflow is named with its file, and switches no rule
   };
   assert.match(edit("steps/team-execute.yaml", "[handoff]", "[handof]"), /team-execute.yaml:4: .*handof\..*handoff/);
   assert.match(edit("workflow.yaml", "to: tech-lead", "to: techlead"), /workflow.yaml: .*techlead.*tech-lead/);
+  assert.match(edit("workflow.yaml", "$role", "$rol"), /workflow.yaml:\d+: .*\$rol\./);
   assert.match(edit("workflow.yaml", "blocks: &", "block: &"), /workflow.yaml:\d+: There is no key block/);
 });

@@ -6,8 +6,6 @@ import { folded } from "../protocol/text.ts";
 import { labelOf } from "./choices.ts";
 import { ROLE_LISTS, type Workflow } from "./workflow.ts";
 
-const REFERENCES = ["needs", "reviews", "advises"] as const;
-
 export interface Recipe {
   workflow: Workflow;
   choices: Choices;
@@ -83,12 +81,12 @@ function membersOf(recipe: Recipe, step: StepFile, list: string): Part[] {
   return Object.entries(rule?.default ?? {}).map(([name, paths]) => ({ kind: list, name, paths }));
 }
 
-/** Puts values into every text of a task. A list item that is one placeholder takes the whole list. */
+/** Puts values into every text of a task, but for the shell's `${name}`. A lone placeholder in a list takes a whole list. */
 function fill(value: unknown, values: Record<string, string | string[]>): unknown {
   const lookUp = (name: string): string | string[] | undefined =>
     Object.hasOwn(values, name) ? values[name] : undefined;
   if (typeof value === "string")
-    return value.replace(/\{(\w+)\}/g, (whole, name: string) => [lookUp(name) ?? whole].flat().join(", "));
+    return value.replace(/(?<!\$)\{(\w+)\}/g, (whole, name: string) => [lookUp(name) ?? whole].flat().join(", "));
   if (Array.isArray(value))
     return value.flatMap((item) => lookUp(/^\{(\w+)\}$/.exec(String(item))?.[1] ?? "") ?? [fill(item, values)]);
   if (typeof value !== "object" || value === null) return value;
@@ -125,13 +123,17 @@ function expandStep(
     const goal = spec.goal && recipe.note ? `${spec.goal}\n\nThe person adds: ${recipe.note}` : spec.goal;
     return { ...spec, id: id + suffix, goal, step: name };
   });
-  const resolve = (reference: string): string[] => {
+  const resolve = (reference: string, outside = earlier): string[] => {
     const own = instances.filter(({ id }) => matches(reference, id)).map(({ id }) => id + suffix);
     if (own.length > 0) return own;
-    return isGlob(reference) ? earlier.map(({ id }) => id).filter((id) => matches(reference, id)) : [reference];
+    return isGlob(reference) ? outside.map(({ id }) => id).filter((id) => matches(reference, id)) : [reference];
   };
   for (const task of tasks) {
-    for (const key of REFERENCES) if (task[key]) task[key] = task[key].flatMap(resolve).filter((id) => id !== task.id);
+    for (const key of ["needs", "reviews", "advises"] as const) {
+      // A task that is already in the plan cannot be given a new adviser.
+      const ids = task[key]?.flatMap((reference) => resolve(reference, key === "advises" ? [] : earlier));
+      if (ids) task[key] = ids.filter((id) => id !== task.id);
+    }
     if (task.reworkTo) task.reworkTo = resolve(task.reworkTo)[0];
     if (task.when?.task) task.when.task = resolve(task.when.task)[0];
   }

@@ -4,6 +4,7 @@ import { schema as stepSchema } from "../generated/step.js";
 import type { StepFile, WorkflowFile } from "../generated/types.ts";
 import { schema as workflowSchema } from "../generated/workflow.js";
 import { type Problem, problem } from "../messages/errors.ts";
+import { FRONT_MATTER_VARIABLES } from "../protocol/document-rules.ts";
 import { matchesAny } from "../protocol/globs.ts";
 import { STATE_FOLDER } from "../protocol/layout.ts";
 import type { PlanRules } from "../protocol/step-checks.ts";
@@ -78,10 +79,16 @@ function unknownAmong(known: string[], used: string | string[] | undefined, ...a
     .map((name) => ({ ...problem("NOT_IN_WORKFLOW", { name, hint: suggestion(name, known) }), at }));
 }
 
-function settingProblems({ traits = {}, parts = {} }: WorkflowFile): Problem[] {
-  return Object.entries(parts).flatMap(([kind, part]) =>
-    unknownAmong(Object.keys(traits), part.if, "parts", kind, "if"),
-  );
+function settingProblems({ rules, traits = {}, parts = {} }: WorkflowFile): Problem[] {
+  return [
+    ...Object.entries(parts).flatMap(([kind, part]) => unknownAmong(Object.keys(traits), part.if, "parts", kind, "if")),
+    ...Object.entries(rules?.documents ?? {}).flatMap(([kind, { frontMatter = {} }]) => {
+      const used = Object.values(frontMatter)
+        .flat()
+        .filter((value) => value.startsWith("$"));
+      return unknownAmong(FRONT_MATTER_VARIABLES, used, "rules", "documents", kind, "frontMatter");
+    }),
+  ];
 }
 
 /** A misspelt name would switch a rule off without a word. */

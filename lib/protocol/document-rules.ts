@@ -4,6 +4,8 @@ import { nameKey } from "./escalation.ts";
 import { matchesAny } from "./globs.ts";
 import { folded, oneLine } from "./text.ts";
 
+export const FRONT_MATTER_VARIABLES = ["$name", "$task", "$role", "$date", "$text"];
+
 export interface Section {
   heading: string;
   lines: string[];

@@ -8,6 +8,7 @@ import { ARTIFACTS_FOLDER } from "../protocol/artifact-index.ts";
 import { cleanPath, leavesProject } from "../protocol/globs.ts";
 import { FORMAT_VERSION, RULES_VERSION, SHARD_ABOVE, STATE_FOLDER } from "../protocol/layout.ts";
 import { readIfPresent } from "../system/files.ts";
+import { projectHooksPath } from "./hooks/folders.ts";
 
 const SLUG_LENGTH = 40;
 
@@ -24,7 +25,7 @@ export function freezeHeader(
   own: Pick<RunHeader, "id" | "base" | "artifacts">,
   writer: ObjectWriter,
 ): RunHeader {
-  const hooks = relative(root, resolve(root, writer.setting("core.hookspath") ?? "/"));
+  const hooks = relative(root, resolve(root, projectHooksPath(writer.settings("core.hookspath")) ?? "/"));
   return {
     format: FORMAT_VERSION,
     rules: RULES_VERSION,

@@ -146,7 +146,8 @@ function howToFinish(run: Run, task: Task, result: string, workflow?: WorkflowSh
     ...workflow?.example,
   };
   return [
-    `Write your result as JSON to ${code(result)}, then run \`team finish\` in this worktree. For example:`,
+    // One line, which a host that takes the result as its answer replaces.
+    `Write your result as JSON to ${code(result)}, then run \`team finish\` in this worktree. Without \`team\`, commit the result file with the rest of your work: that \`git commit\` is the handoff, and fails with the reasons if it is refused. For example:`,
     indented(JSON.stringify(example)),
     task.kind === "review" && "The verdict is `pass` or `rework`. A `rework` needs at least one issue.",
     tested.length > 0 &&

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Choices, Plan, StepFile } from "../generated/types.ts";
 import { shellWord } from "../messages/catalogue.ts";
-import { TeamError } from "../messages/errors.ts";
+import { problem, TeamError } from "../messages/errors.ts";
 import { type ChoiceOptions, choose, namesAmong } from "../project/choices.ts";
 import { requireOwnProject } from "../project/config.ts";
 import { expandSteps } from "../project/recipes.ts";
@@ -78,6 +78,7 @@ export async function planStep(team: Team, options: StepOptions): Promise<StepPl
   const isTaken = (each: string): boolean => taken.has(each) && !(each === name && isAgain);
   const steps = stepsWithin(workflow, name).filter((each) => stepOf(each).tasks && !isTaken(each));
   const [choices, problems] = choose(workflow, options, joins?.run.plan.choices);
+  if (joins && options.shared && !joins.run.header.published) problems.push(problem("SHARED_TOO_LATE"));
   if (problems.length > 0) throw new TeamError("BAD_CHOICE", { step: name }, { problems });
   if (joins && steps.length === 0) {
     if (asksMore(joins.run.plan, choices, options))

@@ -62,6 +62,7 @@ export const phrases = {
   PART_PATHS_MISSING: "The part {part} needs the paths that it may write, as in {part}=src/**",
   PARTS_OVERLAP: "The parts {one} and {other} could write the same file. Give each its own paths.",
   ROLE_NOT_INVITED: "{role} cannot join here. With these traits, --with takes: {known}",
+  SHARED_TOO_LATE: "--shared goes with the step that starts a run.",
   CHOICE_MISSING: "{step} needs at least one of: {options}",
   "workflow.default": "Four general roles, and no workflow",
   "workflow.useTemplate": "Use one, or a folder of your own: team init --template NAME",

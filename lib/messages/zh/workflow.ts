@@ -50,6 +50,7 @@ export const phrases: Translation<typeof english.phrases> = {
   PART_PATHS_MISSING: "{part} 需要指明可写路径，例如 {part}=src/**",
   PARTS_OVERLAP: "{one} 和 {other} 可能写同一个文件。请为它们指定互不重叠的路径。",
   ROLE_NOT_INVITED: "{role} 不能加入这一步。在当前特征下，--with 可选：{known}",
+  SHARED_TOO_LATE: "--shared 只能用于开始运行的那一步。",
   CHOICE_MISSING: "{step} 至少需要以下选项之一：{options}",
   "workflow.default": "四个通用角色，不带工作流",
   "workflow.useTemplate": "使用其中之一，或你自己的文件夹: team init --template NAME",
