@@ -96,7 +96,9 @@ test("the delivery template holds every row of the call map", async (t) => {
     roles
       .map(({ name }) => name)
       .filter((role) => {
-        const tasks = plan.tasks.map((task) => (task === caller ? { ...task, needs: [...(task.needs ?? []), "X"] } : task));
+        const tasks = plan.tasks.map((task) =>
+          task === caller ? { ...task, needs: [...(task.needs ?? []), "X"] } : task,
+        );
         const adviser = { id: "X", role, goal: "Advise", advises: [caller.id] };
         return !planProblems({ tasks: [...tasks, adviser] }, roles, workflow).some(
           ({ code }) => code === "CALL_NOT_ALLOWED",
