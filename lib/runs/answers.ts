@@ -83,7 +83,7 @@ async function answerGate(team: Team, type: "approve" | "reject", answer: Reject
     const namesThese = shown === undefined ? !open.repinned : shown.length >= SHORTEST_DIGEST && pins.startsWith(shown);
     if (!namesThese) throw new TeamError("PINS_CHANGED", { task, run: id });
     if (type === "reject") return { event: { type, task, pins, quote, ref, to } };
-    return { event: { type, task, pins, quote, ref }, sign: snapshot.run.header.approvers?.length ? "ssh" : undefined };
+    return { event: { type, task, pins, quote, ref } };
   });
   return statusOf(team, await settle(team, id));
 }

@@ -18,12 +18,13 @@ import { sameVersion } from "../../protocol/pins.ts";
 import { planProblems } from "../../protocol/plan-checks.ts";
 import { recordedFiles } from "../../protocol/recorded-files.ts";
 import { scopeProblems } from "../../protocol/scope.ts";
-import { recordOf } from "../../protocol/state.ts";
+import { recordOf, serializeState } from "../../protocol/state.ts";
 import { baseOf, type Snapshot } from "../snapshot.ts";
 import { workflowProblems } from "../workflow-check.ts";
 import { type History, jsonAt, storedAt, teamTrailers } from "./history.ts";
 import { headerProblems } from "./identity.ts";
 import { judgeMerge, leftoverProblems } from "./merges.ts";
+import { stateId, withoutRows } from "./state-id.ts";
 import { refuse, type Site, underRules, violation } from "./violation.ts";
 
 /** Git reads some other modes as folders, whose files the rules would not see. */
@@ -189,21 +190,24 @@ async function recordProblems(
   differences: Difference[],
 ): Promise<Problem[]> {
   const { run, state } = decision;
-  const files = recordedFiles(event, decision);
+  const algorithm = tree.length === 40 ? "sha1" : "sha256";
+  const statePath = runFilePath(state.run, "state");
+  const files = recordedFiles(event, { ...decision, state: withoutRows(state) });
+  const written = new Map(differences.map(({ path, after }) => [path, after]));
   const sheet =
     event.type === "claim" && sheetPath(run.header, { task: event.task, attempt: recordOf(state, event.task).attempt });
   const problems = differences
     .filter(({ path }) => !files.has(path) && path !== sheet)
     .map(({ path }) => problem("RECORD_EDITED", { path }));
-  if (sheet && (await fileAt(objects, tree, sheet))?.mode !== FILE_MODE)
-    problems.push(problem("RECORD_WRONG", { path: sheet }));
+  if (sheet && written.get(sheet)?.mode !== FILE_MODE) problems.push(problem("RECORD_WRONG", { path: sheet }));
   for (const [path, text] of files) {
-    const entry = await fileAt(objects, tree, path);
+    const entry = written.get(path) ?? (await fileAt(objects, tree, path));
+    const isState = path === statePath;
     // Equal ids spare reading the file. Another client may format the same value differently.
     const isRight =
       entry?.mode === FILE_MODE &&
-      (entry.oid === objectId("blob", Buffer.from(text), tree.length === 40 ? "sha1" : "sha256") ||
-        isDeepStrictEqual(await jsonAt(objects, tree, path), JSON.parse(text)));
+      (entry.oid === (isState ? stateId(state, algorithm) : objectId("blob", Buffer.from(text), algorithm)) ||
+        isDeepStrictEqual(await jsonAt(objects, tree, path), JSON.parse(isState ? serializeState(state) : text)));
     if (!isRight) problems.push(problem("RECORD_WRONG", { path }));
   }
   return problems;

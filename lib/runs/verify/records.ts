@@ -9,13 +9,15 @@ import { treeOf } from "../../git/commits.ts";
 import type { ObjectReader } from "../../git/objects.ts";
 import { type Problem, problem } from "../../messages/errors.ts";
 import { checkProblems } from "../../protocol/attempts.ts";
+import { matchesAny } from "../../protocol/globs.ts";
 import { compileRun, type Task } from "../../protocol/graph.ts";
 import { resultPath, runFilePath } from "../../protocol/layout.ts";
 import { brokenPins, pinsFor } from "../../protocol/pins.ts";
 import { planProblems } from "../../protocol/plan-checks.ts";
 import { progressOf } from "../../protocol/progress.ts";
+import { isProtocolPath } from "../../protocol/scope.ts";
 import { indexState, type RunState } from "../../protocol/state.ts";
-import type { Snapshot } from "../snapshot.ts";
+import { readRecords, type Snapshot } from "../snapshot.ts";
 import { storedAt } from "./history.ts";
 import { projectProblems } from "./identity.ts";
 import { refuse, type Site, violation } from "./violation.ts";
@@ -51,7 +53,23 @@ export async function judgeRecords(objects: ObjectReader, { run: id, commit }: S
         : [problem("RECORD_WRONG", { path })],
     );
   }
+  refuse(site, await scopeOfRecords(objects, snapshot));
   return snapshot;
+}
+
+/** Each change that still stands must lie in its task's scope, with what a person allowed in any attempt. */
+async function scopeOfRecords(objects: ObjectReader, snapshot: Snapshot): Promise<Problem[]> {
+  const { run, state } = snapshot;
+  const allowed = (await readRecords(objects, snapshot)).filter((record) => record.allowed);
+  return [...state.files.values()].flatMap(({ path, versions }) =>
+    versions.flatMap(({ task: id }) => {
+      if (id === undefined) return [];
+      const task = run.tasks.get(id);
+      const more = allowed.flatMap((record) => (record.task === id ? (record.allowed ?? []) : []));
+      const isInScope = task && (task.outputs.includes(path) || matchesAny(task.write, path) || matchesAny(more, path));
+      return isInScope && !isProtocolPath(path) ? [] : [problem("OUT_OF_SCOPE", { path, task: id })];
+    }),
+  );
 }
 
 function agrees({ run, state }: Snapshot, task: Task, done: Outcome, record: AttemptRecord): boolean {

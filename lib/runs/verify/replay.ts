@@ -9,6 +9,8 @@ import { type EventCommit, judgeCommit } from "./event-commit.ts";
 import { type History, recordsIn, teamTrailers } from "./history.ts";
 import { blameMalformed, violation } from "./violation.ts";
 
+const COMMITS_AT_ONCE = 16;
+
 export type Link = Commit & { commit: string };
 
 /** How far a run has been verified, so that a later check can go on from there. */
@@ -50,6 +52,31 @@ export async function chainOf(objects: ObjectReader, run: string, tip: string, s
   return chain.reverse();
 }
 
+/**
+ * Each commit with its differences. Reading many at once spares a wait for git at every object;
+ * every second one goes first, so that the others find both their trees in the cache.
+ */
+async function* withDifferences(
+  objects: ObjectReader,
+  run: string,
+  chain: Link[],
+  base?: string,
+): AsyncGenerator<EventCommit> {
+  const parentTree = (index: number): string | undefined => (index > 0 ? chain[index - 1]?.tree : base);
+  const differences = (index: number) => diffTrees(objects, parentTree(index), chain[index]?.tree);
+  for (let start = 0; start < chain.length; start += COMMITS_AT_ONCE) {
+    const links = chain.slice(start, start + COMMITS_AT_ONCE);
+    const early = links.map((_link, index) => (index % 2 === 1 ? differences(start + index) : undefined));
+    await Promise.allSettled(early);
+    const results = await Promise.allSettled(early.map((found, index) => found ?? differences(start + index)));
+    for (const [index, result] of results.entries()) {
+      const link = links[index] as Link;
+      if (result.status === "rejected") throw blameMalformed({ run, commit: link.commit }, result.reason);
+      yield { ...link, run, parentTree: parentTree(start + index), differences: result.value };
+    }
+  }
+}
+
 /** Replays a run from its start, or from a checkpoint in its history. Throws at the first commit that breaks a rule. */
 export async function replayRun(history: History, run: string, tip: string, known?: Checkpoint): Promise<Replayed> {
   const { objects } = history;
@@ -57,16 +84,14 @@ export async function replayRun(history: History, run: string, tip: string, know
   const parent = chain[0] ? chain[0].parents[0] : tip;
   const resumed = known?.tip === parent ? known : undefined;
   let snapshot = resumed && (await readSnapshot(objects, run, resumed.tip));
-  let parentTree = parent && (await treeOf(objects, parent));
+  const base = parent && (await treeOf(objects, parent));
   const used = new Set(resumed?.used);
   const signatures: SignedEvent[] = [];
   const unchecked = new Set<string>();
-  for (const link of chain) {
+  for await (const link of withDifferences(objects, run, chain, base)) {
     const site = { run, commit: link.commit };
     try {
-      const differences = await diffTrees(objects, parentTree, link.tree);
-      const commit: EventCommit = { ...link, run, parentTree, differences };
-      const { event, decision, ...judged } = await judgeCommit(history, commit, snapshot);
+      const { event, decision, ...judged } = await judgeCommit(history, link, snapshot);
       for (const name of oneTimeNames(event)) {
         if (used.has(name)) throw violation(site, problem("USED_BEFORE", { name }));
         used.add(name);
@@ -78,7 +103,6 @@ export async function replayRun(history: History, run: string, tip: string, know
       }
       for (const path of judged.unchecked) unchecked.add(path);
       snapshot = { tip: link.commit, tree: link.tree, run: decision.run, state: decision.state };
-      parentTree = link.tree;
     } catch (error) {
       throw blameMalformed(site, error);
     }
