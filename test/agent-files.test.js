@@ -95,6 +95,7 @@ const UNREADABLE = {
   late: [`<!-- a note -->\n${file("tools: Read")}`, "TOOLS_OUTSIDE", 3],
   "cut-short": [file("description: Above", "---", "and below", "tools: Read"), "TOOLS_OUTSIDE", 5],
   fenced: [`\`\`\`yaml\n${file("tools: Read")}`, "TOOLS_OUTSIDE", 3],
+  empty: ["\n", "ROLE_FILE_EMPTY", 1],
   twice: [file("tools: Read", "color: red", "tools: Write"), "KEY_REPEATED", 4],
   swallowed: [file("description: Reads", "  tools: Read"), "KEY_INDENTED", 3],
   "open-list": [file("name: open-list", "tools: [Read, Grep"), "SYNTAX", 4],

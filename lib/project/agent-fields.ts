@@ -13,9 +13,10 @@ const OWN_KEYS = new Map([
 const LIMITING_KEYS = new Set(["tools", "disallowedTools"]);
 const LIST_KEYS = new Set([...LIMITING_KEYS, "scope", "handoff_to", "aliases"]);
 
-const KEY_LINE = /^(\s*)["']?([\p{L}_$][\p{L}\p{N}_.$-]*)["']?[ \t]*[:：](?!\/\/)(.*)$/su;
+const KEY_LINE =
+  /^(?<indent>\s*)["']?(?<written>[\w$\u00c0-\uffef][\w.$\u00c0-\uffef-]*?)["']?[ \t]*[:：](?!\/\/)(?<value>.*)$/s;
 const DIALOGUE_KEY = /^(user|assistant|context|commentary|examples?)$/i;
-const QUOTED = /^(?:"([^"\\]*)"|'([^']*)')$/;
+const QUOTED = /^("[^"\\]*"|'[^']*')$/;
 const LIST_ITEM = /(?:"[^"]*"|'[^']*'|\{[^}]*\}|\([^)]*\)|[^,，、])+/g;
 const BLOCK_SCALAR = /^[|>][+\-\d]{0,2}(\s+#.*)?$/;
 
@@ -38,7 +39,7 @@ function lettersOf(key: string): string {
 }
 
 function ownKey(key: string): string | undefined {
-  return OWN_KEYS.get(lettersOf(key));
+  return OWN_KEYS.get(key) ?? OWN_KEYS.get(lettersOf(key));
 }
 
 /**
@@ -47,16 +48,17 @@ function ownKey(key: string): string | undefined {
  */
 export function readAgentFields(source: Source): AgentFields {
   if (/^\s*\{/.test(source.text)) return fromFlowMap(source);
-  const values = new Map<string, unknown>();
-  const lines = new Map<string, number>();
+  // Without a prototype, any key is plain data.
+  const values: AgentFields["values"] = Object.create(null);
+  const lines: AgentFields["lines"] = Object.create(null);
   for (const entry of entriesOf(source)) {
     const { key, line } = entry;
     const isOwn = ownKey(key) !== undefined;
-    if (isOwn && values.has(key)) refuse(source, line, problem("KEY_REPEATED", { key }));
-    values.set(key, isOwn ? readValue(source, entry) : [entry.value, ...entry.more].join("\n").trimEnd());
-    lines.set(key, line);
+    if (isOwn && key in values) refuse(source, line, problem("KEY_REPEATED", { key }));
+    values[key] = isOwn ? readValue(source, entry) : [entry.value, ...entry.more].join("\n").trimEnd();
+    lines[key] = line;
   }
-  return { values: Object.fromEntries(values), lines: Object.fromEntries(lines) };
+  return { values, lines };
 }
 
 function fromFlowMap(source: Source): AgentFields {
@@ -78,7 +80,7 @@ function entriesOf(source: Source): Entry[] {
   let exampleEnd = -1;
   for (const [index, text] of lines.entries()) {
     const current = entries.at(-1);
-    const [, indent = "", written, value = ""] = KEY_LINE.exec(text) ?? [];
+    const { indent = "", written, value = "" } = KEY_LINE.exec(text)?.groups ?? {};
     const key = written && (ownKey(written) ?? written);
     if (key) margin ??= indent.length;
     const isProse = current?.key === "description" && (index <= exampleEnd || DIALOGUE_KEY.test(key ?? ""));
@@ -140,8 +142,7 @@ function itemsOf(text: string): string[] {
 }
 
 function unquoted(text: string): string {
-  const [, double, single] = QUOTED.exec(text) ?? [];
-  return double ?? single ?? text;
+  return QUOTED.test(text) ? text.slice(1, -1) : text;
 }
 
 function withoutComment(text: string): string {

@@ -57,6 +57,7 @@ export function stemOf(file: string): string {
 /** The role in one agent file. Throws INVALID_FILE with every problem and its line. */
 export function readRole(source: Source): Role {
   const { file } = source;
+  if (!source.text.trim()) throw invalidFile(file, [{ ...problem("ROLE_FILE_EMPTY"), line: 1 }]);
   const { block = "", body } = frontMatterBlock(source);
   const { values, lines } = readAgentFields({ file, text: block });
   const { name, description, role, tools, disallowedTools, scope, handoff_to, aliases, host, model, ...extra } = values;

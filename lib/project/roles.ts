@@ -43,7 +43,7 @@ export interface Roster {
 export function loadRoster({ root, config }: { root: string; config?: Pick<ProjectConfig, "roles"> }): Roster {
   const roster: Roster = { roles: [], problems: [], unreadable: [] };
   const realRoot = realpathSync(root);
-  for (const [file, real] of agentFiles(realRoot)) {
+  for (const { file, real } of agentFiles(realRoot)) {
     let text = "";
     try {
       // A role's prompt is committed with each run that uses it.
@@ -84,7 +84,7 @@ export function frozenRoleNamed(project: Project, { roles }: RunHeader, name: st
 
 /** One system call fewer and no buffer, which counts at a thousand files. A doubtful file is read again, for its error. */
 function textOf(path: string, file: string): string {
-  const text = readFileSync(path, "utf8");
+  const text = readFileSync(path, { encoding: "utf8" });
   return text.length > SIZE_LIMITS.other || text.startsWith("\ufeff") || text.includes("\ufffd")
     ? readSource(path, file).text
     : text;
@@ -97,14 +97,14 @@ function problemsOf(file: string, error: unknown): Problem[] {
 }
 
 /** Each agent file with its real path. One that links make visible in two places counts once. */
-function agentFiles(root: string): [file: string, real: string][] {
-  const found: [string, string][] = [];
+function agentFiles(root: string): { file: string; real: string }[] {
+  const found: ReturnType<typeof agentFiles> = [];
   const seen = new Set<string>();
   const links: string[] = [];
   const visit = (path: string, real: string, isFolder: boolean): void => {
     if (seen.has(real) || !(isFolder || isRoleFile(path))) return;
     seen.add(real);
-    if (!isFolder || !isWithin(real, root)) return void found.push([path, real]);
+    if (!isFolder || !isWithin(real, root)) return void found.push({ file: path, real });
     for (const entry of readdirSync(real, { withFileTypes: true })) {
       if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
       if (entry.isSymbolicLink()) links.push(`${path}/${entry.name}`);
@@ -121,8 +121,8 @@ function agentFiles(root: string): [file: string, real: string][] {
     const real = targetOf(join(root, link));
     visit(link, real ?? join(root, link), real !== undefined && statSync(real).isDirectory());
   }
-  const rank = (file: string): number => ROLE_FOLDERS.findIndex((folder) => isWithin(file, folder));
-  return found.sort(([one], [other]) => rank(one) - rank(other) || (one < other ? -1 : 1));
+  found.sort((one, other) => (one.file < other.file ? -1 : 1));
+  return ROLE_FOLDERS.flatMap((folder) => found.filter(({ file }) => isWithin(file, folder)));
 }
 
 function targetOf(link: string): string | undefined {

@@ -4,11 +4,9 @@ import { gitFields } from "../git/process.ts";
 import { type Problem, TeamError } from "../messages/errors.ts";
 import { hasProject, loadProject } from "../project/config.ts";
 import { ROLES_FOLDER, type Role, readRole } from "../project/role-file.ts";
-import { lintRoster } from "../project/role-lint.ts";
 import { rolesNamed } from "../project/role-names.ts";
 import { type NewRole, roleText } from "../project/role-templates.ts";
 import { loadRoster, type Roster, requireRole } from "../project/roles.ts";
-import { ROUTING_FILE } from "../project/routing.ts";
 import { oneLine } from "../protocol/text.ts";
 import { readIfPresent, replaceFile } from "../system/files.ts";
 import { requirePerson, type Team } from "./team.ts";
@@ -51,6 +49,8 @@ export function pathFromRoot({ repo, cwd }: Team, path: string): string {
 
 export async function lintRoles(team: Team): Promise<{ roles: RoleView[]; problems: Problem[] }> {
   const [roster, paths] = await Promise.all([rosterOf(team), projectFiles(team)]);
+  const { lintRoster } = await import("../project/role-lint.ts");
+  const { ROUTING_FILE } = await import("../project/routing.ts");
   const rules = readIfPresent(join(team.checkout, ROUTING_FILE));
   return {
     roles: roster.roles.map(viewOf),

@@ -120,4 +120,6 @@ export const phrases = {
   "review.unchanged": "Nothing has changed since the last review. Open issues: {count}.",
   "review.noChange": "Nothing has changed since {base}. Name an earlier commit with --base.",
   "review.clean": "No open issues. Files reviewed: {count}.",
+
+  ROLE_FILE_EMPTY: "The file is empty. Describe the role in it, or delete it.",
 } as const;

@@ -104,4 +104,6 @@ export const phrases: Translation<typeof english.phrases> = {
   "review.unchanged": "自上次复核以来没有变更，仍有 {count} 个问题未解决。",
   "review.noChange": "自 {base} 以来没有变更。可用 --base 指定更早的提交。",
   "review.clean": "没有未解决的问题。已复核 {count} 个文件。",
+
+  ROLE_FILE_EMPTY: "文件是空的。请写入角色说明，或删除它。",
 };
