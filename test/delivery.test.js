@@ -62,6 +62,8 @@ test("a full-stack feature goes from intake to release, lands and verifies", (t)
   }
   assert.equal(repo.git("status", "--porcelain"), "");
   repo.team("verify");
+  repo.team("export", "--output", "../run.evidence");
+  repo.at("..").team("verify", "run.evidence");
 });
 
 test("one run goes phase by phase, and no phase can be skipped", (t) => {
@@ -71,14 +73,14 @@ test("one run goes phase by phase, and no phase can be skipped", (t) => {
   const { run } = repo.team("do", "team-intake", "Rename the button");
   assert.match(repo.refused("BAD_CHOICE", "do", "team-plan").detail, /--trait unclear-scope/);
   assert.match(repo.sh("team do /team-plan --trait unclear-scope"), /can follow:\n {2}team do handoff --run RUN-\w+$/);
-  assert.match(repo.refused("STEP_NOT_DUE", "do", "team-execute").summary, /after handoff/);
+  assert.match(repo.refused("STEP_NOT_DUE", "do", "team-execute").summary, /open run: handoff$/);
   repo.paste(repo.refused("STEP_TAKEN", "do", "team-plan", "--trait", "ui"));
   repo.team("do", "handoff");
   repo.refused("STEP_NOT_DUE", "do", "team-review");
   repo.team("do", "multi-frontend", "Keep the old colour", "--part", "frontend:home=web/**");
   assert.match(runFile(repo, run, "handoffs/TASK-frontend-home.1.md"), /The person adds: Keep the old colour/);
   repo.refused("STEP_NOT_DUE", "do", "team-release");
-  repo.team("do", "team-review");
+  repo.paste(repo.refused("STEP_OWED", "land"));
   repo.paste(repo.refused("STEP_PASSED", "do", "build-fix"));
   const done = repo.team("do", "team-release");
   assert.deepEqual([done.run, done.state], [run, "complete"]);

@@ -15,7 +15,7 @@ const target = (path: string): string =>
   path.replace(/[^\p{L}\p{N}./_-]/gu, (each) => Buffer.from(each).toString("hex").replace(/../g, "%$&"));
 
 export function indexRow(
-  { id, createdAt, artifacts }: RunHeader,
+  { id, createdAt, artifacts, workflow }: RunHeader,
   plan: Plan,
   status: string,
   documents: string[],
@@ -23,7 +23,8 @@ export function indexRow(
   const folder = artifacts.slice(ARTIFACTS_FOLDER.length + 1);
   const links = documents.slice(0, MOST_LINKS).map((name) => `[${cell(name)}](${target(`${folder}/${name}`)})`);
   if (documents.length > MOST_LINKS) links.push(`[…](${target(folder)})`);
-  const step = plan.tasks.findLast((task) => task.step)?.step;
+  // A step whose conclusions return to another says nothing of how far the work got.
+  const step = plan.tasks.findLast((task) => task.step && !workflow?.steps[task.step]?.returnsTo)?.step;
   const cells = [createdAt.slice(0, 10), id, cell(plan.goal), cell(step ? `${status} (${step})` : status)];
   return `| ${[...cells, links.join(", ")].join(" | ")} |`;
 }

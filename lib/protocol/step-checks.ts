@@ -1,6 +1,6 @@
 import type { FrozenRole, FrozenWorkflow, StepRules } from "../generated/types.ts";
-import { type Problem, problem } from "../messages/errors.ts";
-import { ancestorsOf, type Graph, type Task } from "./graph.ts";
+import { type Problem, problem, TeamError } from "../messages/errors.ts";
+import { ancestorsOf, descendantsOf, type Graph, type Run, type Task } from "./graph.ts";
 import { suggestion } from "./suggest.ts";
 
 export type PlanRules = Omit<FrozenWorkflow, "receivers">;
@@ -61,12 +61,27 @@ function adviceProblems(graph: Graph, task: Task): Found[] {
 
 function orderProblems(graph: Graph, task: Task, step: string, { after = [], before = [] }: StepRules): Found[] {
   if (after.length + before.length === 0) return [];
-  // Advice alone, or a task that may be skipped, does not show that a step was taken.
   const upstream = [...ancestorsOf(graph, task.id)].flatMap((id) => graph.tasks.get(id) ?? []);
-  const isMet = upstream.some((each) => after.includes(each.step ?? "") && !isAdvice(each) && !each.when);
   const late = upstream.find((each) => before.includes(each.step ?? ""))?.step;
   const found: Found[] = [];
-  if (after.length > 0 && !isMet) found.push([problem("STEP_TOO_EARLY", { task: task.id, step, after }), "step"]);
+  if (after.length > 0 && !hasTaken(upstream, after))
+    found.push([problem("STEP_TOO_EARLY", { task: task.id, step, after }), "step"]);
   if (late) found.push([problem("STEP_TOO_LATE", { task: task.id, step, other: late }), "step"]);
   return found;
+}
+
+/** A run that goes step by step is complete after each one, but may land only where its workflow lets it end. */
+export function requireLastStep(run: Run): void {
+  const steps = run.header.workflow?.steps ?? {};
+  for (const { id, step = "" } of run.plan.tasks) {
+    const [next, ...others] = steps[step]?.followedBy ?? [];
+    if (!next) continue;
+    const later = [...descendantsOf(run, id)].flatMap((each) => run.tasks.get(each) ?? []);
+    if (!hasTaken(later, [next, ...others])) throw new TeamError("STEP_OWED", { step, next, run: run.header.id });
+  }
+}
+
+/** Advice alone, or a task that may be skipped, does not show that a step was taken. */
+function hasTaken(tasks: Task[], steps: string[]): boolean {
+  return tasks.some((task) => steps.includes(task.step ?? "") && !isAdvice(task) && !task.when);
 }

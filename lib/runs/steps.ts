@@ -136,15 +136,13 @@ export async function takeStep(team: Team, options: StepOptions): Promise<StepTa
   return { ...status, created: false, dirty: [], steps };
 }
 
-/** The steps that are due after the last one that a run has taken. */
+/** The steps that are due after the furthest one that a run has taken. */
 export async function stepsAfter(team: Team, run: string): Promise<string[]> {
-  const { tasks } = (await loadRun(team, run)).run.plan;
-  const last = tasks.at(-1)?.step ?? "";
-  const taken = new Set(tasks.map((task) => task.step));
-  return [...(loadWorkflow({ root: team.checkout })?.steps ?? [])]
-    .filter(
-      ([name, { rules }]) =>
-        !taken.has(name) && rules?.after?.includes(last) && !rules.before?.some((each) => taken.has(each)),
-    )
-    .map(([name]) => name);
+  const { plan, header } = (await loadRun(team, run)).run;
+  const rules = header.workflow?.steps ?? {};
+  const taken = plan.tasks.flatMap(({ step }) => step ?? []);
+  const following = (step: string): string[] => Object.keys(rules).filter((name) => rules[name]?.after?.includes(step));
+  const isOpen = (name: string): boolean =>
+    ![name, ...(rules[name]?.before ?? [])].some((each) => taken.includes(each));
+  return following(taken.findLast((step) => following(step).length > 0) ?? "").filter(isOpen);
 }

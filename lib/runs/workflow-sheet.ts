@@ -132,6 +132,7 @@ function blockedParts(run: Run, task: Task, { challenge, points }: Contract): Pa
       ? [
           `A blocked result goes to ${to} first, and needs these \`fields\` only:`,
           fieldList(fields),
+          "For example:",
           indented(JSON.stringify(example)),
         ]
       : []),

@@ -7,12 +7,16 @@ export const errors = {
     "See how to call it: team do {step} --options",
   ],
   STEP_NOT_DUE: [
-    "The step {step} comes after {after}, which no open run has taken.",
+    "The step {step} must follow one of these in an open run: {after}",
     "See that step: team do {first} --options",
   ],
   STEP_PASSED: [
     "The step {step} comes before {other}, which {run} has taken.",
     "See where the run stands: team status --run {run}",
+  ],
+  STEP_OWED: [
+    "{run} cannot land yet: its step {step} must be followed by {next}.",
+    "Take that step: team do {next} --run {run}",
   ],
   STEP_TAKEN: [
     "{run} has taken the step {step} already, so a new request or new options would be lost.",

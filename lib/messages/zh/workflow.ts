@@ -7,10 +7,11 @@ export const errors: Translation<typeof english.errors> = {
   BAD_CHOICE: ["步骤 {step} 不能使用这些选项。", "查看它的选项: team do {step} --options"],
   REQUEST_MISSING: ["步骤 {step} 会开始一次运行，需要把你的需求作为参数。", "查看用法: team do {step} --options"],
   STEP_NOT_DUE: [
-    "步骤 {step} 必须在 {after} 之后，而进行中的运行还没有走到那一步。",
+    "步骤 {step} 必须在进行中的运行里跟在以下步骤之一之后：{after}",
     "查看该步骤: team do {first} --options",
   ],
   STEP_PASSED: ["步骤 {step} 必须在 {other} 之前，而 {run} 已包含后者。", "查看运行状态: team status --run {run}"],
+  STEP_OWED: ["{run} 还不能合入：步骤 {step} 之后必须有 {next}。", "执行该步骤: team do {next} --run {run}"],
   STEP_TAKEN: ["{run} 已包含步骤 {step}，新的需求或选项不会生效。", "按原样继续: team do {step} --run {run}"],
   NOT_A_TEMPLATE: ["{folder} 不是模板：其中没有 roles/、steps/ 或 workflow.yaml。", "查看自带的模板: team templates"],
 };

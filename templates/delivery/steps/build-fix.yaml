@@ -3,6 +3,7 @@ repeats: true
 rules:
   after: [handoff]
   before: [team-review]
+  followedBy: [team-review]
   returnsTo: [team-execute]
   calls:
     - build-error-resolver

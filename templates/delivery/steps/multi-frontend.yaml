@@ -3,6 +3,7 @@ asks: [frontend]
 rules:
   after: [handoff]
   before: [team-review]
+  followedBy: [team-review]
   returnsTo: [team-execute]
   calls: [planner]
 tasks:

@@ -3,6 +3,7 @@ asks: [backend, frontend]
 rules:
   after: [handoff]
   before: [team-review]
+  followedBy: [team-review]
   # The engineers build; tech-lead gathers their logs.
   owners: [backend-engineer, frontend-engineer, tech-lead]
   calls: [planner, build-error-resolver, python-reviewer, typescript-reviewer, loop-operator]
