@@ -69,6 +69,12 @@ test("with no host, a goal commits nothing", (t) => {
   assert.ok(!repo.has(".team-orchestrator"));
 });
 
+test("--shared without a remote is refused before anything is planned", (t) => {
+  const repo = project(t, withHost("exit 9"));
+  assert.match(repo.exits(1, "run", "add rate limiting", "--shared").error.code, /REMOTE/);
+  repo.exits(2, "run", "--shared");
+});
+
 test("a mistyped plan file never becomes a goal", (t) => {
   const repo = project(t, { ...withHost(PASSING), files: { "package.json": "{}\n", "plans/a.yaml": "" } });
   for (const name of [
@@ -110,6 +116,16 @@ test("a quick run goes to the roles that the goal names, and never guesses at on
   repo.refused("NOT_QUICK", "run", "@backend and @implementer do it", "--quick");
   repo.write({ "plan.yaml": repo.sh(`team plan '${goal}' --quick`) });
   repo.team("start", "plan.yaml");
+});
+
+test("without the usual roles, a quick run asks which, or how to get them", (t) => {
+  const repo = project(t);
+  repo.commit({ ".team-orchestrator/roles/reviewer.md": null });
+  const missing = repo.refused("NO_USUAL_ROLE", "plan", "add a limit", "--quick");
+  repo.commit({ ...roleFile("style", "role: reviewer"), ...roleFile("security", "role: reviewer") });
+  assert.match(repo.refused("SEVERAL_USUAL_ROLES", "plan", "add a limit", "--quick").summary, /@security, @style/);
+  repo.paste(missing);
+  assert.equal(repo.team("plan", "add a limit", "--quick").plan.tasks[1].role, "reviewer");
 });
 
 test("a command host can plan, in a worktree that is thrown away", (t) => {

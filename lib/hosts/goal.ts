@@ -2,14 +2,16 @@ import { rmSync } from "node:fs";
 import type { Plan, RoleClass } from "../generated/types.ts";
 import { TeamError } from "../messages/errors.ts";
 import { hasProject, type Project, requireOwnProject } from "../project/config.ts";
-import { loadRoster, type Role, resolveMentions } from "../project/roles.ts";
+import { loadRoster, mentionOf, type Role, resolveMentions } from "../project/roles.ts";
 import { suggestSetup } from "../project/setup-command.ts";
+import { loadWorkflow } from "../project/workflow.ts";
 import { storedJson } from "../protocol/layout.ts";
 import { sha256 } from "../protocol/pins.ts";
 import { oneLine } from "../protocol/text.ts";
 import { init } from "../runs/init.ts";
 import { localPath } from "../runs/local.ts";
 import { unlandedRuns } from "../runs/selection.ts";
+import { serves } from "../runs/serving.ts";
 import { requirePerson, type Team } from "../runs/team.ts";
 import { readIfPresent, replaceFile } from "../system/files.ts";
 import type { AgentOptions } from "./assignment.ts";
@@ -49,9 +51,18 @@ export async function draftPlan(team: Team, options: DraftOptions): Promise<Draf
   const { roles: mentioned, problems } = resolveMentions(roster, goal);
   if (problems.length > 0) throw new TeamError("GOAL_ROLES", {}, { problems });
   const base = localPath(team.repo, "plans", sha256(goal).slice(0, 12));
+  const advisers = loadWorkflow(project)?.rules?.advisers ?? [];
+  // Under a workflow, an adviser may own no task.
+  const roles = roster.roles.filter(({ name }) => !advisers.includes(name));
   const drafted = options.quick
-    ? { plan: quickPlan(goal, roster.roles, mentioned), questions: [] }
-    : await plannedDraft(team, project, options, { roles: roster.roles, mentioned }, `${base}.questions.json`);
+    ? { plan: quickPlan(goal, roles, mentioned), questions: [] }
+    : await plannedDraft(
+        team,
+        project,
+        options,
+        { planner: usualRole(roster.roles, "planner", mentioned), roles, mentioned },
+        `${base}.questions.json`,
+      );
   const { plan } = drafted;
   if (!plan) return drafted;
   for (const task of checks.length > 0 ? plan.tasks : []) {
@@ -65,12 +76,11 @@ async function plannedDraft(
   team: Team,
   project: Project,
   options: DraftOptions,
-  cast: { roles: Role[]; mentioned: Role[] },
+  cast: { planner: Role; roles: Role[]; mentioned: Role[] },
   pendingFile: string,
 ): Promise<Drafted> {
   const { goal, answers = [], ask } = options;
-  const planner = usualRole(cast.roles, "planner");
-  const choice = requireHost(team, project, [options, planner]);
+  const choice = requireHost(team, project, [options, cast.planner]);
   let instruction = goal;
   if (answers.length > 0) {
     const pending: { instruction: string; questions: string[] } | null = JSON.parse(
@@ -91,7 +101,7 @@ async function plannedDraft(
     return instruction;
   }
   options.onStart?.(choice.host.name);
-  const planning = { ...cast, instruction, planner, consult, onOutput: options.onOutput };
+  const planning = { ...cast, instruction, consult, onOutput: options.onOutput };
   const drafted = await askPlanner({ team, project, options }, choice, planning);
   if (drafted.plan) rmSync(pendingFile, { force: true });
   return drafted;
@@ -105,11 +115,15 @@ function withAnswers(instruction: string, questions: string[], answers: string[]
   return instruction + pairs.map(([question, answer]) => `${QUESTION}${question}\nAnswer: ${answer}`).join("");
 }
 
-/** The role that is named after a class, else the only one of that class. */
-function usualRole(roles: Role[], roleClass: RoleClass): Role {
+/** The role that is named after a class, else the only one of that class, else one that the goal names. */
+function usualRole(roles: Role[], roleClass: RoleClass, mentioned: Role[] = []): Role {
   const fitting = roles.filter((role) => role.class === roleClass);
-  const role = fitting.find(({ name }) => name === roleClass) ?? (fitting.length === 1 ? fitting[0] : undefined);
-  if (!role) throw new TeamError("NO_USUAL_ROLE", { class: roleClass });
+  const [first, other] = fitting;
+  if (!first) throw new TeamError("NO_USUAL_ROLE", { class: roleClass });
+  const role =
+    fitting.find(({ name }) => name === roleClass) ??
+    (other ? mentioned.find((each) => fitting.includes(each)) : first);
+  if (!role) throw new TeamError("SEVERAL_USUAL_ROLES", { class: roleClass, roles: fitting.map(mentionOf) });
   return role;
 }
 
@@ -161,7 +175,8 @@ export async function initForGoal(
 
 /** The unlanded run that these words started, so that repeating a command goes on with it. */
 export async function runOfGoal(team: Team, goal: string): Promise<string | undefined> {
-  const runs = await unlandedRuns(team);
+  // A run from a remote can claim any words, and going on with it would run its commands.
+  const runs = (await unlandedRuns(team)).filter((each) => serves(team, each));
   return runs.find(({ run: { plan } }) => plan.instruction === goal || plan.instruction?.startsWith(goal + QUESTION))
     ?.state.run;
 }

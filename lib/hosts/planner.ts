@@ -40,7 +40,13 @@ const ANSWER: Outline = {
       choices: undefined,
       tasks: {
         type: "array",
-        items: withProperties(TASK, { run: undefined, step: undefined, escalatedBy: undefined }),
+        items: withProperties(TASK, {
+          run: undefined,
+          step: undefined,
+          advises: undefined,
+          challenges: undefined,
+          escalatedBy: undefined,
+        }),
       },
     }),
     questions: { type: "array", description: "What the person must answer first.", items: { type: "string" } },

@@ -24,14 +24,17 @@ export interface Briefing {
 /** The sheet, as an agent that answers through its host needs it. */
 export async function hostedPrompt(team: Team, { task, claim, access, documents, resumed }: Briefing): Promise<string> {
   const sheet = readFileSync(claim.sheet, "utf8").trimEnd();
-  const patch = task.kind === "review" ? (await diff(team, { run: claim.run, task: task.id })).patch : "";
-  const rest = patch.length > DIFF_LIMIT ? "\n[cut short; read the files]" : "";
+  const isReview = task.kind === "review";
+  // An adviser pins nothing of its own, so it is shown the whole run's change.
+  const patch =
+    (isReview || task.advises) && (await diff(team, { run: claim.run, task: isReview ? task.id : undefined })).patch;
+  const rest = patch && patch.length > DIFF_LIMIT ? "\n[cut short; read the files]" : "";
   return [
     `You have one task of the run ${claim.run}. Its sheet follows. Your working directory is ${claim.worktree}.`,
     resumed &&
       "This is a new handoff. It replaces every earlier sheet in this session, whose folders are gone. Read files afresh.",
     sheet.replace(FINISH_BY_HAND, "End by giving your result as your structured output. For example:"),
-    patch && `## The diff under review\n\n${indented(patch.slice(0, DIFF_LIMIT) + rest)}`,
+    patch && `## The diff ${isReview ? "under review" : "so far"}\n\n${indented(patch.slice(0, DIFF_LIMIT) + rest)}`,
     "## How this session works",
     "Nobody watches it, and what is not permitted is denied. Do not commit, write a result file or run `team`: " +
       "your structured output is your result, and your work is checked and handed off when you have given it.",

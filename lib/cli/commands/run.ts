@@ -51,6 +51,7 @@ export const command = defineCommand({
     if (given !== undefined && flags.goal !== undefined) usageError(say("usage.goalTwice"));
     if (words?.trim() === "") usageError(say("usage.goalEmpty"));
     if (words && flags.run) usageError(say("usage.planAndRun"));
+    if (flags.shared !== undefined && !words) usageError(say("usage.sharedNeedsPlan"));
     const team = await open({ interruptible: true });
     requirePerson(team, "run");
     const goal = flags.goal ?? (given && isGoal(team, given) ? given : undefined);
@@ -62,6 +63,9 @@ export const command = defineCommand({
     if (goal) {
       const { initForGoal, runOfGoal } = await import("../../hosts/goal.ts");
       const { describePlan, draftInView, questionsOutput } = await import("../goal-view.ts");
+      // A remote that is not there is reported before the planner is paid.
+      if (flags.shared !== undefined)
+        await (await import("../../runs/remote.ts")).chooseRemote(team.repo, flags.shared);
       const made = await initForGoal(team, options);
       if (made)
         print(

@@ -9,10 +9,8 @@ export const errors = {
   ],
   PLAN_EXISTS: ["{file} exists, and a draft never replaces a file.", "Choose another name, or look at it: cat {file}"],
   GOAL_ROLES: ["The goal names roles that team cannot tell.", "See who there is: team roles"],
-  NO_USUAL_ROLE: [
-    "No role is named {class}, and there is not just one of that class to stand in.",
-    "Add the usual roles: team init --template default",
-  ],
+  NO_USUAL_ROLE: ["This project has no {class}.", "Add the usual roles: team init --template default"],
+  SEVERAL_USUAL_ROLES: ["Several roles could be the {class}: {roles}.", "Name one of them in the goal, with its @."],
   NOT_QUICK: [
     "A quick run has one implementer and its reviewers, so it has no place for {roles}.",
     "Let the planner arrange them: team run --goal={goal}",

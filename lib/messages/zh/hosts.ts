@@ -12,10 +12,8 @@ export const errors: Translation<typeof english.errors> = {
   ],
   PLAN_EXISTS: ["{file} 已存在，草案不会覆盖文件。", "请换一个名字，或先查看它: cat {file}"],
   GOAL_ROLES: ["目标中提到的角色无法确定。", "查看现有角色: team roles"],
-  NO_USUAL_ROLE: [
-    "没有名为 {class} 的角色，该类别下也没有唯一可代替的角色。",
-    "添加常用角色: team init --template default",
-  ],
+  NO_USUAL_ROLE: ["本项目没有 {class} 类的角色。", "添加常用角色: team init --template default"],
+  SEVERAL_USUAL_ROLES: ["多个角色都可以担任 {class}：{roles}。", "请在目标中用 @ 指定其中一个。"],
   NOT_QUICK: ["快速运行只有一名实现者及其复核人，无法安排 {roles}。", "交给规划者安排: team run --goal={goal}"],
   NOTHING_ASKED: ["规划者对这段原话没有待回答的问题。", "不带回答重新开始: team plan {goal}"],
   PLANNER_FAILED: [
