@@ -123,3 +123,12 @@ test("/harness-audit needs no open run, writes to docs/memory/, and can be taken
   repo.team("land");
   assert.ok(repo.has("docs/memory/harness-audit.md"));
 });
+
+test("steps that are given at once all join the run", async (t) => {
+  const repo = templated(t, "delivery");
+  repo.team("do", "team-intake", "Add tax", "--no-agents");
+  const steps = ["plan", "tdd", "code-review", "verify"];
+  const ends = await Promise.all(steps.map((step) => repo.spawn("do", step, "--no-agents").ended));
+  for (const { status, stderr } of ends) assert.equal(status, 0, stderr);
+  for (const step of steps) assert.equal(repo.states()[`notes-${step}`], "pending");
+});

@@ -16,12 +16,13 @@ import {
 import { requireActive } from "../protocol/decision.ts";
 import { suggestion } from "../protocol/suggest.ts";
 import { folded } from "../protocol/text.ts";
+import { withLock } from "../system/lock.ts";
 import { replan } from "./replan.ts";
 import { openRun, unlandedRuns } from "./selection.ts";
 import { loadRun, type Snapshot } from "./snapshot.ts";
 import { type Started, type StartOptions, start } from "./start.ts";
 import { statusOf } from "./status.ts";
-import { type RunOption, requirePerson, type Team } from "./team.ts";
+import { lockPath, type RunOption, requirePerson, type Team } from "./team.ts";
 
 export interface StepOptions extends RunOption, ChoiceOptions, Omit<StartOptions, "plan" | "reuse"> {
   step: string;
@@ -121,6 +122,11 @@ function requireOrder(workflow: Workflow, steps: string[], joins: Snapshot | und
 /** Starts a run with a step of the project's workflow, or adds the step to the open run. No agent is started. */
 export async function takeStep(team: Team, options: StepOptions): Promise<StepTaken> {
   requirePerson(team, "do");
+  // Two steps planned from one snapshot would each replace the other's tasks.
+  return withLock(lockPath(team, "steps"), () => recordStep(team, options));
+}
+
+async function recordStep(team: Team, options: StepOptions): Promise<StepTaken> {
   const { plan, steps, joins } = await planStep(team, options);
   if (!joins) {
     const started = await start(team, { ...options, plan, reuse: true });
@@ -129,9 +135,8 @@ export async function takeStep(team: Team, options: StepOptions): Promise<StepTa
   if (steps.length === 0) return { ...(await statusOf(team, joins)), created: false, dirty: [], steps };
   // A new plan would clear the run's question unanswered.
   if (joins.state.status !== "complete") requireActive(joins.run, joins.state);
-  const quote = ["team do", ...[options.step, options.request].flatMap((word) => (word ? shellWord(word) : []))].join(
-    " ",
-  );
+  const words = [options.step, options.request].flatMap((word) => (word ? shellWord(word) : []));
+  const quote = `team do ${words.join(" ")}`;
   const status = await replan(team, { run: joins.state.run, plan, quote, ref: "team do" });
   return { ...status, created: false, dirty: [], steps };
 }
