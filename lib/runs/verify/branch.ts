@@ -22,16 +22,17 @@ export async function replayHere(repo: Repository, run: string, tip: string, kno
 /**
  * Throws unless every commit of a run, up to `tip`, is an event that the rules allow.
  * `incremental` skips what this repository has verified before, which suits a check after each fetch or push.
+ * Without `remember`, the next such check does not go on from this tip.
  */
 export async function requireVerified(
   { repo }: Pick<Team, "repo">,
   run: string,
   tip: string,
-  { incremental = false } = {},
+  { incremental = false, remember = true } = {},
 ): Promise<void> {
   const file = localPath(repo, "verified", run);
   const known: Checkpoint | null = JSON.parse((incremental && readIfPresent(file)) || "null");
   if (known?.tip === tip) return;
   const { used } = await replayHere(repo, run, tip, known ?? undefined);
-  if (incremental) replaceFile(file, JSON.stringify({ tip, used } satisfies Checkpoint));
+  if (incremental && remember) replaceFile(file, JSON.stringify({ tip, used } satisfies Checkpoint));
 }

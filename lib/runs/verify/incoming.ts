@@ -1,7 +1,7 @@
 // The two checks that guard a branch: a pull request, and a push.
 import { isAncestor, mergeTrees, resolveCommit, treeOf } from "../../git/commits.ts";
 import { git } from "../../git/process.ts";
-import { readHead } from "../../git/refs.ts";
+import { readHead, readRef } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
 import { diffTrees, folderAt } from "../../git/trees.ts";
 import { problem, TeamError } from "../../messages/errors.ts";
@@ -109,7 +109,10 @@ async function requireRunUpdate(team: Team, run: string, before?: string, after?
     if (!isRunId(run) || !(await resolveCommit(repo, after))) throw new TeamError("NOT_A_RUN_BRANCH", { name: run });
     if (before && !(await isOnFirstParents(repo, before, after)))
       throw violation({ run, commit: after }, problem("REWOUND", { commit: before.slice(0, 12) }));
-    return requireVerified(team, run, after, { incremental: true });
+    // Most racing pushes lose. A checkpoint at one of those, or past one, would cost a replay of the whole run.
+    if (before !== (await readRef(repo, RUN_REFS + run))) throw new TeamError("RUN_MOVED", { run });
+    if (before) await requireVerified(team, run, before, { incremental: true });
+    return requireVerified(team, run, after, { incremental: true, remember: false });
   }
   // Deleting a run and pushing it again would be a rewind in two steps.
   const state = before && isRunId(run) ? (await readSnapshot(repo.objects, run, before)).state : undefined;
