@@ -3,7 +3,8 @@
 
 team_run() {
   team_node= team_script=
-  team_known=$(git rev-parse --git-common-dir)/team/command
+  team_known=$team_git/team/command
+  [ ! -f "$team_git/commondir" ] || team_known=$team_git/../../team/command
   [ ! -f "$team_known" ] || { IFS= read -r team_node && IFS= read -r team_script; } <"$team_known"
   [ -x "$team_node" ] || team_node=$(command -v node)
   if [ -f "$team_script" ] && [ -n "$team_node" ]; then
@@ -17,6 +18,11 @@ team_run() {
   fi
 }
 
+# Git gives a hook the index of the commit being made, which `commit -a` and `commit FILE` keep apart.
+team_judge() {
+  team_tree=$(git write-tree) && team_run "$1" "$team_tree" ${2+"$2"}
+}
+
 # These bring in commits that were made before, landed runs among them.
 team_is_replaying() {
   for team_sign in MERGE_HEAD CHERRY_PICK_HEAD REVERT_HEAD SQUASH_MSG rebase-merge rebase-apply; do
@@ -27,34 +33,38 @@ team_is_replaying() {
 
 team_has_result() {
   { read -r _ && IFS= read -r team_result; } <"$team_notes"
-  git --literal-pathspecs ls-files --error-unmatch -- "$team_result" >/dev/null 2>&1
+  [ -f "$team_result" ] && git --literal-pathspecs ls-files --error-unmatch -- "$team_result" >/dev/null 2>&1
 }
 
 team_pre_commit() {
   if [ -f "$team_notes" ]; then
     # A handoff is judged in commit-msg, when the project's formatters have had their turn.
-    team_has_result || team_run pre-commit
+    team_has_result || team_judge pre-commit
   elif ! team_is_replaying; then
     case $(git symbolic-ref --quiet HEAD) in
-      refs/heads/team/run/*) team_run pre-commit ;;
+      refs/heads/team/run/*) team_judge pre-commit ;;
       *) git --no-literal-pathspecs diff --cached --quiet --no-ext-diff --no-textconv -- .team-orchestrator docs/artifacts ||
-        team_run pre-commit ;;
+        team_judge pre-commit ;;
     esac
   fi
 }
 
 team_commit_msg() {
   if [ ! -f "$team_notes" ]; then
-    team_is_replaying || ! grep -qi '^Team-Event *:' "$1" || team_run commit-msg "$1"
+    team_is_replaying || ! grep -qi '^Team-Event *:' "$1" || team_judge commit-msg "$1"
     return
   fi
-  if team_has_result || grep -i '^Team-[a-z]* *:' "$1" | grep -qvxFf "$team_notes"; then
-    team_run commit-msg "$1" || return
+  if team_has_result || { grep -qi '^Team-' "$1" && grep -i '^Team-' "$1" | grep -qvxFf "$team_notes"; }; then
+    team_judge commit-msg "$1" || return
   fi
   # Only a commit that has passed pre-commit gets here.
   git write-tree >>"$team_git/team-hooked" || return
   # Trailers would keep git from giving up on an empty message.
-  [ -n "$(sed '/^. -* >8 -*$/,$d' "$1" | git stripspace --strip-comments)" ] || return 0
+  read -r team_line <"$1"
+  case $team_line in
+    [A-Za-z]*) ;;
+    *) [ -n "$(sed '/^. -* >8 -*$/,$d' "$1" | git stripspace --strip-comments)" ] || return 0 ;;
+  esac
   team_message=$1
   set --
   while IFS= read -r team_line; do

@@ -22,6 +22,10 @@ const LEFTHOOK = lefthookJobs("pre-commit", "pre") + lefthookJobs("commit-msg", 
 const MANAGERS = {
   plain: (repo) => repo.write(scripts(".git/hooks")),
   husky: (repo) => installHusky(repo, { "pre-commit": `${noting("pre")}\nexit\n`, "commit-msg": noting("msg") }),
+  "husky 8's layout": (repo) => {
+    repo.commit(scripts(".husky"));
+    repo.git("config", "core.hooksPath", ".husky");
+  },
   lefthook: (repo) => installLefthook(repo, LEFTHOOK),
   "core.hooksPath": (repo) => {
     repo.commit(scripts(".githooks"));

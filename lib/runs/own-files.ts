@@ -13,6 +13,8 @@ import type { Team } from "./team.ts";
 export type TextEdit = (text: string | undefined) => string | undefined;
 export type TextEdits = Map<string, TextEdit>;
 
+const isScript = (text: string): boolean => text.startsWith("#!");
+
 /** A writer that was killed leaves its temporary file beside its target, where it would be committed. */
 export function removeLeftovers({ checkout }: Team, files: Iterable<string>): void {
   for (const folder of new Set(Array.from(files, (file) => dirname(join(checkout, file))))) {
@@ -28,7 +30,7 @@ export function editOnDisk({ checkout }: Team, edits: TextEdits): string[] {
     const after = edit(before);
     if (after === before) return [];
     if (after === undefined) rmSync(path);
-    else if (before === undefined) replaceFile(path, after);
+    else if (before === undefined) replaceFile(path, after, isScript(after) ? 0o755 : undefined);
     else replaceFile(realpathSync(path), after, statSync(path).mode);
     return [file];
   });
@@ -89,7 +91,7 @@ async function edited(writer: ObjectWriter, entry: Entry | undefined, edit: Text
   const before = entry && (await writer.objects.read(entry.oid)).toString();
   const after = edit(before);
   if (after === before) return entry;
-  return after === undefined ? undefined : writer.file(after, entry?.mode);
+  return after === undefined ? undefined : writer.file(after, entry?.mode ?? (isScript(after) ? "100755" : undefined));
 }
 
 async function stagedEntries({ repo }: Team, paths: string[]): Promise<Map<string, Entry>> {

@@ -6,17 +6,17 @@ const silent: Output = { json: {}, text: () => "" };
 
 export const command = defineCommand({
   summary: "Do team's part of a git hook. The installed hooks call this",
-  arguments: "HOOK [FILE]",
-  examples: ["team git-hook pre-commit"],
-  async run({ args: [hook = "", file], team, usageError }) {
-    const index = process.env.GIT_INDEX_FILE;
+  arguments: "HOOK [TREE] [MESSAGE_FILE]",
+  examples: ['team git-hook pre-commit "$(git write-tree)"'],
+  async run({ args: [hook = "", tree = "", file], team, usageError }) {
+    const missing = (argument: string): never => usageError(say("usage.argumentMissing", { argument }));
+    const staged = (): string => (/^[0-9a-f]{40,}$/.test(tree) ? tree : missing("TREE"));
     switch (hook) {
       case "pre-commit":
-        await preCommit(await team(), index);
+        await preCommit(await team(), staged());
         return silent;
       case "commit-msg": {
-        const message = file ?? usageError(say("usage.argumentMissing", { argument: "FILE" }));
-        const submitted = await commitMessage(await team(), message, index);
+        const submitted = await commitMessage(await team(), staged(), file ?? missing("MESSAGE_FILE"));
         return { json: { submitted }, text: () => (submitted ? say("hooks.submitted") : "") };
       }
       case "post-commit": {

@@ -1,4 +1,4 @@
-import { describeChanges } from "../../git/changes.ts";
+import { hazardOf } from "../../git/changes.ts";
 import { treeOf } from "../../git/commits.ts";
 import { diffTrees } from "../../git/trees.ts";
 import { shellWord } from "../../messages/catalogue.ts";
@@ -6,6 +6,7 @@ import { type Problem, problem, TeamError } from "../../messages/errors.ts";
 import { outdatedProblems } from "../../protocol/attempts.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { resultPath } from "../../protocol/layout.ts";
+import { ABSENT } from "../../protocol/pins.ts";
 import { scopeProblems } from "../../protocol/scope.ts";
 import { recordOf } from "../../protocol/state.ts";
 import type { LocalAttempt } from "../local.ts";
@@ -36,8 +37,17 @@ export async function judgeWorkCommit(
     ({ path, after }) =>
       !copied.has(path) && litter.get(path) !== (after?.oid ?? null) && path !== resultPath(run.header, attempt),
   );
+  // Scope goes by path and kind, so no file needs hashing.
+  const changes = await Promise.all(
+    net.map(async (each) => ({
+      path: each.path,
+      before: ABSENT,
+      after: ABSENT,
+      ...(await hazardOf(objects, staged.tree, each)),
+    })),
+  );
   const problems = [
-    ...scopeProblems(run, state, task, await describeChanges(objects, staged.tree, net)),
+    ...scopeProblems(run, state, task, changes),
     ...(task.kind === "review" ? outdatedProblems(run, state, task, []) : []),
     ...(await contentProblems(team, snapshot, attempt, staged)),
   ];

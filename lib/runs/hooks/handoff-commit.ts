@@ -19,7 +19,7 @@ import { type Finished, finishAttempt } from "../finish.ts";
 import { evidenceFor, type Inspected, inspect } from "../inspection.ts";
 import type { LocalAttempt } from "../local.ts";
 import { projectPreCommit } from "../project-hooks.ts";
-import type { Snapshot } from "../snapshot.ts";
+import { openRun } from "../selection.ts";
 import { readSubmission } from "../submission.ts";
 import { lockPath, type Team } from "../team.ts";
 import { readWork, type Work } from "../work.ts";
@@ -39,13 +39,10 @@ interface Accepted {
  * Judges a commit that holds the attempt's result. This is the last hook that can refuse, and the commit
  * may still fail after it, so an accepted handoff is only noted here. True if a dispatcher will finish it.
  */
-export async function judgeHandoffCommit(
-  team: Team,
-  snapshot: Snapshot,
-  attempt: LocalAttempt,
-  staged: Staged,
-): Promise<boolean> {
+export async function judgeHandoffCommit(team: Team, attempt: LocalAttempt, staged: Staged): Promise<boolean> {
   const { repo } = team;
+  // A shared run is fetched first.
+  const snapshot = await openRun(team, {});
   const { run, state } = snapshot;
   const note = join(repo.gitDir, NOTES.accepted);
   const path = resultPath(run.header, attempt);

@@ -14,6 +14,9 @@ const ANY_LINE = /^[^#\n]*\. \.team-orchestrator\/hooks\.sh\b.*\r?\n?/m;
 /** Husky 8's own first line starts the script again, so team's line goes below it. */
 const PREAMBLE = /^(#!.*(\n|$))?(\s*\. .*_\/husky\.sh.*(\n|$))?/;
 
+/** For a new script. Husky 8 lets git start the scripts itself, so they must be programs. */
+const BLANK = "#!/usr/bin/env sh\n";
+
 export function hasHuskyLine(text = ""): boolean {
   return ANY_LINE.test(text);
 }
@@ -23,13 +26,13 @@ export function withoutHuskyLine(text = ""): string {
 }
 
 /** At the top, where no `exit` or `exec` of the project's can pass it by. */
-function withHuskyLine(text = ""): string {
+function withHuskyLine(text = BLANK): string {
   return hasHuskyLine(text) ? text : text.replace(PREAMBLE, (start) => start.replace(/[^\n]$/, "$&\n") + LINE);
 }
 
 export function huskyEdits(scripts: string, action: "install" | "uninstall"): TextEdits {
   const remove = (text?: string): string | undefined =>
-    hasHuskyLine(text) ? withoutHuskyLine(text) || undefined : text;
+    text === withHuskyLine() ? undefined : text && withoutHuskyLine(text);
   return new Map([
     [HUSKY_SCRIPT, () => (action === "install" ? shipped("team.sh") : undefined)],
     ...HOOK_NAMES.map((name) => [posix.join(scripts, name), action === "install" ? withHuskyLine : remove] as const),

@@ -6,30 +6,29 @@ import type { Finished } from "../finish.ts";
 import { loadRun } from "../snapshot.ts";
 import type { Team } from "../team.ts";
 import { judgeWorkCommit, judgeWorkMessage } from "./attempt-commit.ts";
-import { judgeOrdinaryCommit, judgeOrdinaryMessage } from "./ordinary-commit.ts";
 import { readStaged } from "./staged.ts";
 
-/** `index` is the hook's GIT_INDEX_FILE. */
-export async function preCommit(team: Team, index?: string): Promise<void> {
+/** `tree` is what git is about to commit. */
+export async function preCommit(team: Team, tree: string): Promise<void> {
   const { attempt } = team;
-  if (!attempt) return judgeOrdinaryCommit(team, await readStaged(team, index));
-  const [staged, snapshot] = await Promise.all([readStaged(team, index), loadRun(team, attempt.run)]);
-  await judgeWorkCommit(team, snapshot, attempt, staged);
+  const staged = await readStaged(team, tree);
+  if (attempt) await judgeWorkCommit(team, await loadRun(team, attempt.run), attempt, staged);
+  else await (await import("./ordinary-commit.ts")).judgeOrdinaryCommit(team, staged);
 }
 
 /** True if the commit submits a result to a dispatcher. */
-export async function commitMessage(team: Team, file: string, index?: string): Promise<boolean> {
+export async function commitMessage(team: Team, tree: string, file: string): Promise<boolean> {
   const { attempt, repo } = team;
   const message = readFileSync(resolve(team.cwd, file), "utf8");
-  const staged = await readStaged(team, index);
+  const staged = await readStaged(team, tree);
   if (!attempt) {
-    await judgeOrdinaryMessage(team, staged, message);
+    await (await import("./ordinary-commit.ts")).judgeOrdinaryMessage(team, staged, message);
     return false;
   }
   const snapshot = await loadRun(team, attempt.run);
   await judgeWorkMessage(team, snapshot, attempt, message);
   if (!(await fileAt(repo.objects, staged.tree, resultPath(snapshot.run.header, attempt)))) return false;
-  return (await import("./handoff-commit.ts")).judgeHandoffCommit(team, snapshot, attempt, staged);
+  return (await import("./handoff-commit.ts")).judgeHandoffCommit(team, attempt, staged);
 }
 
 export async function postCommit(team: Team): Promise<Finished | undefined> {

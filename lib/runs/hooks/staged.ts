@@ -22,12 +22,8 @@ export interface Staged {
   differences: Difference[];
 }
 
-/** `index` is the hook's GIT_INDEX_FILE: `git commit -a` and `git commit FILE` each use an index of their own. */
-export async function readStaged({ repo }: Team, index: string | undefined): Promise<Staged> {
-  const [tree, { ref, commit: head }] = await Promise.all([
-    git(repo, ["write-tree"], { env: { GIT_INDEX_FILE: index } }),
-    readHead(repo),
-  ]);
+export async function readStaged({ repo }: Team, tree: string): Promise<Staged> {
+  const { ref, commit: head } = await readHead(repo);
   const differences = await diffTrees(repo.objects, head && (await treeOf(repo.objects, head)), tree);
   return { tree, ref, head, differences };
 }
