@@ -15,12 +15,14 @@ function startedWith(t, prepare, tasks) {
   return repo;
 }
 
+/** Worktrees have no node_modules, and npx may download nothing. */
 function withFormatter(repo) {
+  repo.env.npm_config_offline = "true";
   repo.commit({
     "upper.sh": '#!/bin/sh\nfor f; do text=$(tr a-z A-Z <"$f") && echo "$text" >"$f"; done\n',
     ".lintstagedrc.json": JSON.stringify({ "*.txt": "./upper.sh" }),
   });
-  installHusky(repo, { "pre-commit": "lint-staged --quiet\n" });
+  installHusky(repo, { "pre-commit": "npx --no -- lint-staged --quiet\n" });
 }
 
 test("a commit made with --no-verify is caught at finish, and a hook's refusal shows its output", (t) => {
@@ -97,4 +99,11 @@ test("finish does not run team's hooks again, and runs no hook at all where the 
   const repo = startedWith(t, (each) => installHusky(each, { "pre-commit": noting("pre") }), [work("a")]);
   countingStarts(repo.claim("TASK-a").write({ "a/x": "1" })).team("finish");
   assert.deepEqual(ran(repo), ["pre"]);
+});
+
+test("npx in a hook is the real one for a program that the checkout lacks", (t) => {
+  const hook = { "pre-commit": 'npx --version >"$HOME/ran"' };
+  const repo = startedWith(t, (each) => installHusky(each, hook), [work("a")]);
+  repo.claim("TASK-a").commit({ "a/x": "1" });
+  assert.deepEqual(ran(repo), [repo.sh("npx --version")]);
 });

@@ -243,3 +243,10 @@ test("core.hooksPath=/dev/null is respected", (t) => {
   assert.match(repo.sh("team init"), /No git hook runs here/);
   assert.equal(repo.git("config", "core.hooksPath"), "/dev/null");
 });
+
+test("the pre-push shim stands in for the hook that Git LFS could not install", (t) => {
+  const repo = project(t).write({ "../bin/git-lfs": `#!/bin/sh\necho "$1 $2 $(cut -d' ' -f1)" >>"$HOME/ran"\n` });
+  repo.sh("git init -q --bare ../remote.git && git push -q ../remote.git main:before");
+  repo.write({ ".git/lfs/objects/x": "" }).git("push", "-q", "../remote.git", "main");
+  assert.deepEqual(ran(repo), ["pre-push ../remote.git refs/heads/main"]);
+});

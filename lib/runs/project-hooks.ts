@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { delimiter, join, relative } from "node:path";
 import { git } from "../git/process.ts";
 import { readHead } from "../git/refs.ts";
@@ -12,8 +12,8 @@ import type { ProgramExit } from "../system/program.ts";
 import { runProjectCommand } from "./checks.ts";
 import { hookFolders } from "./hooks/folders.ts";
 import { areHooksDeclined, ensureHooks, projectHook } from "./hooks/install.ts";
-import { writeCommitNotes } from "./hooks/notes.ts";
-import { placeShims } from "./hooks/shims.ts";
+import { NOTES, writeCommitNotes } from "./hooks/notes.ts";
+import { placeShims, shipped } from "./hooks/shims.ts";
 import { attemptIn, type LocalAttempt } from "./local.ts";
 import { loadRun } from "./snapshot.ts";
 import type { Team } from "./team.ts";
@@ -23,6 +23,8 @@ export async function provideHooks(team: Team, writer: ObjectWriter, worktree: W
   const attempt = attemptIn({ ...team.repo, gitDir: worktree.gitDir }) as LocalAttempt;
   const { run, tree } = await loadRun(team, attempt.run);
   writeCommitNotes(worktree.gitDir, run, attempt);
+  if (existsSync(join(team.checkout, "node_modules")))
+    replaceFile(join(worktree.gitDir, NOTES.programs, "npx"), shipped("npx"), 0o755);
   const withTeam = !areHooksDeclined(team);
   const found = hookFolders(team, writer.settings("core.hookspath"));
   const { method, project, active } = withTeam ? await ensureHooks(team, found) : found;
@@ -57,7 +59,11 @@ export async function runPreCommit(
 ): Promise<ProgramExit> {
   const head = await readHead(team.repo, worktree.gitDir);
   const moveHead = (commit: string): Promise<string> => git(worktree, ["update-ref", "--no-deref", "HEAD", commit]);
-  const PATH = [worktree.env.PATH, join(team.checkout, "node_modules", ".bin")].join(delimiter);
+  const PATH = [
+    join(worktree.gitDir, NOTES.programs),
+    worktree.env.PATH,
+    join(team.checkout, "node_modules", ".bin"),
+  ].join(delimiter);
   await readIntoIndex(worktree, tree);
   if (head.commit !== base) await moveHead(base);
   try {

@@ -14,6 +14,8 @@ export const NOTES = {
   hooked: "team-hooked",
   /** A handoff that commit-msg has accepted, for post-commit to record. */
   accepted: "team-accepted",
+  /** A folder that is first on the PATH of the project's hooks. */
+  programs: "team-bin",
 };
 
 /** Those of an event but for `Team-Event` and `Team-Verdict`: an agent's own commits are not events. */

@@ -27,7 +27,7 @@ const EVERYDAY_HOOKS = [
   ...["pre-rebase", "post-rewrite", "post-checkout", "post-merge", "pre-auto-gc"],
 ];
 
-export function shipped(name: "shim" | typeof SCRIPT): string {
+export function shipped(name: "shim" | "npx" | typeof SCRIPT): string {
   return readFileSync(packagePath("hooks", name), "utf8");
 }
 
