@@ -250,3 +250,14 @@ test("the pre-push shim stands in for the hook that Git LFS could not install", 
   repo.write({ ".git/lfs/objects/x": "" }).git("push", "-q", "../remote.git", "main");
   assert.deepEqual(ran(repo), ["pre-push ../remote.git refs/heads/main"]);
 });
+
+test("the project's hook folder stays out of a wide scope while team forwards to it", (t) => {
+  const repo = repository(t, scripts("tools"));
+  repo.git("config", "core.hooksPath", "tools");
+  repo.team("init");
+  repo.start([work("a", { write: ["**"] })]);
+  assert.match(
+    tryCommit(repo.claim("TASK-a"), { "tools/pre-commit": "" }).output,
+    /tools\/pre-commit configures hooks/,
+  );
+});

@@ -46,30 +46,31 @@ async function readFolders(team: Team): Promise<HookFolders> {
 
 export async function hookStatus(team: Team): Promise<HookStatus> {
   const folders = await readFolders(team);
-  const { method, active } = folders;
+  const { active } = folders;
+  // The project's setting may have changed beneath ours.
+  const method = active === forwardingFolder(team) ? "forwarding" : folders.method;
   const hasScript = existsSync(join(team.checkout, HUSKY_SCRIPT));
   const hooks = HOOK_NAMES.map((name) => ({
     name,
     installed:
-      hasShim(active, name) || (method === "husky" && hasScript && hasHuskyLine(huskyScript(folders, name).text)),
+      hasShim(active, name) || (method === "husky" && hasScript && hasHuskyLine(readIfPresent(huskyScript(folders, name)))),
     project: projectHook(folders, name)?.source,
   }));
   const installed = hooks.every((hook) => hook.installed);
   return { installed, declined: areHooksDeclined(team), method, folder: active, hooks };
 }
 
-function huskyScript({ project }: HookFolders, name: string): { path: string; text?: string } {
-  const path = join(dirname(project), name);
-  return { path, text: readIfPresent(path) };
+function huskyScript({ project }: HookFolders, name: string): string {
+  return join(dirname(project), name);
 }
 
 /** A hook that does more than team's part: the file to start, and the one that the project wrote. */
 export function projectHook(folders: HookFolders, name: HookName): { program: string; source: string } | undefined {
   const { method, active, project } = folders;
   const program = method === "off" ? undefined : (foreignHook(active, name) ?? foreignHook(project, name));
-  if (method !== "husky" || program !== join(project, name)) return program ? { program, source: program } : undefined;
-  const { path, text } = huskyScript(folders, name);
-  return /^\s*[^#\s]/m.test(withoutHuskyLine(text)) ? { program, source: path } : undefined;
+  if (!program) return undefined;
+  const source = method === "husky" && program === join(project, name) ? huskyScript(folders, name) : program;
+  return /^\s*[^#\s]/m.test(withoutHuskyLine(readIfPresent(source))) ? { program, source } : undefined;
 }
 
 export function areHooksDeclined({ repo }: Team): boolean {
