@@ -12,6 +12,7 @@ import { recordOf } from "../../protocol/state.ts";
 import type { LocalAttempt } from "../local.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Team } from "../team.ts";
+import { nobodysWork } from "../work.ts";
 import { attemptTrailers } from "./notes.ts";
 import { type Staged, stagedFileProblems } from "./staged.ts";
 import { draftTrailers, trailersRefused } from "./trailers.ts";
@@ -32,10 +33,9 @@ export async function judgeWorkCommit(
   const { objects } = team.repo;
   const { run, state } = snapshot;
   const task = taskOf(run, attempt.task);
-  const [copied, litter] = [new Set(attempt.copied), new Map(attempt.litter)];
+  const isNobodys = nobodysWork(attempt);
   const net = (await diffTrees(objects, await treeOf(objects, attempt.commit as string), staged.tree)).filter(
-    ({ path, after }) =>
-      !copied.has(path) && litter.get(path) !== (after?.oid ?? null) && path !== resultPath(run.header, attempt),
+    ({ path, after }) => !isNobodys(path, after) && path !== resultPath(run.header, attempt),
   );
   // Scope goes by path and kind, so no file needs hashing.
   const changes = await Promise.all(

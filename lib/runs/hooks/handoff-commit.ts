@@ -22,7 +22,7 @@ import { projectPreCommit } from "../project-hooks.ts";
 import { openRun } from "../selection.ts";
 import { readSubmission } from "../submission.ts";
 import { lockPath, type Team } from "../team.ts";
-import { readWork, type Work } from "../work.ts";
+import { nobodysWork, readWork, type Work } from "../work.ts";
 import { workflowProblems } from "../workflow-check.ts";
 import { contentProblems, isOpen } from "./attempt-commit.ts";
 import { NOTES } from "./notes.ts";
@@ -95,10 +95,9 @@ async function leftOutProblems(
   staged: Staged,
   work: Work,
 ): Promise<Problem[]> {
-  const apart = new Set([result, ...(attempt.copied ?? [])]);
-  const litter = new Map(attempt.litter);
+  const isNobodys = nobodysWork(attempt);
   return (await diffTrees(repo.objects, staged.tree, work.tree))
-    .filter(({ path, before }) => !apart.has(path) && litter.get(path) !== (before?.oid ?? null))
+    .filter(({ path, before }) => path !== result && !isNobodys(path, before))
     .map(({ path }) => leftOut(path));
 }
 

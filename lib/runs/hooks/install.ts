@@ -53,7 +53,8 @@ export async function hookStatus(team: Team): Promise<HookStatus> {
   const hooks = HOOK_NAMES.map((name) => ({
     name,
     installed:
-      hasShim(active, name) || (method === "husky" && hasScript && hasHuskyLine(readIfPresent(huskyScript(folders, name)))),
+      hasShim(active, name) ||
+      (method === "husky" && hasScript && hasHuskyLine(readIfPresent(huskyScript(folders, name)))),
     project: projectHook(folders, name)?.source,
   }));
   const installed = hooks.every((hook) => hook.installed);
@@ -70,7 +71,9 @@ export function projectHook(folders: HookFolders, name: HookName): { program: st
   const program = method === "off" ? undefined : (foreignHook(active, name) ?? foreignHook(project, name));
   if (!program) return undefined;
   const source = method === "husky" && program === join(project, name) ? huskyScript(folders, name) : program;
-  return /^\s*[^#\s]/m.test(withoutHuskyLine(readIfPresent(source))) ? { program, source } : undefined;
+  const text = readIfPresent(source);
+  const isHuskyScript = source !== program || hasHuskyLine(text);
+  return isHuskyScript && !/^\s*[^#\s]/m.test(withoutHuskyLine(text)) ? undefined : { program, source };
 }
 
 export function areHooksDeclined({ repo }: Team): boolean {
