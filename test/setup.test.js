@@ -35,6 +35,7 @@ test("a second set-up changes nothing, and removing every host leaves no trace",
   assert.deepEqual(repo.team("setup", "claude").changes, planned);
   for (const host of HOSTS.slice(1)) assert.deepEqual(repo.team("setup", host).notes, []);
   for (const host of HOSTS) assert.deepEqual(repo.team("setup", host), { host, changes: [], notes: [] });
+  assert.deepEqual(Object.keys(json(repo, "opencode.json")), ["$schema", "mcp"]);
   assert.equal(repo.read("AGENTS.md").split("## Working with team").length, 2);
 
   for (const host of HOSTS.slice(0, 3)) repo.team("setup", host, "--remove");
@@ -55,6 +56,7 @@ const JSON_FORMS = {
     '// mine\n{\n  "mcpServers": {\n    // none yet\n  },\n  "theme": "dark" // last, with a comma\n}\n/* end */\n',
   "trailing commas": '{\n  "mcpServers": {\n    "db": { "command": "db", },\n  },\n}\n',
   "empty containers": '{\n  "mcpServers": {},\n  "hooks": { "BeforeTool": [ ] }\n}\n',
+  "hugging brackets": '{"hooks": {"BeforeTool": [{\n  "matcher": "Bash"\n}]}}',
   "an empty object": "{\n}\n",
   "an empty file": "",
 };
@@ -179,6 +181,10 @@ test("generated agents follow their roles, until the user edits one", (t) => {
   const edited = `${repo.read(".claude/agents/team-planner.md")}My own rule.\n`;
   repo.write({
     ".claude/agents/team-planner.md": edited,
+    // A formatter's work is no edit.
+    ".claude/agents/team-reviewer.md": repo
+      .read(".claude/agents/team-reviewer.md")
+      .replace("name: team-reviewer", 'name:  "team-reviewer"'),
     [`${ROLES}/reviewer.md`]: `${repo.read(`${ROLES}/reviewer.md`)}Check the licence.\n`,
     [`${ROLES}/verifier.md`]: null,
   });

@@ -63,8 +63,9 @@ export class Draft {
     }));
   }
 
-  apply(): void {
-    for (const [place, { after }] of this.#changed()) {
+  apply({ backwards }: { backwards?: boolean }): void {
+    const changed = this.#changed();
+    for (const [place, { after }] of backwards ? changed.reverse() : changed) {
       const mode = ifPresent(() => statSync(place))?.mode;
       if (after === undefined) this.#remove(place);
       else replaceFile(place, after, mode);

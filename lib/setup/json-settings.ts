@@ -13,18 +13,19 @@ import type { AddedSetting } from "../generated/types.ts";
 import { type Problem, problem, TeamError } from "../messages/errors.ts";
 import { lineEndOf } from "./draft.ts";
 
-/** The key of team's entry in an object. */
-export const ENTRY_NAME = "team";
-
-/** Team's entry in a host's JSON file: the key `team` of an object or, with `isOwn`, an item of a list. */
+/** Team's entry in a host's JSON file: a key of an object or, with `isOwn`, an item of a list. */
 export interface Setting {
   file: string;
-  /** The dotted path of that object or list. */
+  /** The dotted path of that object or list. Empty for the file's own object. */
   in: string;
+  /** Default: team. */
+  key?: string;
   value: unknown;
   isOwn?: (item: unknown) => boolean;
 }
 
+const pathOf = (setting: Setting): string[] => setting.in.split(".").filter(Boolean);
+const keyOf = ({ key = "team" }: Setting): string => key;
 const endOf = ({ offset, length }: Node): number => offset + length;
 const insideOf = (text: string, node: Node): string => text.slice(node.offset + 1, endOf(node) - 1);
 const isBlank = (text: string): boolean => text.trim() === "";
@@ -35,13 +36,14 @@ function unreadable(file: string, text: string, offset: number, found: Problem):
 }
 
 /** The file's own object, then each level of the setting's path, as far as they exist. */
-function levelsOf(text: string, { file, in: dotted, isOwn }: Setting): Node[] {
+function levelsOf(text: string, setting: Setting): Node[] {
+  const { file, isOwn } = setting;
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true }) as Node;
   const [first] = errors;
   if (first)
     throw unreadable(file, text, first.offset, problem("SETTINGS_SYNTAX", { cause: printParseErrorCode(first.error) }));
-  const path = dotted.split(".");
+  const path = pathOf(setting);
   const levels: Node[] = [];
   for (let node: Node | undefined = root; node; ) {
     const key = path[levels.length];
@@ -58,9 +60,10 @@ function levelsOf(text: string, { file, in: dotted, isOwn }: Setting): Node[] {
   return levels;
 }
 
-function entryOf(levels: Node[], { in: dotted, isOwn }: Setting): Node | undefined {
-  return levels[dotted.split(".").length]?.children?.find((child) =>
-    isOwn ? isOwn(getNodeValue(child)) : child.children?.[0]?.value === ENTRY_NAME,
+function entryOf(levels: Node[], setting: Setting): Node | undefined {
+  const { isOwn } = setting;
+  return levels[pathOf(setting).length]?.children?.find((child) =>
+    isOwn ? isOwn(getNodeValue(child)) : child.children?.[0]?.value === keyOf(setting),
   );
 }
 
@@ -74,12 +77,11 @@ export function addSetting(
   const levels = levelsOf(text, setting);
   if (entryOf(levels, setting)) return undefined;
   const holder = levels.at(-1) as Node;
-  const wrapped = setting.in
-    .split(".")
+  const wrapped = pathOf(setting)
     .slice(levels.length - 1)
     .reduceRight<unknown>(
       (inner, key) => ({ [key]: inner }),
-      setting.isOwn ? [setting.value] : { [ENTRY_NAME]: setting.value },
+      setting.isOwn ? [setting.value] : { [keyOf(setting)]: setting.value },
     );
   const inside = isNew ? before : insideOf(text, holder);
   const blank = inside !== undefined && isBlank(inside) ? inside : undefined;
@@ -96,13 +98,14 @@ function append(text: string, holder: Node, wrapped: unknown): string {
   const head =
     last && comma === undefined ? `${text.slice(0, endOf(last))},${text.slice(endOf(last), end)}` : text.slice(0, end);
   const trailer = comma === undefined ? "" : ",";
-  const isMultiline = insideOf(text, holder).includes("\n");
-  if (last && !isMultiline) return `${head} ${JSON.stringify(wrapped).slice(1, -1)}${trailer}${text.slice(end)}`;
+  const closesAlone = text.slice(end, close).includes("\n");
+  if (!closesAlone && !isBlank(insideOf(text, holder)))
+    return `${head} ${JSON.stringify(wrapped).slice(1, -1)}${trailer}${text.slice(end)}`;
   const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const margin = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", holder.offset) + 1))?.[0];
   const newLine = lineEndOf(text) + margin;
   const child = JSON.stringify(wrapped, null, step).slice(1, -2).replaceAll("\n", newLine);
-  return head + child + trailer + (isMultiline ? text.slice(end) : newLine + text.slice(close));
+  return head + child + trailer + (closesAlone ? text.slice(end) : newLine + text.slice(close));
 }
 
 function commaAfter(text: string, node: Node): number | undefined {
@@ -136,7 +139,7 @@ function cut(text: string, child: Node): string {
   const siblings = child.parent?.children ?? [];
   const previous = siblings[siblings.indexOf(child) - 1];
   const comma = commaAfter(text, child) ?? (previous && commaAfter(text, previous));
-  // A blank where the comma was keeps the offsets, and marks the place.
+  // A stand-in for the comma keeps the offsets.
   const marked = comma === undefined ? text : `${text.slice(0, comma)}\0${text.slice(comma + 1)}`;
   const head = marked.slice(0, child.offset);
   const tail = marked.slice(endOf(child));

@@ -91,7 +91,7 @@ export const PROFILES: Record<SetupHost, Profile> = {
   codex: {
     skills: SHARED_SKILLS,
     agent({ name, description, tools, model, prompt }) {
-      // One that edits gets the session's sandbox, which naming a mode could only widen.
+      // One that edits gets the session's sandbox, which naming a mode could widen. The guard reads this key too.
       const sandbox = tools.includes("Edit") || tools.includes("Write") ? undefined : "read-only";
       const search = tools.includes("WebSearch") ? undefined : "disabled";
       const fields = { name, description, model, sandbox_mode: sandbox, web_search: search };
@@ -151,13 +151,14 @@ export const PROFILES: Record<SetupHost, Profile> = {
       ];
     },
     command: (command) => markdownCommand(".opencode/commands", command),
-    settings: (program, exists) => [
-      {
-        file: exists("opencode.jsonc") ? "opencode.jsonc" : "opencode.json",
-        in: "mcp",
-        value: { type: "local", command: [program, "mcp"] },
-      },
-    ],
+    settings(program, exists) {
+      const file = exists("opencode.jsonc") ? "opencode.jsonc" : "opencode.json";
+      return [
+        // Without it opencode adds it, also in an attempt's worktree, whose handoff is then refused.
+        { file, in: "", key: "$schema", value: "https://opencode.ai/config.json" },
+        { file, in: "mcp", value: { type: "local", command: [program, "mcp"] } },
+      ];
+    },
     plugin: (program) => [
       ".opencode/plugins/team-guard.js",
       hostText("opencode-guard.js").replace('"team guard"', () => JSON.stringify(guardLine(program))),

@@ -53,7 +53,7 @@ export async function setup(team: Team, { host, remove, program: named, dryRun }
   return withLock(lockPath(team, "setup"), async () => {
     const work: Work = { project, host, draft: new Draft(project.root), notes: [] };
     const { draft, notes } = work;
-    // Read first, so written first: after a crash, the record names all that may have been added.
+    // Read first, so written first and removed last: after a crash, the record names all that may be there.
     const text = draft.read(RECORD_FILE);
     const record: SetupRecord = text === undefined ? {} : await readDocument({ file: RECORD_FILE, text }, schema);
     const { [host]: earlier, ...others } = record;
@@ -78,7 +78,7 @@ export async function setup(team: Team, { host, remove, program: named, dryRun }
       notes.push(problem("PROGRAM_NOT_FOUND", { program, host }));
 
     const changes = draft.changes();
-    if (!dryRun) draft.apply();
+    if (!dryRun) draft.apply({ backwards: remove });
     return { host, changes, notes };
   });
 }
@@ -148,7 +148,8 @@ function addSettings(work: Work, program: string, recorded: AddedSetting[]): Add
   return settingsOf(work, program, recorded).flatMap(([setting, earlier]) => {
     const edit = addSetting(draft.read(setting.file), setting);
     if (edit) draft.write(setting.file, edit.text);
-    else if (!earlier) notes.push({ ...problem("ENTRY_KEPT", { where: setting.in }), file: setting.file });
+    else if (!earlier && !setting.key)
+      notes.push({ ...problem("ENTRY_KEPT", { where: setting.in }), file: setting.file });
     return edit?.added ?? earlier ?? [];
   });
 }

@@ -6,8 +6,8 @@ import { appendFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { gate, project, work } from "../support/sandbox.js";
-import { exec, withHosts } from "./support/hosts.js";
-import { call, text, write } from "./support/model.js";
+import { exec, exits, withHosts } from "./support/hosts.js";
+import { call, result, shell, text, write } from "./support/model.js";
 
 const STEP = "description: Tidy the code\ntasks:\n  - { id: TASK-tidy, role: implementer, goal: Tidy }\n";
 
@@ -35,7 +35,7 @@ const codex = (folder, prompt, ...args) =>
   succeed(folder, "codex", ["exec", "--sandbox", "workspace-write", ...args, "-"], prompt);
 
 function includesAll(haystack, ...needles) {
-  for (const needle of needles) assert.ok(haystack.includes(needle), `lacks ${needle}`);
+  for (const needle of needles) assert.ok(haystack.includes(needle), `${needle} is not in: ${haystack.slice(-500)}`);
 }
 
 test("Claude Code loads the skill, the agents and AGENTS.md, and calls the MCP server", async (t) => {
@@ -113,13 +113,16 @@ test("Codex loads the skills and AGENTS.md, and calls the MCP server", async (t)
     "what is open?",
     call("status", {}, "mcp__team"),
     call("ask", { about: "gate" }, "mcp__team"),
+    call("pause", { question: "Which limit?" }, "mcp__team"),
     text("Done."),
   );
-  await codex(repo, "$team-manager what is open?", "-c", 'mcp_servers.team.default_tools_approval_mode="approve"');
+  // Codex waits for a server only if it is required, and `codex exec` has nobody to approve a call.
+  const settings = ["required=true", "startup_timeout_sec=120", 'default_tools_approval_mode="approve"'];
+  await codex(repo, "$team-manager what is open?", ...settings.flatMap((each) => ["-c", `mcp_servers.team.${each}`]));
   includesAll(seen[0].text, "Claim before you dispatch", "Working with team");
   includesAll(seen[1].toolOutput, repo.id, "TASK-ship");
   assert.match(seen[2].toolOutput, /NOT_DECIDED|CANNOT_ASK/);
-  assert.equal(repo.states().ship, "waiting");
+  assert.deepEqual(repo.events().slice(-2), ["gate TASK-ship", "pause"]);
   await codex(repo, "$tidy the parser");
   includesAll(model.requests.at(-1).text, "`team do tidy`");
 });
@@ -148,4 +151,23 @@ test("Codex starts the roles as subagents, and a reviewer cannot patch although 
   await codex(repo, "Delegate");
   assert.match(reviewer[1].toolOutput, /The role of team-reviewer changes no file/);
   assert.deepEqual([repo.has("reviewer.js"), repo.has("implementer.js")], [false, true]);
+});
+
+for (const host of ["claude", "codex"]) {
+  test(`team run still delivers with ${host} once its set-up is committed`, async (t) => {
+    const { repo, model } = await setUp(t, host);
+    if (host === "codex") await trustInCodex(repo);
+    model.on("Build api", write("api/a.js", "one\n"), result({ summary: "Add the API" }));
+    const { state, files } = await exits(repo, 3, "run");
+    assert.deepEqual([state, files.map(({ path }) => path)], ["waiting", ["api/a.js"]]);
+  });
+}
+
+test("a Manager in Claude Code dispatches with team run, which starts Claude Code again", async (t) => {
+  const { repo, model } = await setUp(t, "claude");
+  const manager = model.on("carry on", shell("team run"), text("It waits for you."));
+  model.on("Build api", write("api/a.js", "one\n"), result({ summary: "Add the API" }));
+  await claude(repo, "/team-manager carry on", "--permission-mode", "dontAsk", "--allowedTools", "Bash(team run)");
+  assert.match(manager[1].toolOutput, /team approve TASK-ship/);
+  assert.deepEqual(repo.states(), { api: "done", ship: "waiting" });
 });

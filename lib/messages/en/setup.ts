@@ -72,6 +72,7 @@ export const phrases = {
     "Start Claude Code here, approve the MCP server named team, and type: /team-manager YOUR REQUEST",
   "setup.next.codex":
     "Start Codex here and trust the project. Trust the hook with /hooks, or Codex skips it. Then type: $team-manager YOUR REQUEST",
-  "setup.next.gemini": "Start Gemini CLI here, trust the folder, and ask it to use the team-manager skill.",
+  "setup.next.gemini":
+    "Start Gemini CLI here, trust the folder, enable the new agents, and ask it to use the team-manager skill.",
   "setup.next.opencode": "Start opencode here, and ask it to use the team-manager skill.",
 } as const;
