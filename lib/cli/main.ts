@@ -9,6 +9,8 @@ import { isTerminal, print, STDERR, STDOUT, write } from "./terminal.ts";
 
 const plain = (key: string, text: string): Output => ({ json: { [key]: text }, text: () => text });
 
+const afterAnswer: (() => void)[] = [];
+
 function warn({ code, message: summary, detail, action }: TeamError): void {
   print(STDERR, lines(say("cli.warning", { code, summary }), indent(detail), say("cli.hint", { action })));
 }
@@ -39,9 +41,21 @@ async function run(argv: string[]): Promise<Output | undefined> {
   return command.run({
     args,
     flags,
-    team: (options) => openTeam({ signal: options?.interruptible ? interruption() : undefined, warn }),
+    // A command that can be interrupted lives long, and does many things before it answers.
+    team: (options) =>
+      openTeam(
+        options?.interruptible
+          ? { warn, signal: interruption() }
+          : { warn, afterAnswer: (note) => afterAnswer.push(note) },
+      ),
     usageError: (message) => usageError(name, message),
   });
+}
+
+function show(output: Output, asJson: boolean): void {
+  if (asJson) write(STDOUT, `${JSON.stringify(output.json)}\n`);
+  else if (output.verbatim && !isTerminal(STDOUT)) write(STDOUT, output.text());
+  else print(STDOUT, output.text(), output.paint);
 }
 
 async function main(argv: string[]): Promise<number> {
@@ -49,11 +63,9 @@ async function main(argv: string[]): Promise<number> {
   try {
     await useLanguage(languageOf(process.env));
     const output = await run(argv);
-    if (!output) return Number(process.exitCode ?? EXIT.done);
-    if (asJson) write(STDOUT, `${JSON.stringify(output.json)}\n`);
-    else if (output.verbatim && !isTerminal(STDOUT)) write(STDOUT, output.text());
-    else print(STDOUT, output.text(), output.paint);
-    return output.exit ?? EXIT.done;
+    if (output) show(output, asJson);
+    for (const note of afterAnswer) note();
+    return output?.exit ?? Number(process.exitCode ?? EXIT.done);
   } catch (cause) {
     const error = asTeamError(cause);
     const { code, message: summary, detail, action } = error;

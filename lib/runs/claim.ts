@@ -3,19 +3,20 @@ import type { ClaimEvent } from "../generated/types.ts";
 import { pinsAt } from "../git/changes.ts";
 import { textAt } from "../git/trees.ts";
 import { ObjectWriter } from "../git/writer.ts";
+import { hasCode } from "../messages/errors.ts";
 import { requireClaimable } from "../protocol/attempts.ts";
 import { taskOf } from "../protocol/graph.ts";
 import { resultPath, sheetPath } from "../protocol/layout.ts";
 import { sha256 } from "../protocol/pins.ts";
 import { recordOf } from "../protocol/state.ts";
 import { replaceFile } from "../system/files.ts";
-import { isRunning, thisProcess } from "../system/processes.ts";
+import { thisProcess } from "../system/processes.ts";
 import { randomHex, randomId } from "../system/random.ts";
 import { recordEvent } from "./events.ts";
-import { type LocalAttempt, localPath, readAttempt, saveAttempt } from "./local.ts";
+import { type LocalAttempt, localPath, readAttempt, saveAttempt, wasCutShort } from "./local.ts";
 import { selectRun } from "./selection.ts";
 import { renderSheet } from "./sheet.ts";
-import { commitOfEvent, type Snapshot } from "./snapshot.ts";
+import { commitOfEvent, loadRun, type Snapshot } from "./snapshot.ts";
 import type { RunOption, Team } from "./team.ts";
 
 export interface ClaimOptions extends RunOption {
@@ -51,8 +52,25 @@ export interface RecordedClaim {
 export type Assignee = Pick<ClaimEvent, "host" | "member">;
 
 export async function claim(team: Team, options: ClaimOptions): Promise<Claim> {
-  const recorded = await recordClaim(team, await selectRun(team, options), options.task);
-  return completeClaim(team, recorded, options);
+  const run = await selectRun(team, options);
+  const recorded = await recordClaim(team, run, options.task).catch(async (error) => {
+    if (!hasCode(error, "ALREADY_CLAIMED") || !(await releaseUnanswered(team, run, options.task))) throw error;
+    return recordClaim(team, run, options.task);
+  });
+  recorded.attempt.unanswered = true;
+  const claimed = await completeClaim(team, recorded, options);
+  team.afterAnswer(() => saveAttempt(team.repo, recorded.attempt, { unanswered: undefined }));
+  return claimed;
+}
+
+/** Whether its answer got out cannot be known, so such a claim is ended, with its token, and not taken over. */
+async function releaseUnanswered(team: Team, run: string, task: string): Promise<boolean> {
+  const { open } = recordOf((await loadRun(team, run)).state, task);
+  const attempt = open && readAttempt(team.repo, run, open.handoff);
+  if (!attempt || !wasCutShort(team.repo, attempt, ({ unanswered }) => unanswered)) return false;
+  const { releaseAttempt } = await import("./release.ts");
+  await releaseAttempt(team, attempt, { reason: "Its claim was cut short.", carryOver: true });
+  return true;
 }
 
 export async function recordClaim(team: Team, run: string, id: string, assignee?: Assignee): Promise<RecordedClaim> {
@@ -78,7 +96,7 @@ export async function recordClaim(team: Team, run: string, id: string, assignee?
       const authorize = async (): Promise<string | undefined> =>
         before.run.header.authority && (await import("./authority.ts")).grantForClaim(team, before, task);
       const abandoned = record.open && readAttempt(repo, run, record.open.handoff);
-      if (abandoned?.phase === "claiming" && !isRunning(abandoned.holder)) {
+      if (abandoned && wasCutShort(repo, abandoned, ({ phase }) => phase === "claiming")) {
         await authorize();
         saveAttempt(repo, abandoned, { holder: thisProcess, dispatched: attempt.dispatched });
         attempt = abandoned;

@@ -8,8 +8,7 @@ import { hasCode } from "../messages/errors.ts";
 import { isWithin } from "../protocol/globs.ts";
 import { branchName, fetchedRef, runRef, workRef } from "../protocol/layout.ts";
 import { removeIfEmpty } from "../system/files.ts";
-import { isRunning } from "../system/processes.ts";
-import { forgetAttempt, type LocalAttempt, localAttempts, localPath, localRuns } from "./local.ts";
+import { forgetAttempt, type LocalAttempt, localAttempts, localPath, localRuns, wasCutShort } from "./local.ts";
 import { isLanded, runBranches, selectRun } from "./selection.ts";
 import { loadRun, readRecord, type Snapshot } from "./snapshot.ts";
 import type { RunOption, Team } from "./team.ts";
@@ -111,8 +110,11 @@ async function reasonToKeep(
   const { repo } = team;
   if (snapshot?.state.tasks.get(attempt.task)?.open?.handoff === attempt.handoff) return "open";
   // No agent was ever told of this one, unless its claim is under way right now.
-  if (attempt.phase === "claiming")
-    return attempt.holder.pid !== process.pid && isRunning(attempt.holder) ? "open" : undefined;
+  if (attempt.phase === "claiming") {
+    const isOver =
+      attempt.holder.pid === process.pid || wasCutShort(repo, attempt, ({ phase }) => phase === "claiming");
+    return isOver ? undefined : "open";
+  }
   if (!attempt.worktree) return undefined;
   if (isWithin(team.cwd, attempt.worktree)) return "open";
   const record = snapshot && (await readRecord(repo.objects, snapshot, attempt));

@@ -104,7 +104,7 @@ export function finishAttempt(
       ? await handOff(team, writer, before, attempt, options)
       : await recoverHandoff(team, writer, before, attempt);
     const { run: compiled, state } = await settle(team, run);
-    saveAttempt(team.repo, attempt, { phase: "handed-off" });
+    team.afterAnswer(() => saveAttempt(team.repo, attempt, { phase: "handed-off" }));
     const files = (record.files ?? []).map(({ path }) => path);
     return {
       run,

@@ -7,6 +7,7 @@ import { ObjectWriter } from "../git/writer.ts";
 import { TeamError } from "../messages/errors.ts";
 import { formatMessage } from "../protocol/commit-message.ts";
 import { branchName, runRef } from "../protocol/layout.ts";
+import { requireLastStep } from "../protocol/step-checks.ts";
 import { oneLine } from "../protocol/text.ts";
 import { withLock } from "../system/lock.ts";
 import { withIndex } from "./artifact-index.ts";
@@ -82,7 +83,12 @@ async function merge(team: Team, snapshot: Snapshot, { squash }: LandOptions): P
 }
 
 /** The merge of a run into a commit, if that is clean and leaves every pinned file as it was pinned. */
-export async function landingTree({ repo }: Team, { state, tip, tree: own }: Snapshot, head: string): Promise<string> {
+export async function landingTree(
+  { repo }: Team,
+  { run, state, tip, tree: own }: Snapshot,
+  head: string,
+): Promise<string> {
+  requireLastStep(run);
   const { tree, conflicts } = await mergeTrees(repo, head, tip);
   if (conflicts.length > 0) throw new TeamError("LAND_CONFLICT", { run: state.run, paths: conflicts });
   const pinned = pinnedPaths(state);

@@ -4,7 +4,7 @@ import type { Usage } from "../generated/types.ts";
 import type { Repository } from "../git/repository.ts";
 import type { AttemptId } from "../protocol/layout.ts";
 import { namesIn, readIfPresent, replaceFile } from "../system/files.ts";
-import type { ProcessId } from "../system/processes.ts";
+import { isRunning, type ProcessId } from "../system/processes.ts";
 
 /** In a worktree's git directory: the run and handoff of the attempt that it serves. */
 export const ATTEMPT_MARKER = "team-attempt";
@@ -17,6 +17,8 @@ export interface LocalAttempt extends AttemptId {
   checkout: string;
   /** `claiming` until its claimant has been told; `submitted` once its agent has ended. */
   phase: "claiming" | "open" | "submitted" | "handed-off";
+  /** Its claimant may have died before it printed the claim. */
+  unanswered?: boolean;
   /** The process that claimed it. */
   holder: ProcessId;
   /** The holder is a dispatcher, which finishes the attempt itself. */
@@ -55,6 +57,17 @@ export function readAttempt(repo: Repository, run: string, handoff: string): Loc
 export function saveAttempt(repo: Repository, attempt: LocalAttempt, patch: Partial<LocalAttempt> = {}): void {
   Object.assign(attempt, patch);
   replaceFile(attemptPath(repo, attempt.run, attempt.handoff), JSON.stringify(attempt), 0o600);
+}
+
+/** Whether its holder died midway. The record is read again, since a holder that has just succeeded is dead too. */
+export function wasCutShort(
+  repo: Repository,
+  attempt: LocalAttempt,
+  isMidway: (now: LocalAttempt) => unknown,
+): boolean {
+  if (!isMidway(attempt) || isRunning(attempt.holder)) return false;
+  const now = readAttempt(repo, attempt.run, attempt.handoff);
+  return Boolean(now && isMidway(now) && now.holder.pid === attempt.holder.pid);
 }
 
 export function forgetAttempt(repo: Repository, { run, handoff }: LocalAttempt): void {

@@ -13,6 +13,11 @@ export interface TeamOptions {
   signal?: AbortSignal;
   /** Told of a failure that does not stop the command, as when a shared run is read offline. */
   warn?: (problem: TeamError) => void;
+  /**
+   * Given what must be noted once a command's answer has reached its caller. Until then, the same command
+   * run again takes the first for cut short. Default: noted at once.
+   */
+  afterAnswer?: (note: () => void) => void;
 }
 
 /** A repository, as seen from one folder. Every use case takes one first. */
@@ -27,6 +32,7 @@ export interface Team {
   followsBase?: boolean;
   signal?: AbortSignal;
   warn?: TeamOptions["warn"];
+  afterAnswer: NonNullable<TeamOptions["afterAnswer"]>;
   /** Set by a dispatcher: a remote that cannot be reached is waited for. */
   patient?: boolean;
 }
@@ -36,10 +42,16 @@ export interface RunOption {
   run?: string;
 }
 
-export async function openTeam({ cwd = ".", env = process.env, signal, warn }: TeamOptions = {}): Promise<Team> {
+export async function openTeam({
+  cwd = ".",
+  env = process.env,
+  signal,
+  warn,
+  afterAnswer = (note) => note(),
+}: TeamOptions = {}): Promise<Team> {
   const repo = await openRepository(resolve(cwd), env);
   const attempt = attemptIn(repo);
-  return { repo, cwd: resolve(cwd), checkout: attempt?.checkout ?? repo.cwd, attempt, signal, warn };
+  return { repo, cwd: resolve(cwd), checkout: attempt?.checkout ?? repo.cwd, attempt, signal, warn, afterAnswer };
 }
 
 /** Answers, and changes to the user's own branch, are not an agent's to give. */
