@@ -12,7 +12,7 @@ export const errors = {
     "A file or folder cannot be read or written. Nothing was recorded.",
     "Fix the permissions of the path above, then run the same command again.",
   ],
-  LOCK_BUSY: ["Process {pid} has held {lock} for too long.", "See what it is doing: ps -p {pid}"],
+  LOCK_BUSY: ["Process {pid} is busy with the same thing, and holds {lock}.", "See what it is doing: ps -p {pid}"],
   GIT_MISSING: ["git is not on PATH.", "Install git 2.39 or newer."],
   GIT_FAILED: ["git {command} failed.", "Fix what git reports, then run the same command again."],
   GIT_LOCKED: ["Another git process holds {lock}, or died while it did.", "Find out which: team doctor"],

@@ -8,7 +8,7 @@ export const errors: Translation<typeof english.errors> = {
   INTERRUPTED: ["已中断，工作没有丢失。", "再次运行同一命令即可继续。"],
   DISK_FULL: ["磁盘已满，未记录任何内容。", "腾出空间后再次运行同一命令。"],
   NOT_WRITABLE: ["有文件或目录无法读写，未记录任何内容。", "修正上述路径的权限后再次运行同一命令。"],
-  LOCK_BUSY: ["进程 {pid} 占用 {lock} 的时间过长。", "查看它在做什么: ps -p {pid}"],
+  LOCK_BUSY: ["进程 {pid} 正在做同一件事，并占用着 {lock}。", "查看它在做什么: ps -p {pid}"],
   GIT_MISSING: ["PATH 中找不到 git。", "请安装 git 2.39 或更新的版本。"],
   GIT_FAILED: ["git {command} 失败。", "处理 git 报告的问题后再次运行同一命令。"],
   GIT_LOCKED: ["另一个 git 进程正占用 {lock}，或在占用时意外退出。", "查明是哪种情况: team doctor"],
