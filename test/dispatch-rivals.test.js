@@ -48,3 +48,12 @@ test("a worker says once why it leaves a task, and goes on when someone else has
   assert.equal((await worker.report).state, "complete");
   assert.equal(worker.output.stderr.match(/LEFT_TO_OTHERS/g).length, 1);
 });
+
+test("a clean during a dispatch may take its spare worktrees", async (t) => {
+  const repo = started(t, [quick("a"), work("hand"), quick("b", { needs: ["TASK-a", "TASK-hand"] })]);
+  const worker = background(t, repo, "work", repo.id);
+  await until(() => worker.output.stderr.includes("LEFT_TO_OTHERS"));
+  assert.ok(repo.team("clean").removed.some((path) => path.endsWith("/TASK-a.1")));
+  repo.deliver("TASK-hand", { "hand/out.txt": "1\n" });
+  assert.equal((await worker.report).state, "complete");
+});

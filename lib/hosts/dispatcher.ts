@@ -1,10 +1,11 @@
+import { existsSync } from "node:fs";
 import { removeWorktree } from "../git/worktrees.ts";
 import { asTeamError, hasCode, TeamError } from "../messages/errors.ts";
 import { limitsOf, type Project, requireOwnProject } from "../project/config.ts";
 import { frozenRoleNamed } from "../project/roles.ts";
 import { type Run, roleOf, type Task } from "../protocol/graph.ts";
 import type { AttemptId } from "../protocol/layout.ts";
-import { phaseOf, readyTasks } from "../protocol/readiness.ts";
+import { automaticStep, phaseOf, readyTasks } from "../protocol/readiness.ts";
 import { claimedRecords } from "../protocol/state.ts";
 import { completeClaim, type RecordedClaim, recordClaim } from "../runs/claim.ts";
 import { cleanAttempts } from "../runs/clean.ts";
@@ -164,7 +165,7 @@ class Dispatcher {
     const { run, state } = snapshot;
     if (this.#isWindingDown || phaseOf(run, state) !== "active") return false;
     if (!this.#options.stay)
-      return this.#peers !== undefined && (claimedRecords(state).length > 0 || this.#peers.leavesStep(snapshot));
+      return this.#peers !== undefined && (claimedRecords(state).length > 0 || automaticStep(run, state) !== undefined);
     for (const { task, reason } of this.unassigned) {
       if (!this.#told.has(reason)) this.#context.team.warn?.(new TeamError("LEFT_TO_OTHERS", { task, reason }));
       this.#told.add(reason);
@@ -244,7 +245,10 @@ class Dispatcher {
     const { team } = this.#context;
     const id = { task: claimed.attempt.task, attempt: claimed.attempt.attempt };
     this.#report({ type: "started", ...id, host: assignment.host.name, log: logPath(team.repo, this.#run, id) });
-    const claim = await completeClaim({ ...team, signal }, claimed, { reuse: this.#spare.pop() });
+    const spare = this.#spare.pop();
+    // `team clean` may have removed it meanwhile.
+    const reuse = spare && existsSync(spare) ? spare : undefined;
+    const claim = await completeClaim({ ...team, signal }, claimed, { reuse });
     const end = await runAttempt(this.#context, assignment, claimed, claim, {
       signal,
       onOutput: (text) => this.#report({ type: "output", ...id, text }),

@@ -1,6 +1,8 @@
 import type { RunEvent } from "../generated/types.ts";
 import { treeOf } from "../git/commits.ts";
+import { spawnGit } from "../git/process.ts";
 import { checkoutOf, readRef, swapRef } from "../git/refs.ts";
+import type { Repository } from "../git/repository.ts";
 import { type Edits, editTree, fileAt } from "../git/trees.ts";
 import { type NewCommit, ObjectWriter } from "../git/writer.ts";
 import { TeamError } from "../messages/errors.ts";
@@ -12,10 +14,11 @@ import { runRef } from "../protocol/layout.ts";
 import { recordedFiles } from "../protocol/recorded-files.ts";
 import { withLock } from "../system/lock.ts";
 import { randomHex } from "../system/random.ts";
-import { collectGarbage } from "./housekeeping.ts";
 import { agreeToServe } from "./serving.ts";
 import { commitOfEvent, loadRun, rememberSnapshot, type Snapshot } from "./snapshot.ts";
 import { lockPath, type Team } from "./team.ts";
+
+const EVENTS_BETWEEN_GC = 500;
 
 type Unstamped<Event> = Event extends RunEvent ? Omit<Event, "time" | "by" | "nonce"> : never;
 
@@ -30,7 +33,6 @@ export interface Proposal {
   proposed?: Pick<Run, "header" | "plan">;
   /** The second parent and merged tree of a sync. */
   merge?: { commit: string; tree: string };
-  sign?: NewCommit["sign"];
 }
 
 /** Called with the run as it is now, and again if another writer comes first. Undefined records nothing. */
@@ -128,7 +130,7 @@ export async function writeEvent(
   parent: Pick<Snapshot, "tip" | "tree">,
   event: RunEvent,
   decision: Decision,
-  { edits, render, merge, sign }: Omit<Proposal, "event">,
+  { edits, render, merge, sign }: Omit<Proposal, "event"> & Pick<NewCommit, "sign">,
 ): Promise<Snapshot> {
   const all: Edits = new Map(edits);
   for (const [path, text] of [...recordedFiles(event, decision), ...((await render?.(decision)) ?? [])])
@@ -137,4 +139,12 @@ export async function writeEvent(
   const parents = merge ? [parent.tip, merge.commit] : [parent.tip];
   const tip = await writer.commit({ tree, parents, message: commitMessage(event, decision), sign });
   return { tip, tree, run: decision.run, state: decision.state };
+}
+
+/** Plumbing never starts git's housekeeping, and a long run writes many loose objects. Takes two event numbers. */
+export function collectGarbage(repo: Repository, from: number, to: number): void {
+  if (Math.floor(from / EVENTS_BETWEEN_GC) === Math.floor(to / EVENTS_BETWEEN_GC)) return;
+  const gc = spawnGit(repo, ["-c", "gc.worktreePruneExpire=never", "gc", "--auto", "--quiet"]).on("error", () => {});
+  for (const stream of [gc.stdin, gc.stdout, gc.stderr]) stream.destroy();
+  gc.unref();
 }
