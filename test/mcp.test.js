@@ -32,7 +32,7 @@ for (const mode of ["legacy", { pin: "2026-07-28" }]) {
     const waiting = await call("status");
     assert.equal(waiting.state, "waiting");
 
-    answers({ decision: "approve", words: "Ship it" });
+    answers({ decision: "approve", words: "Ship it", to: "" });
     assert.equal((await call("ask", { about: "gate" })).state, "complete");
     for (const part of [waiting.tasks[2].pins.slice(0, 12), "api/a.js", "+second", "Sound now"])
       assert.ok(shown[0].message.includes(part), part);

@@ -102,7 +102,9 @@ async function putToPerson(
   }
   const isAccepted = response.action === "accept";
   if (isAccepted && requestState() !== shown) throw new TeamError("ANSWER_OUTDATED", {});
-  const done = isAccepted && (await act(parseWith(fields, response.content), "a form in the MCP client"));
+  // A field that was left alone may come back empty.
+  const entered = Object.fromEntries(Object.entries(response.content ?? {}).filter(([, value]) => value !== ""));
+  const done = isAccepted && (await act(parseWith(fields, entered), "a form in the MCP client"));
   if (!done) throw atTerminal(new TeamError("NOT_DECIDED", {}), command);
   return reply(done);
 }
