@@ -89,7 +89,7 @@ export async function start(team: Team, { plan, reuse, shared, ...options }: Sta
   noteLatestRun(team, run);
   agreeToServe(team, await loadRun(team, run));
   const status = await statusOf(team, await settle(team, run));
-  rmSync(intentFile(team, request), { force: true });
+  team.afterAnswer(() => rmSync(intentFile(team, request), { force: true }));
   return { ...status, ...found, remote };
 }
 
