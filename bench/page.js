@@ -32,8 +32,11 @@ async function measure(browser, size) {
   const verdict = `echo '{"summary":"Fine","verdict":"pass"}' > "$TEAM_RESULT"`;
   for (const each of tasks.slice(0, -2)) each.run = each.kind ? verdict : "true";
   const repo = started(owner, tasks);
+  // Housekeeping in the background would be measured too.
+  repo.git("config", "gc.auto", "0");
   const team = await openTeam({ cwd: repo.root, env: repo.env });
   await dispatch(team);
+  repo.git("repack", "-adq");
 
   const { url } = await dashboard(owner, repo);
   const page = await openPage(owner, browser, "about:blank");

@@ -40,15 +40,17 @@ export const READS = {
   since: route(ofAttempt, changeSinceLastAttempt),
   diff: route(ofAttempt, async (team, options) => (await diff(team, options)).patch),
   gate: route(ofTask, async (team, options) => {
-    const { reviews } = await gate(team, options);
+    const { reviews, pins: pinned } = await gate(team, options);
     // The digest comes from the same reading as the patch, so an answer covers exactly what is shown.
-    const { patch, pins = "" } = await diff(team, options);
+    const { patch, files, pins = "" } = await diff(team, options);
     const { run, state } = await loadRun(team, options.run);
     const upstream = ancestorsOf(run, options.task);
+    const changed = new Set(files);
     const { reworkTo } = taskOf(run, options.task);
     return {
       patch,
       pins,
+      unchanged: pinned.flatMap(({ path, mode }) => (mode && !changed.has(path) ? path : [])),
       reviews: reviews.map(({ task, role, outcome, summary, issues = [] }) => ({
         task,
         role,

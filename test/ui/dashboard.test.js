@@ -159,8 +159,8 @@ test("in Chromium", async (suite) => {
   });
 
   await suite.test("a diff hides nothing that is approved with it", async (t) => {
-    const repo = started(t, [work("api"), gate("ship", ["api"])], {
-      files: { "api/run.sh": "true\n", "api/ends.txt": "line\n", "api/gone.txt": "" },
+    const repo = started(t, [work("api"), gate("ship", ["api"], { inputs: ["terms.md"] })], {
+      files: { "terms.md": "Terms\n", "api/run.sh": "true\n", "api/ends.txt": "line\n", "api/gone.txt": "" },
     });
     const attempt = repo.claim("TASK-api").write({
       "api/ends.txt": "line\r\n",
@@ -172,7 +172,7 @@ test("in Chromium", async (suite) => {
     symlinkSync("run.sh", attempt.path("api/link"));
     attempt.team("finish");
     const page = await open(t, repo);
-    for (const line of ["+line␍", "+a\ufffdb", "+++ b/x", "No newline at end of file"]) await shows(page, line);
+    for (const line of ["+line␍", "+a\ufffdb", "+++ b/x", "No newline at end of file", "unchanged: terms.md"]) await shows(page, line);
     assert.deepEqual(await page.locator(".file summary").allTextContents(), [
       "api/ends.txt+1−1",
       "api/gone.txtdeleted",
@@ -181,6 +181,28 @@ test("in Chromium", async (suite) => {
       "api/run.shexecutable",
       "api/名 字.txtnew+3",
     ]);
+  });
+
+  await suite.test("the timeline adds up time and cost, and a night's wait does not squeeze the work", async (t) => {
+    const page = await open(t, atGate(t));
+    await node(page, "ship").waitFor();
+    // No scripted agent reports a cost or waits all night, so the page's next update is edited.
+    const update = await page.evaluate(
+      () => new Promise((resolve) => new EventSource("events").addEventListener("message", ({ data }) => resolve(JSON.parse(data)))),
+    );
+    const at = (minutes) => new Date(Date.now() - (600 - minutes) * 60_000).toISOString();
+    const [built, reviewed, asked] = update.view.attempts;
+    update.view.attempts = [
+      { ...built, startedAt: at(0), endedAt: at(10), usage: { costUsd: 1.25 } },
+      { ...built, attempt: 2, startedAt: at(10), endedAt: at(15), usage: { costUsd: 0.5 } },
+      { ...reviewed, startedAt: at(15), endedAt: at(20) },
+      { ...asked, startedAt: at(20) },
+    ];
+    await page.route("**/events?*", (route) => route.fulfill({ contentType: "text/event-stream", body: `data: ${JSON.stringify(update)}\n\n` }));
+    await page.reload();
+    await shows(page.locator(".timeline"), "15 min 0 s · $1.75");
+    const widths = await page.locator(".bar").evaluateAll((bars) => bars.map(({ style }) => Math.round(Number.parseFloat(style.width))));
+    assert.deepEqual(widths, [43, 22, 22, 13]);
   });
 
   await suite.test("the graph and a task's tabs work by keyboard", async (t) => {

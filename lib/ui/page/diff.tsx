@@ -1,13 +1,21 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { say } from "../../messages/catalogue.ts";
+import { oneLine } from "../../protocol/text.ts";
 import { filesOfPatch, type PatchFile } from "../patch.ts";
 
 /** Files start open until this many lines show, and a long file shows this many at a time. */
 const LINES_AT_ONCE = 1500;
 
-/** `children` go in its heading. */
-export function Diff({ patch, children }: { patch: string; children?: ComponentChildren }): JSX.Element {
+interface DiffProps {
+  patch: string;
+  /** Pinned files that the run left as they were. */
+  unchanged?: string[];
+  /** For its heading. */
+  children?: ComponentChildren;
+}
+
+export function Diff({ patch, unchanged = [], children }: DiffProps): JSX.Element {
   const [files, list] = useMemo(() => {
     const files = filesOfPatch(patch);
     let shown = 0;
@@ -26,7 +34,9 @@ export function Diff({ patch, children }: { patch: string; children?: ComponentC
         <Counts added={total("added")} removed={total("removed")} />
         <span class="end">{children}</span>
       </div>
-      <div class="files">{files.length > 0 ? list : <p class="blank">{say("ui.noChanges")}</p>}</div>
+      <div class="files">{files.length > 0 ? list : <p class="blank">{say("ui.noChanges")}</p>}
+{unchanged.length > 0 && <p class="blank words">{oneLine(say("diff.unchanged", { paths: unchanged }))}</p>}
+</div>
     </div>
   );
 }
