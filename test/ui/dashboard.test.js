@@ -172,7 +172,8 @@ test("in Chromium", async (suite) => {
     symlinkSync("run.sh", attempt.path("api/link"));
     attempt.team("finish");
     const page = await open(t, repo);
-    for (const line of ["+line␍", "+a\ufffdb", "+++ b/x", "No newline at end of file", "unchanged: terms.md"]) await shows(page, line);
+    for (const line of ["+line␍", "+a\ufffdb", "+++ b/x", "No newline at end of file", "unchanged: terms.md"])
+      await shows(page, line);
     assert.deepEqual(await page.locator(".file summary").allTextContents(), [
       "api/ends.txt+1−1",
       "api/gone.txtdeleted",
@@ -188,7 +189,10 @@ test("in Chromium", async (suite) => {
     await node(page, "ship").waitFor();
     // No scripted agent reports a cost or waits all night, so the page's next update is edited.
     const update = await page.evaluate(
-      () => new Promise((resolve) => new EventSource("events").addEventListener("message", ({ data }) => resolve(JSON.parse(data)))),
+      () =>
+        new Promise((resolve) =>
+          new EventSource("events").addEventListener("message", ({ data }) => resolve(JSON.parse(data))),
+        ),
     );
     const at = (minutes) => new Date(Date.now() - (600 - minutes) * 60_000).toISOString();
     const [built, reviewed, asked] = update.view.attempts;
@@ -198,10 +202,14 @@ test("in Chromium", async (suite) => {
       { ...reviewed, startedAt: at(15), endedAt: at(20) },
       { ...asked, startedAt: at(20) },
     ];
-    await page.route("**/events?*", (route) => route.fulfill({ contentType: "text/event-stream", body: `data: ${JSON.stringify(update)}\n\n` }));
+    await page.route("**/events?*", (route) =>
+      route.fulfill({ contentType: "text/event-stream", body: `data: ${JSON.stringify(update)}\n\n` }),
+    );
     await page.reload();
     await shows(page.locator(".timeline"), "15 min 0 s · $1.75");
-    const widths = await page.locator(".bar").evaluateAll((bars) => bars.map(({ style }) => Math.round(Number.parseFloat(style.width))));
+    const widths = await page
+      .locator(".bar")
+      .evaluateAll((bars) => bars.map(({ style }) => Math.round(Number.parseFloat(style.width))));
     assert.deepEqual(widths, [43, 22, 22, 13]);
   });
 

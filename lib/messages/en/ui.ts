@@ -99,6 +99,7 @@ export const phrases = {
   "ui.exit": "exit code {exit}",
 
   "diff.files": "Files changed: {count}",
+  "diff.unchanged": "Also pinned, and unchanged: {paths}",
   "diff.added": "new",
   "diff.binary": "binary",
   "diff.link": "link",
@@ -109,7 +110,7 @@ export const phrases = {
 
   "answer.gate": "Your approval is needed",
   "answer.paused": "Paused for your answer",
-  "answer.noReviews": "No review has looked at these files.",
+  "answer.noReviews": "No review has passed before this gate.",
   "answer.comment": "Comment",
   "answer.commentHint": "Comment (needed to reject)",
   "answer.commentNeeded": "Say what must change, then reject.",

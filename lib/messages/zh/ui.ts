@@ -98,6 +98,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "ui.exit": "退出码 {exit}",
 
   "diff.files": "改动文件：{count}",
+  "diff.unchanged": "同样已锁定、但没有改动的文件：{paths}",
   "diff.added": "新增",
   "diff.binary": "二进制",
   "diff.link": "链接",
@@ -108,7 +109,7 @@ export const phrases: Translation<typeof english.phrases> = {
 
   "answer.gate": "需要你审批",
   "answer.paused": "已暂停，等你答复",
-  "answer.noReviews": "这些文件没有经过评审。",
+  "answer.noReviews": "这个关卡之前没有已通过的评审。",
   "answer.comment": "意见",
   "answer.commentHint": "意见（驳回时必填）",
   "answer.commentNeeded": "请先写明要改什么，再驳回。",

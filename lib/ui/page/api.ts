@@ -4,6 +4,8 @@ import type { ErrorReport } from "../../messages/errors.ts";
 import type { Update } from "../feed.ts";
 import type { READS, WRITES } from "../routes.ts";
 
+const BURST_MS = 10;
+
 type Reads = typeof READS;
 type Writes = typeof WRITES;
 export type Reply<Name extends keyof Reads> = Awaited<ReturnType<Reads[Name]>>;
@@ -65,12 +67,22 @@ export function useFeed(run = ""): { update?: Update; isLost: boolean } {
   const [isLost, setLost] = useState(false);
   useEffect(() => {
     const source = new EventSource(`events?${new URLSearchParams({ run })}`);
+    let latest = "";
+    let timer: number | undefined;
+    // Each update is whole, so of a burst only the last is drawn, and the page never falls behind.
     source.onmessage = ({ data }) => {
-      setUpdate(JSON.parse(data));
+      latest = data;
       setLost(false);
+      timer ??= window.setTimeout(() => {
+        timer = undefined;
+        setUpdate(JSON.parse(latest));
+      }, BURST_MS);
     };
     source.onerror = () => setLost(true);
-    return () => source.close();
+    return () => {
+      clearTimeout(timer);
+      source.close();
+    };
   }, [run]);
   return { update, isLost };
 }

@@ -50,7 +50,7 @@ function Content({ update: { view, error }, place }: { update: Update; place: Pl
     <div class="empty">
       <h1>{say("ui.empty")}</h1>
       <p class="meta">{say("ui.emptyHelp")}</p>
-      <Command>team run plan.yaml</Command>
+      <Command>team run --help</Command>
     </div>
   );
 }

@@ -34,9 +34,10 @@ export function Diff({ patch, unchanged = [], children }: DiffProps): JSX.Elemen
         <Counts added={total("added")} removed={total("removed")} />
         <span class="end">{children}</span>
       </div>
-      <div class="files">{files.length > 0 ? list : <p class="blank">{say("ui.noChanges")}</p>}
-{unchanged.length > 0 && <p class="blank words">{oneLine(say("diff.unchanged", { paths: unchanged }))}</p>}
-</div>
+      <div class="files">
+        {files.length > 0 ? list : <p class="blank">{say("ui.noChanges")}</p>}
+        {unchanged.length > 0 && <p class="blank words">{oneLine(say("diff.unchanged", { paths: unchanged }))}</p>}
+      </div>
     </div>
   );
 }
