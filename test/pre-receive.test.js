@@ -60,6 +60,9 @@ test("where approvals are signed, a squash gets in only with the run's branch", 
   const altered = forger.copy(commit, { files: { "api/main.js": "evil\n" } });
   assert.match(refusedPush(repo, `${altered}:main`, repo.branch), /PIN_LAPSED/);
   push(repo, "main", repo.branch);
+
+  const unsigned = forger.move(forger.tip, forger.copy(forger.at("approve")));
+  assert.equal(repo.team("verify", unsigned).runs[0].commit, forger.tip, "a rebase is checked against the branch too");
 });
 
 test("the workflow's own step passes an honest pull request and fails a forged one", (t) => {

@@ -108,6 +108,10 @@ test("a landing merge may neither change pins, add changes of its own, nor come 
   ]) {
     assert.deepEqual(brokenRule(repo, merge), [rule, merge]);
   }
+
+  const other = forger.copy(forger.tip, { records: { "event.json": (event) => ({ ...event, by: "Someone Else" }) } });
+  const again = forger.copy(forger.landing(other), { parents: [honest, other] });
+  assert.deepEqual(brokenRule(repo, again), ["RECORD_EDITED", again], "a second history cannot replace the landed one");
 });
 
 test("the pull-request check judges what the merge would give", (t) => {

@@ -12,7 +12,7 @@ import type { Team } from "../team.ts";
 import { requireVerified } from "./branch.ts";
 import { projectIn } from "./identity.ts";
 import { changedRuns, originsOf, runsIn } from "./origins.ts";
-import { changedPins, pinnedPaths, pinProblems } from "./records.ts";
+import { changedPins, pinnedPaths, pinProblems, requireLandable } from "./records.ts";
 import type { Checked, Verified } from "./report.ts";
 import { runBranchesOf, Verifier } from "./verifier.ts";
 import { refuse, violation } from "./violation.ts";
@@ -25,9 +25,13 @@ export interface RefUpdate {
 }
 
 /** A run enters a branch only complete, and where signatures are wanted, only with the commits that carry them. */
-async function requireAdmissible(repo: Repository, { report }: Checked, target: string | undefined): Promise<void> {
+async function requireAdmissible(
+  repo: Repository,
+  { report, snapshot }: Checked,
+  target: string | undefined,
+): Promise<void> {
   const site = { run: report.run, commit: report.landing ?? report.commit };
-  if (report.state !== "complete") throw violation(site, problem("NOT_FINISHED"));
+  requireLandable(site, snapshot);
   if (report.mode === "history") return;
   const listed = target && (await projectIn(repo.objects, await treeOf(repo.objects, target))).approvers?.length;
   if (report.signatures || listed) throw violation(site, problem("SIGNATURES_LOST", { run: report.run }));

@@ -18,6 +18,8 @@ export interface Origin {
   isCut?: boolean;
   /** Earlier commits on the same line that changed the records, newest first. */
   earlier: string[];
+  /** Merges that laid the records over another version of them, each after its first parent. */
+  overlays: string[][];
 }
 
 /** Undefined for a commit beyond the end of a shallow clone. */
@@ -60,11 +62,12 @@ export async function originsOf(repo: Repository, from: string, runs: readonly s
         const isLanding =
           trailers.includes(`Team-Run: ${origin.run}`) ||
           (origin.tip === parent && !trailers.includes("Team-Event: sync"));
+        if (first?.has(origin.run)) origin.overlays.push([parents[0] as string, commit]);
         origins.set(origin.run, isLanding && !origin.merge ? { ...origin, tip: parent, merge: commit } : origin);
       }
     }
     for (const run of due) {
-      const origin: Origin = { run, tip: commit, isCut: !first, earlier: [] };
+      const origin: Origin = { run, tip: commit, isCut: !first, earlier: [], overlays: [] };
       origins.set(run, origin);
       direct.set(run, origin);
     }
@@ -73,8 +76,7 @@ export async function originsOf(repo: Repository, from: string, runs: readonly s
 }
 
 /** Records only grow: a later commit brings a new event and a new state, and leaves each sheet and result as it was. */
-export async function requireAppendOnly(repo: Repository, { run, tip, earlier }: Origin): Promise<void> {
-  const commits = [tip, ...earlier].reverse();
+export async function requireAppendOnly(repo: Repository, run: string, commits: readonly string[]): Promise<void> {
   let before: string | undefined;
   for (const commit of commits) {
     const folder = (await runsIn(repo, commit))?.get(run)?.oid;

@@ -7,20 +7,22 @@ import type { AttemptRecord, Outcome } from "../../generated/types.ts";
 import { pinsAt } from "../../git/changes.ts";
 import { treeOf } from "../../git/commits.ts";
 import type { ObjectReader } from "../../git/objects.ts";
+import { filesUnder } from "../../git/trees.ts";
 import { type Problem, problem } from "../../messages/errors.ts";
 import { checkProblems } from "../../protocol/attempts.ts";
 import { matchesAny } from "../../protocol/globs.ts";
 import { compileRun, type Task } from "../../protocol/graph.ts";
-import { resultPath, runFilePath } from "../../protocol/layout.ts";
+import { resultPath, runFilePath, runFolder } from "../../protocol/layout.ts";
 import { brokenPins, pinsFor } from "../../protocol/pins.ts";
 import { planProblems } from "../../protocol/plan-checks.ts";
 import { progressOf } from "../../protocol/progress.ts";
 import { isProtocolPath } from "../../protocol/scope.ts";
 import { indexState, type RunState } from "../../protocol/state.ts";
-import { readRecords, type Snapshot } from "../snapshot.ts";
+import { requireLastStep } from "../../protocol/step-checks.ts";
+import type { Snapshot } from "../snapshot.ts";
 import { storedAt } from "./history.ts";
 import { projectProblems } from "./identity.ts";
-import { refuse, type Site, violation } from "./violation.ts";
+import { refuse, type Site, underRules, violation } from "./violation.ts";
 
 const STANDING: Record<Task["kind"], AttemptRecord["outcome"]> = { work: "done", review: "pass", gate: "approved" };
 
@@ -40,12 +42,18 @@ export async function judgeRecords(objects: ObjectReader, { run: id, commit }: S
   const state = indexState(stored);
   const snapshot = { tip: commit, tree: site.tree, run, state };
   if (state.status === "complete" && !progressOf(run, state).finished) throw violation(site, problem("NOT_FINISHED"));
+  const records = new Map<string, AttemptRecord>();
+  for (const { path } of await filesUnder(objects, site.tree, `${runFolder(id)}/results`)) {
+    const record = await storedAt(objects, site, path, recordSchema);
+    if (record.project !== header.project) throw violation(site, problem("OTHER_PROJECT", { project: record.project }));
+    records.set(path, record);
+  }
   for (const task of run.order) {
     const done = state.tasks.get(task.id)?.done;
     if (!done) continue;
     const path = resultPath(header, { task: task.id, attempt: done.attempt });
-    const record = await storedAt(objects, site, path, recordSchema);
-    if (record.project !== header.project) throw violation(site, problem("OTHER_PROJECT", { project: record.project }));
+    const record = records.get(path);
+    if (!record) throw violation(site, problem("RECORD_MALFORMED", { path }));
     refuse(
       site,
       agrees(snapshot, task, done, record)
@@ -53,14 +61,13 @@ export async function judgeRecords(objects: ObjectReader, { run: id, commit }: S
         : [problem("RECORD_WRONG", { path })],
     );
   }
-  refuse(site, await scopeOfRecords(objects, snapshot));
+  refuse(site, scopeOfRecords(snapshot, [...records.values()]));
   return snapshot;
 }
 
 /** Each change that still stands must lie in its task's scope, with what a person allowed in any attempt. */
-async function scopeOfRecords(objects: ObjectReader, snapshot: Snapshot): Promise<Problem[]> {
-  const { run, state } = snapshot;
-  const allowed = (await readRecords(objects, snapshot)).filter((record) => record.allowed);
+function scopeOfRecords({ run, state }: Snapshot, records: AttemptRecord[]): Problem[] {
+  const allowed = records.filter((record) => record.allowed);
   return [...state.files.values()].flatMap(({ path, versions }) =>
     versions.flatMap(({ task: id }) => {
       if (id === undefined) return [];
@@ -80,6 +87,11 @@ function agrees({ run, state }: Snapshot, task: Task, done: Outcome, record: Att
   const pinned = new Set(pins.map(({ path }) => path));
   const due = task.kind === "review" ? pinsFor(run, state, task).map(({ path }) => path) : task.inputs;
   return isDeepStrictEqual(pins, done.pins) && due.every((path) => pinned.has(path));
+}
+
+export function requireLandable(site: Site, { run, state }: Snapshot): void {
+  if (state.status !== "complete") throw violation(site, problem("NOT_FINISHED"));
+  underRules(site, () => requireLastStep(run));
 }
 
 /** The paths that a standing review or approval covers. */

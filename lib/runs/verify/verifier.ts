@@ -10,10 +10,10 @@ import { historyOf, jsonAt, recordsIn, teamTrailers } from "./history.ts";
 import { projectProblems } from "./identity.ts";
 import { isIndexing, judgeMerge } from "./merges.ts";
 import { type Origin, requireAppendOnly } from "./origins.ts";
-import { changedPins, judgeRecords, pinProblems } from "./records.ts";
+import { changedPins, judgeRecords, pinProblems, requireLandable } from "./records.ts";
 import { chainOf, type Replayed } from "./replay.ts";
 import { type Checked, checkedHistory, checkedRecords } from "./report.ts";
-import { refuse, violation } from "./violation.ts";
+import { refuse, Violation, violation } from "./violation.ts";
 
 export interface RunBranch {
   run: string;
@@ -53,11 +53,25 @@ export class Verifier {
 
   /** A run in another branch's history: its events where they can be found, and its pins as of its landing. */
   async landed(origin: Origin): Promise<Checked> {
-    const { run, tip, merge } = origin;
-    const replayed = (await this.#isOriginal(origin)) && (await this.#replay(run, tip));
+    const { run, merge } = origin;
+    for (const commits of origin.overlays) await requireAppendOnly(this.#repo, run, commits);
+    const replayed = await this.#inPlace(origin);
     if (!replayed) return this.#rewritten(origin);
     if (merge) await this.#requireLanding(replayed, merge);
     return checkedHistory(replayed, merge);
+  }
+
+  /** Replays the commits that brought a run, unless they are a rewritten copy. */
+  async #inPlace(origin: Origin): Promise<Replayed | undefined> {
+    if (!(await this.#isOriginal(origin))) return undefined;
+    try {
+      return await this.#replay(origin.run, origin.tip);
+    } catch (error) {
+      // A rebase onto the same base changes nothing but drops the signatures.
+      const isUnsigned = error instanceof Violation && error.rule === "APPROVAL_UNSIGNED";
+      if (isUnsigned && (await this.#fromBranch(origin))) return undefined;
+      throw error;
+    }
   }
 
   /** Undefined where a shallow clone lacks some of the commits. */
@@ -70,7 +84,7 @@ export class Verifier {
 
   #unlessCut<Value>(reading: Promise<Value>): Promise<Value | undefined> {
     return reading.catch((error) => {
-      if (hasCode(error, "OBJECT_MISSING") && isShallow(this.#repo)) return undefined;
+      if (hasCode(error, "OBJECT_MISSING", "GIT_FAILED") && isShallow(this.#repo)) return undefined;
       throw error;
     });
   }
@@ -92,7 +106,7 @@ export class Verifier {
     const site = { run: state.run, commit: merge };
     const { tree, parents } = await readCommit(history.objects, merge);
     const [ours = ""] = parents;
-    if (state.status !== "complete") throw violation(site, problem("NOT_FINISHED"));
+    requireLandable(site, snapshot);
     await this.#requirePins(snapshot, merge);
     refuse(site, await projectProblems(history.objects, tree, run.header));
     const fork = baseOf(snapshot);
@@ -117,14 +131,17 @@ export class Verifier {
   async #rewritten(origin: Origin): Promise<Checked> {
     const { objects } = this.#repo;
     const { run, tip, merge, isCut } = origin;
-    await requireAppendOnly(this.#repo, origin);
+    await requireAppendOnly(this.#repo, run, [tip, ...origin.earlier].reverse());
     const replayed = await this.#fromBranch(origin);
     const snapshot = replayed ?? (await judgeRecords(objects, { run, commit: tip }));
     const { message, tree } = await readCommit(objects, tip);
     const isLanding = !isCut || teamTrailers(message).includes(`Team-Run: ${run}`);
     const isComplete = snapshot.state.status === "complete";
-    if (isLanding && isComplete) await this.#requirePins(snapshot, tip);
     const landing = isLanding && isComplete ? tip : undefined;
+    if (landing) {
+      requireLandable({ run, commit: landing }, snapshot);
+      await this.#requirePins(snapshot, landing);
+    }
     const checked = replayed
       ? checkedHistory(replayed, landing)
       : checkedRecords(snapshot, isCut || (merge && isShallow(this.#repo)) ? "shallow" : "rewritten", landing);
