@@ -21,7 +21,7 @@ import { scopeProblems } from "../../protocol/scope.ts";
 import { recordOf, serializeState } from "../../protocol/state.ts";
 import { baseOf, type Snapshot } from "../snapshot.ts";
 import { workflowProblems } from "../workflow-check.ts";
-import { type History, jsonAt, storedAt, teamTrailers } from "./history.ts";
+import { type History, jsonAt, requireStored, storedAt, teamTrailers } from "./history.ts";
 import { headerProblems } from "./identity.ts";
 import { judgeMerge, leftoverProblems } from "./merges.ts";
 import { stateId, withoutRows } from "./state-id.ts";
@@ -37,6 +37,8 @@ export interface EventCommit extends Site {
   message: string;
   parentTree?: string;
   differences: Difference[];
+  /** Its event.json, not yet validated. */
+  event: unknown;
 }
 
 export interface Judged {
@@ -55,7 +57,7 @@ export async function judgeCommit(
   const { objects } = history;
   const eventPath = runFilePath(commit.run, "event");
   if (!commit.differences.some(({ path }) => path === eventPath)) throw violation(commit, problem("NOT_AN_EVENT"));
-  const event = await storedAt(objects, commit, eventPath, eventSchema);
+  const event = requireStored(commit, eventPath, commit.event, eventSchema);
   const parents = [commit.parents[0], ...(event.type === "sync" ? [event.base] : [])];
   if (!isDeepStrictEqual(commit.parents, parents)) throw violation(commit, problem("WRONG_PARENTS"));
   const proposed = !before || event.type === "replan" ? await frozenIn(objects, commit, event, before) : undefined;

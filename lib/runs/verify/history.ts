@@ -53,7 +53,10 @@ export async function storedAt<Value>(
   path: string,
   schema: Schema<Value>,
 ): Promise<Value> {
-  const value = await jsonAt(objects, site.tree, path);
+  return requireStored(site, path, await jsonAt(objects, site.tree, path), schema);
+}
+
+export function requireStored<Value>(site: Site, path: string, value: unknown, schema: Schema<Value>): Value {
   if (!isRecord(value)) throw violation(site, problem("RECORD_MALFORMED", { path }));
   requireKnownFormat(...[value.format, value.rules].filter((version) => typeof version === "number"));
   if (!schema.validate(value)) {

@@ -3,10 +3,11 @@ import { type Commit, readCommit, treeOf } from "../../git/commits.ts";
 import type { ObjectReader } from "../../git/objects.ts";
 import { diffTrees } from "../../git/trees.ts";
 import { problem } from "../../messages/errors.ts";
+import { runFilePath } from "../../protocol/layout.ts";
 import { readSnapshot, type Snapshot } from "../snapshot.ts";
 import { approverOf, needsSignature } from "./approvals.ts";
 import { type EventCommit, judgeCommit } from "./event-commit.ts";
-import { type History, recordsIn, teamTrailers } from "./history.ts";
+import { type History, jsonAt, recordsIn, teamTrailers } from "./history.ts";
 import { blameMalformed, violation } from "./violation.ts";
 
 const COMMITS_AT_ONCE = 16;
@@ -53,27 +54,40 @@ export async function chainOf(objects: ObjectReader, run: string, tip: string, s
 }
 
 /**
- * Each commit with its differences. Reading many at once spares a wait for git at every object;
+ * Each commit with its event and differences. Reading many at once spares a wait for git at every object;
  * every second one goes first, so that the others find both their trees in the cache.
  */
-async function* withDifferences(
+async function* readCommits(
   objects: ObjectReader,
   run: string,
   chain: Link[],
   base?: string,
 ): AsyncGenerator<EventCommit> {
-  const parentTree = (index: number): string | undefined => (index > 0 ? chain[index - 1]?.tree : base);
-  const differences = (index: number) => diffTrees(objects, parentTree(index), chain[index]?.tree);
-  for (let start = 0; start < chain.length; start += COMMITS_AT_ONCE) {
-    const links = chain.slice(start, start + COMMITS_AT_ONCE);
-    const early = links.map((_link, index) => (index % 2 === 1 ? differences(start + index) : undefined));
-    await Promise.allSettled(early);
-    const results = await Promise.allSettled(early.map((found, index) => found ?? differences(start + index)));
-    for (const [index, result] of results.entries()) {
-      const link = links[index] as Link;
-      if (result.status === "rejected") throw blameMalformed({ run, commit: link.commit }, result.reason);
-      yield { ...link, run, parentTree: parentTree(start + index), differences: result.value };
+  const read = async (index: number): Promise<EventCommit> => {
+    const link = chain[index] as Link;
+    const parentTree = index > 0 ? chain[index - 1]?.tree : base;
+    try {
+      const differences = await diffTrees(objects, parentTree, link.tree);
+      return {
+        ...link,
+        run,
+        parentTree,
+        differences,
+        event: await jsonAt(objects, link.tree, runFilePath(run, "event")),
+      };
+    } catch (error) {
+      throw blameMalformed({ run, commit: link.commit }, error);
     }
+  };
+  for (let start = 0; start < chain.length; start += COMMITS_AT_ONCE) {
+    const early = chain
+      .slice(start, start + COMMITS_AT_ONCE)
+      .map((_link, index) => (index % 2 === 1 ? read(start + index) : undefined));
+    await Promise.allSettled(early);
+    const all = early.map((found, index) => found ?? read(start + index));
+    // A failure is thrown only in its turn, after any that an earlier commit has.
+    await Promise.allSettled(all);
+    for (const commit of all) yield commit;
   }
 }
 
@@ -88,7 +102,7 @@ export async function replayRun(history: History, run: string, tip: string, know
   const used = new Set(resumed?.used);
   const signatures: SignedEvent[] = [];
   const unchecked = new Set<string>();
-  for await (const link of withDifferences(objects, run, chain, base)) {
+  for await (const link of readCommits(objects, run, chain, base)) {
     const site = { run, commit: link.commit };
     try {
       const { event, decision, ...judged } = await judgeCommit(history, link, snapshot);
