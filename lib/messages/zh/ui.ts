@@ -109,7 +109,7 @@ export const phrases: Translation<typeof english.phrases> = {
 
   "answer.gate": "需要你审批",
   "answer.paused": "已暂停，等你答复",
-  "answer.noReviews": "这个关卡之前没有已通过的评审。",
+  "answer.noReviews": "这个关口之前没有已通过的评审。",
   "answer.comment": "意见",
   "answer.commentHint": "意见（驳回时必填）",
   "answer.commentNeeded": "请先写明要改什么，再驳回。",
