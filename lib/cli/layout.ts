@@ -31,8 +31,3 @@ export function paragraphs(...parts: Part[]): string {
 export function block(heading: string, body: string): string {
   return body && `${heading}\n${indent(body)}`;
 }
-
-export function duration(ms: number): string {
-  const seconds = Math.round(ms / 1000);
-  return ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
-}

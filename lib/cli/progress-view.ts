@@ -1,8 +1,9 @@
 import type { AttemptEnd } from "../hosts/attempt.ts";
 import type { Activity } from "../hosts/dispatcher.ts";
 import { say } from "../messages/catalogue.ts";
+import { timeSpan } from "../messages/figures.ts";
 import { oneLine } from "../protocol/text.ts";
-import { duration, widthOf } from "./layout.ts";
+import { widthOf } from "./layout.ts";
 import { isTerminal, print, STDERR, write } from "./terminal.ts";
 
 const REDRAW_MS = 200;
@@ -48,7 +49,7 @@ export function showProgress(): Progress {
     if (line) print(STDERR, line);
     const shown = isLive && !isAside ? [...rows.values()].slice(0, (process.stderr.rows || 24) - 2) : [];
     for (const { label, startedAt, doing } of shown) {
-      let text = oneLine(`● ${label} ${duration(Date.now() - startedAt)} ${doing}`, 400);
+      let text = oneLine(`● ${label} ${timeSpan(Date.now() - startedAt)} ${doing}`, 400);
       // A row that wrapped would not be erased.
       while (widthOf(text) >= (process.stderr.columns || 80)) text = text.slice(0, -1);
       print(STDERR, text);
@@ -77,7 +78,7 @@ export function showProgress(): Progress {
       if (activity.type === "started") begin(label, activity.host);
       else if (activity.type === "ended") {
         rows.delete(label);
-        redraw(`${label}: ${describeEnd(activity.end)}${row ? ` (${duration(Date.now() - row.startedAt)})` : ""}`);
+        redraw(`${label}: ${describeEnd(activity.end)}${row ? ` (${timeSpan(Date.now() - row.startedAt)})` : ""}`);
       } else update(label, activity.type === "output" ? activity.text : say("progress.finishing"));
     },
     aside(work) {

@@ -80,6 +80,7 @@ class Batch {
   isOpen = true;
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #queue: Request[] = [];
+  #unsent = "";
   #header = "";
   /** Bytes left of the current answer, with the line end after it. */
   #remaining = 0;
@@ -100,7 +101,14 @@ class Batch {
 
   ask(request: Request): void {
     if (this.#queue.push(request) === 1) this.#setBusy(true);
-    this.#child.stdin.write(`${request.oid}\n`);
+    // Requests that are made together cost one system call, and wake git once.
+    if (!this.#unsent) process.nextTick(() => this.#send());
+    this.#unsent += `${request.oid}\n`;
+  }
+
+  #send(): void {
+    this.#child.stdin.write(this.#unsent);
+    this.#unsent = "";
   }
 
   #setBusy(isBusy: boolean): void {

@@ -15,7 +15,7 @@ import { escalate } from "./escalation.ts";
 import { ancestorsOf, type Run, roleOf, type Task, taskOf } from "./graph.ts";
 import { brokenPins, pinOf, pinsFor, recordChanges, track } from "./pins.ts";
 import { writeProblem } from "./plan-paths.ts";
-import { describeWait, readinessIn } from "./readiness.ts";
+import { describeWait, readinessOf } from "./readiness.ts";
 import { actOnObjections, changersSincePass, raiseIssues } from "./rework.ts";
 import { pathProblem, scopeProblems, shapesCollide, sharedPaths, turnShapes, writablePatterns } from "./scope.ts";
 import { addUsage, claimedRecords, type RunState, recordOf, updateRecord } from "./state.ts";
@@ -24,7 +24,7 @@ export function requireClaimable(run: Run, state: RunState, task: Task): void {
   const names = { task: task.id, run: state.run };
   if (task.kind === "gate") throw new TeamError("GATE_NOT_CLAIMABLE", names);
   requireActive(run, state);
-  const { state: standing, wait } = readinessIn(run, state)(task);
+  const { state: standing, wait } = readinessOf(run, state, task);
   if (standing === "claimed")
     throw new TeamError("ALREADY_CLAIMED", { ...names, by: recordOf(state, task.id).open?.by ?? "" });
   if (standing !== "ready") {

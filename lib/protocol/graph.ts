@@ -27,7 +27,8 @@ export interface Run extends Graph {
 function withDefaults(spec: TaskSpec): Task {
   const { kind = "work", needs = [], inputs = [], outputs = [], write = [], checks = [], reviews = [], when } = spec;
   const allNeeds = [...needs, ...reviews, ...(when?.task ? [when.task] : [])];
-  return { ...spec, kind, inputs, outputs, write, checks, reviews, needs: [...new Set(allNeeds)] };
+  // A spread would give each task a shape of its own, and slow every loop over a large plan.
+  return Object.assign({}, spec, { kind, inputs, outputs, write, checks, reviews, needs: [...new Set(allNeeds)] });
 }
 
 export function buildGraph(specs: readonly TaskSpec[]): Graph {
@@ -79,6 +80,12 @@ export function roleOf(run: Run, task: Task): FrozenRole | undefined {
 
 export function ancestorsOf(graph: Graph, ...ids: string[]): Set<string> {
   return reach(ids, (id) => graph.tasks.get(id)?.needs);
+}
+
+/** A task after its ancestors, each after its own needs. */
+export function lineageOf(graph: Graph, task: Task): Task[] {
+  const ancestors = ancestorsOf(graph, task.id);
+  return ancestors.size === 0 ? [task] : [...graph.order.filter(({ id }) => ancestors.has(id)), task];
 }
 
 export function descendantsOf(graph: Graph, ...ids: string[]): Set<string> {

@@ -1,6 +1,6 @@
 import type { Question, TaskRecord } from "../generated/types.ts";
 import { matchesAny } from "./globs.ts";
-import { ancestorsOf, type Run, type Task, taskOf } from "./graph.ts";
+import { ancestorsOf, lineageOf, type Run, type Task, taskOf } from "./graph.ts";
 import { brokenPins, lapsedPins } from "./pins.ts";
 import { writablePatterns } from "./scope.ts";
 import { type RunState, recordOf } from "./state.ts";
@@ -55,6 +55,13 @@ export function progressOf(run: Run, state: RunState): Progress {
   const progress = cache.get(state) ?? assess(run, state);
   cache.set(state, progress);
   return progress;
+}
+
+/** How one task stands. Until it has a result that depends only on its ancestors, so the rest are not looked at. */
+export function standingIn(run: Run, state: RunState, task: Task): Standing {
+  const needsAll = cache.has(state) || task.kind === "gate" || state.tasks.get(task.id)?.done;
+  const { standings } = needsAll ? progressOf(run, state) : assess({ ...run, order: lineageOf(run, task) }, state);
+  return standings.get(task.id) as Standing;
 }
 
 export function assess(run: Run, state: RunState): Progress {

@@ -1,6 +1,6 @@
 import type { Question } from "../generated/types.ts";
 import { say, shellWord } from "../messages/catalogue.ts";
-import type { Run } from "./graph.ts";
+import { type Run, taskOf } from "./graph.ts";
 import { currentVersion } from "./pins.ts";
 import { progressOf } from "./progress.ts";
 import { reworkQuestion } from "./rework.ts";
@@ -8,6 +8,7 @@ import type { RunState } from "./state.ts";
 
 /** The question that a state itself raises, if any. */
 export function dueQuestion(run: Run, state: RunState): Question | undefined {
+  if (!mayAsk(run, state)) return undefined;
   const progress = progressOf(run, state);
   const stuck = [...state.tasks.values()].find((record) => record.blocked);
   if (stuck) return { reason: "blocked", task: stuck.id, text: stuck.blocked?.join("\n") };
@@ -16,6 +17,16 @@ export function dueQuestion(run: Run, state: RunState): Question | undefined {
     progress.missingFact ??
     (isAtLastStep(run, state) ? missingOutput(run, state) : undefined)
   );
+}
+
+/** Most states can raise no question, which shows without assessing every task. */
+function mayAsk(run: Run, { tasks }: RunState): boolean {
+  for (const record of tasks.values()) if (record.blocked || record.objection) return true;
+  const mayBeSettled = (id: string): boolean => {
+    const { when, reviews } = taskOf(run, id);
+    return Boolean(tasks.get(id)?.done || when || reviews.length > 0);
+  };
+  return run.order.some(({ when }) => when?.fact) || taskOf(run, run.final).needs.every(mayBeSettled);
 }
 
 /** Only completion, or the opening of the final gate, is left. */

@@ -1,6 +1,6 @@
 import { say } from "../messages/catalogue.ts";
 import { type Run, type Task, taskOf } from "./graph.ts";
-import { progressOf, type Standing, type Wait } from "./progress.ts";
+import { progressOf, type Standing, standingIn, type Wait } from "./progress.ts";
 import { dueQuestion, isAtLastStep } from "./questions.ts";
 import { shapesCollide, turnShapes, writablePatterns } from "./scope.ts";
 import { claimedRecords, type RunState } from "./state.ts";
@@ -17,6 +17,15 @@ export interface Readiness {
 /** Prepares what all tasks share, so that asking about each of them stays cheap. */
 export function readinessIn(run: Run, state: RunState): (task: Task) => Readiness {
   const { standings } = progressOf(run, state);
+  return readinessBy(run, state, (task) => standings.get(task.id) as Standing);
+}
+
+/** For one task alone. */
+export function readinessOf(run: Run, state: RunState, task: Task): Readiness {
+  return readinessBy(run, state, (each) => standingIn(run, state, each))(task);
+}
+
+function readinessBy(run: Run, state: RunState, standingOf: (task: Task) => Standing): (task: Task) => Readiness {
   const hasEnded = state.status === "complete" || state.status === "cancelled";
   const isPaused = (state.question ?? dueQuestion(run, state)) !== undefined;
   const inFlight = claimedRecords(state).map(({ id }) => ({
@@ -35,7 +44,7 @@ export function readinessIn(run: Run, state: RunState): (task: Task) => Readines
   }
 
   return (task) => {
-    const { phase, wait, stale } = standings.get(task.id) as Standing;
+    const { phase, wait, stale } = standingOf(task);
     if (phase === "open") return { state: task.kind === "gate" ? "waiting" : "claimed", stale };
     if (phase !== "due") return { state: phase, wait, stale };
     const blocked = obstacle(task);

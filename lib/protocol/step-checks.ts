@@ -71,14 +71,20 @@ function orderProblems(graph: Graph, task: Task, step: string, { after = [], bef
 }
 
 /** A run that goes step by step is complete after each one, but may land only where its workflow lets it end. */
-export function requireLastStep(run: Run): void {
+export function owedStep(run: Run): { step: string; next: string } | undefined {
   const steps = run.header.workflow?.steps ?? {};
   for (const { id, step = "" } of run.plan.tasks) {
     const [next, ...others] = steps[step]?.followedBy ?? [];
     if (!next) continue;
     const later = [...descendantsOf(run, id)].flatMap((each) => run.tasks.get(each) ?? []);
-    if (!hasTaken(later, [next, ...others])) throw new TeamError("STEP_OWED", { step, next, run: run.header.id });
+    if (!hasTaken(later, [next, ...others])) return { step, next };
   }
+  return undefined;
+}
+
+export function requireLastStep(run: Run): void {
+  const owed = owedStep(run);
+  if (owed) throw new TeamError("STEP_OWED", { ...owed, run: run.header.id });
 }
 
 /** Advice alone, or a task that may be skipped, does not show that a step was taken. */

@@ -95,7 +95,9 @@ export async function statusOf(team: Team, snapshot: Snapshot): Promise<Status> 
     tasks,
     usage: addUsage(...Array.from(state.tasks.values(), (record) => record.usage)),
   };
-  return { ...found, next: nextCommand(found) };
+  const owed =
+    phase === "complete" && run.header.workflow && (await import("../protocol/step-checks.ts")).owedStep(run);
+  return { ...found, next: owed ? `team do ${shellWord(owed.next)} --run ${state.run}` : nextCommand(found) };
 }
 
 function nextCommand({ run, state, landed, question, tasks }: Status): string | undefined {
