@@ -50,6 +50,8 @@ test("an evidence file verifies with no repository and no git, signatures includ
       unpacked.exec("git", ["cat-file", "-e", repo.git("rev-parse", `main:${path}`)]).status === 0;
     const paths = ["api/main.js", `${forger.folder}/handoffs/TASK-api.1.md`, "secret.txt"];
     assert.deepEqual(paths.map(holds), [true, true, false]);
+    const earlier = repo.git("rev-parse", `${forger.at("gate")}:${forger.folder}/state.json`);
+    assert.notEqual(unpacked.exec("git", ["cat-file", "-e", earlier]).status, 0, "a state is known by its id alone");
   });
 
   await t.test("a forged history in it is named", () => {
