@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Forger } from "./support/forgery.js";
 import { gate, project, review, started, work } from "./support/sandbox.js";
+import { templated } from "./support/workflow.js";
 
 const TASKS = [work("api"), review("check", ["api"]), gate("ship", ["check"])];
 
@@ -160,6 +161,18 @@ test("a commit cannot come in as the base of a sync and land", (t) => {
     },
   });
   assert.deepEqual(brokenRule(repo, cover), ["BASE_LEFTOVER", cover]);
+});
+
+test("a run that stops before a phase that its workflow requires cannot be merged by hand", (t) => {
+  const repo = templated(t, "delivery");
+  repo.id = repo.team("do", "team-intake", "Rename the button").run;
+  repo.team("do", "team-plan", "--trait", "unclear-scope");
+  repo.team("do", "handoff");
+  repo.team("do", "multi-frontend", "--part", "frontend:home=web/**");
+  const forger = new Forger(repo);
+  assert.equal(repo.team("verify").runs[0].state, "complete");
+  assert.equal(brokenRule(repo, forger.landing(forger.tip))[0], "STEP_OWED");
+  assert.equal(brokenRule(repo, "--base", "main", forger.tip)[0], "STEP_OWED");
 });
 
 test("another client's formatting and further trailers verify", (t) => {
