@@ -49,7 +49,7 @@ function buildLibrary(): Promise<RolldownOutput> {
   });
 }
 
-/** One script for a browser, which lib/ui/document.ts puts inside its page. */
+/** One script for a browser, which lib/ui/html-document.ts puts inside its page. */
 function buildPage(name: string): Promise<RolldownOutput> {
   return build({
     checks: shared.checks,

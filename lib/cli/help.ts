@@ -1,6 +1,6 @@
 import { commands } from "../generated/commands.ts";
+import { indent, table } from "../messages/text-layout.ts";
 import { COMMON_OPTIONS, type Command, type Options } from "./command.ts";
-import { indent, table } from "./layout.ts";
 
 const GROUPS: Command["group"][] = ["Set up", "Run", "Work on a task", "Decide", "Look", "Finish"];
 

@@ -1,10 +1,10 @@
 import { commands, version } from "../generated/commands.ts";
 import { languageOf, say, useLanguage } from "../messages/catalogue.ts";
 import { asTeamError, TeamError } from "../messages/errors.ts";
+import { indent, lines } from "../messages/text-layout.ts";
 import { openTeam } from "../runs/team.ts";
 import { parseArguments, usageError } from "./arguments.ts";
 import { EXIT, type Output } from "./command.ts";
-import { indent, lines } from "./layout.ts";
 import { isTerminal, print, STDERR, STDOUT, write } from "./terminal.ts";
 
 const plain = (key: string, text: string): Output => ({ json: { [key]: text }, text: () => text });

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Change, Pin, Version } from "../generated/types.ts";
 import { leavesProject } from "../protocol/globs.ts";
-import { STATE_FOLDER } from "../protocol/layout.ts";
+import { STATE_FOLDER } from "../protocol/paths.ts";
 import { ABSENT, pinOf } from "../protocol/pins.ts";
 import { folded } from "../protocol/text.ts";
 import type { ObjectReader } from "./objects.ts";

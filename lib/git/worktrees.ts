@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { TeamError } from "../messages/errors.ts";
-import { branchName } from "../protocol/layout.ts";
+import { branchName } from "../protocol/paths.ts";
 import { ifPresent, namesIn } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { randomHex } from "../system/random.ts";

@@ -4,9 +4,11 @@ import { readHead } from "../git/refs.ts";
 import { ObjectWriter } from "../git/writer.ts";
 import { type Problem, TeamError } from "../messages/errors.ts";
 import { requireOwnProject } from "../project/config.ts";
-import { requireRole } from "../project/roles.ts";
-import { branchName } from "../protocol/layout.ts";
+import { requireRole } from "../project/roles/roster.ts";
+import { branchName } from "../protocol/paths.ts";
 import { sha256 } from "../protocol/pins.ts";
+import { rosterOf } from "../runs/checkout/roster.ts";
+import { forkPoint } from "../runs/checkout/route.ts";
 import {
   changeKey,
   noteRound,
@@ -14,16 +16,21 @@ import {
   type ReviewNotes,
   readNotes,
   saveNotes,
-} from "../runs/review-notes.ts";
-import { planRound } from "../runs/review-plan.ts";
-import { closeRound, issuesToRecheck, openRound, REVIEW_REFS, withProject, workingChange } from "../runs/review-run.ts";
-import { rosterOf } from "../runs/roster.ts";
-import { forkPoint } from "../runs/route.ts";
+} from "../runs/review/notes.ts";
+import {
+  closeRound,
+  issuesToRecheck,
+  openRound,
+  REVIEW_REFS,
+  withProject,
+  workingChange,
+} from "../runs/review/round.ts";
+import { planRound } from "../runs/review/round-plan.ts";
 import { lockPath, requirePerson, type Team } from "../runs/team.ts";
 import { withLock } from "../system/lock.ts";
-import type { AgentOptions } from "./assignment.ts";
-import { type Dispatched, type DispatchOptions, dispatch } from "./dispatcher.ts";
-import { recoverAttempts } from "./recovery.ts";
+import type { AgentOptions } from "./dispatch/assignment.ts";
+import { type Dispatched, type DispatchOptions, dispatch } from "./dispatch/dispatcher.ts";
+import { recoverAttempts } from "./dispatch/recovery.ts";
 
 export interface ReviewOptions extends AgentOptions, Pick<DispatchOptions, "jobs" | "onActivity"> {
   base?: string;

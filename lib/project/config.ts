@@ -6,8 +6,8 @@ import { isAncestor } from "../git/commits.ts";
 import { readHead } from "../git/refs.ts";
 import { isShallow, type Repository } from "../git/repository.ts";
 import { TeamError } from "../messages/errors.ts";
-import { PROJECT_FILE, requireKnownFormat } from "../protocol/layout.ts";
-import { parseSource, readDocument, readSource } from "./documents.ts";
+import { PROJECT_FILE, requireKnownFormat } from "../protocol/paths.ts";
+import { parseSource, readDocument, readSource } from "./reading/source.ts";
 
 const DEFAULT_LIMITS = { jobs: 4, timeout: 3600, checkTimeout: 1800 };
 

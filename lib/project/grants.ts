@@ -1,6 +1,6 @@
 import type { FrozenRole, Grant, GrantAction, GrantedRole, RoleClass } from "../generated/types.ts";
 import { type Problem, problem } from "../messages/errors.ts";
-import { STATE_FOLDER } from "../protocol/layout.ts";
+import { STATE_FOLDER } from "../protocol/paths.ts";
 
 export const AUTHORIZATION_FILE = `${STATE_FOLDER}/authorization.json`;
 export const ACTIONS: readonly GrantAction[] = ["start", "dispatch", "review", "rework"];

@@ -2,9 +2,9 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { say } from "../messages/catalogue.ts";
 import { TeamError } from "../messages/errors.ts";
-import { STATE_FOLDER } from "../protocol/layout.ts";
+import { STATE_FOLDER } from "../protocol/paths.ts";
 import { ifPresent, namesIn, packagePath } from "../system/files.ts";
-import { readWorkflow } from "./workflow.ts";
+import { readWorkflow } from "./workflows/workflow.ts";
 
 export const DEFAULT_TEMPLATE = "default";
 

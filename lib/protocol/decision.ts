@@ -1,7 +1,7 @@
 import type { AttemptRecord, FileVersion, OpenAttempt, RunEvent } from "../generated/types.ts";
 import { TeamError } from "../messages/errors.ts";
 import { type Run, roleOf, type Task } from "./graph.ts";
-import type { AttemptId } from "./layout.ts";
+import type { AttemptId } from "./paths.ts";
 import { describeQuestion, dueQuestion } from "./questions.ts";
 import { type RunState, recordOf } from "./state.ts";
 

@@ -6,7 +6,7 @@ export { decide, decideStart } from "./decide.ts";
 export type { Decision } from "./decision.ts";
 export { matches, mayOverlap, shapeOf } from "./globs.ts";
 export { compileRun, type Run, type Task } from "./graph.ts";
-export { resultPath, runFilePath, sheetPath, storedJson } from "./layout.ts";
+export { resultPath, runFilePath, sheetPath, storedJson } from "./paths.ts";
 export { digestOf } from "./pins.ts";
 export { planProblems } from "./plan-checks.ts";
 export { automaticStep, phaseOf, readinessIn, readyTasks } from "./readiness.ts";

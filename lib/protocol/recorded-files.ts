@@ -1,6 +1,6 @@
 import type { RunEvent } from "../generated/types.ts";
 import type { Decision } from "./decision.ts";
-import { resultPath, runFilePath, storedJson } from "./layout.ts";
+import { resultPath, runFilePath, storedJson } from "./paths.ts";
 import { serializeState } from "./state.ts";
 
 /** The protocol's files that an event's commit writes, by path. A claim adds its sheet, which is rendered text. */

@@ -2,7 +2,7 @@ import type { Change, RunHeader } from "../generated/types.ts";
 import { type Problem, problem } from "../messages/errors.ts";
 import { isWithin, leavesProject, matching, mayOverlap, type Shape, shapeOf } from "./globs.ts";
 import type { Run, Task } from "./graph.ts";
-import { STATE_FOLDER } from "./layout.ts";
+import { STATE_FOLDER } from "./paths.ts";
 import { type RunState, recordOf } from "./state.ts";
 import { folded } from "./text.ts";
 

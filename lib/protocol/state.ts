@@ -1,5 +1,5 @@
 import type { FileHistory, StoredState, TaskRecord, Usage } from "../generated/types.ts";
-import { FORMAT_VERSION } from "./layout.ts";
+import { FORMAT_VERSION } from "./paths.ts";
 
 /** state.json, indexed. Records are never changed in place, so states share them. */
 export interface RunState extends Omit<StoredState, "tasks" | "files"> {

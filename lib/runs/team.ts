@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import { openRepository, type Repository } from "../git/repository.ts";
 import { TeamError } from "../messages/errors.ts";
 import type { Environment } from "../system/program.ts";
-import { attemptIn, type LocalAttempt } from "./local.ts";
+import { attemptIn, type LocalAttempt } from "./store/local.ts";
 
 export interface TeamOptions {
   /** Any folder inside the repository. Default: the current one. */

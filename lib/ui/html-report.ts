@@ -1,9 +1,9 @@
 import { say } from "../messages/catalogue.ts";
 import { oneLine } from "../protocol/text.ts";
-import { diff } from "../runs/diff.ts";
-import { type ReportTable, report } from "../runs/report.ts";
 import type { RunOption, Team } from "../runs/team.ts";
-import { escapeMarkup, htmlDocument } from "./document.ts";
+import { diff } from "../runs/views/diff.ts";
+import { type ReportTable, report } from "../runs/views/report.ts";
+import { escapeMarkup, htmlDocument } from "./html-document.ts";
 import { filesOfPatch, type PatchFile } from "./patch.ts";
 import { svgOf } from "./svg.ts";
 

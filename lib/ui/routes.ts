@@ -1,15 +1,15 @@
 import * as z from "zod/mini";
-import { parseFacts } from "../cli/facts.ts";
 import { TeamError } from "../messages/errors.ts";
 import { ancestorsOf, taskOf } from "../protocol/graph.ts";
-import { approve, gate, reject } from "../runs/answers.ts";
-import { attemptDetail, attemptLog, changeSinceLastAttempt } from "../runs/attempt-detail.ts";
-import { resume } from "../runs/control.ts";
-import { diff } from "../runs/diff.ts";
-import { loadRun } from "../runs/snapshot.ts";
-import { status } from "../runs/status.ts";
+import { resume } from "../runs/decisions/control.ts";
+import { parseFacts } from "../runs/decisions/facts.ts";
+import { approve, gate, reject } from "../runs/decisions/gates.ts";
+import { loadRun } from "../runs/store/snapshot.ts";
 import type { Team } from "../runs/team.ts";
-import { pickerRoles } from "./panel.ts";
+import { attemptDetail, attemptLog, changeSinceLastAttempt } from "../runs/views/attempt-detail.ts";
+import { diff } from "../runs/views/diff.ts";
+import { status } from "../runs/views/status.ts";
+import { pickerRoles } from "./role-picker.ts";
 
 /** Where the record says that a person gave their words. */
 const REF = "dashboard";

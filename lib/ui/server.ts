@@ -7,8 +7,8 @@ import { json } from "node:stream/consumers";
 import { asTeamError, hasCode, TeamError } from "../messages/errors.ts";
 import { sha256 } from "../protocol/pins.ts";
 import { requirePerson, type Team } from "../runs/team.ts";
-import { htmlDocument } from "./document.ts";
 import { openFeed } from "./feed.ts";
+import { htmlDocument } from "./html-document.ts";
 import { READS, WRITES } from "./routes.ts";
 
 const LOOPBACK = "127.0.0.1";

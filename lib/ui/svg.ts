@@ -1,12 +1,12 @@
-import { widthOf } from "../cli/layout.ts";
 import { say } from "../messages/catalogue.ts";
 import { STATE_MARKS } from "../messages/figures.ts";
+import { widthOf } from "../messages/text-layout.ts";
 import { oneLine } from "../protocol/text.ts";
-import { STATE_COLOURS } from "../runs/mermaid.ts";
-import type { TaskStatus } from "../runs/status.ts";
-import type { TaskGraph } from "../runs/task-graph.ts";
-import { escapeMarkup } from "./document.ts";
-import { type Box, layOut } from "./layout.ts";
+import { STATE_COLOURS } from "../runs/views/mermaid.ts";
+import type { TaskStatus } from "../runs/views/status.ts";
+import type { TaskGraph } from "../runs/views/task-graph.ts";
+import { type Box, layOut } from "./graph-layout.ts";
+import { escapeMarkup } from "./html-document.ts";
 
 const WIDTH = 1100;
 const MARGIN = 20;

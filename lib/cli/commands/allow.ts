@@ -1,7 +1,7 @@
 import { say } from "../../messages/catalogue.ts";
-import { allow } from "../../runs/control.ts";
+import { allow } from "../../runs/decisions/control.ts";
 import { defineCommand } from "../command.ts";
-import { statusOutput } from "../status-view.ts";
+import { statusOutput } from "../views/status.ts";
 
 export const command = defineCommand({
   group: "Decide",

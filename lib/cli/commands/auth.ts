@@ -1,10 +1,10 @@
 import type { Grant, Statement } from "../../generated/types.ts";
 import { say } from "../../messages/catalogue.ts";
+import { block, lines, paragraphs } from "../../messages/text-layout.ts";
 import { ACTIONS, AUTHORIZATION_FILE } from "../../project/grants.ts";
 import { oneLine } from "../../protocol/text.ts";
-import { choiceOf } from "../choice.ts";
 import { defineCommand } from "../command.ts";
-import { block, lines, paragraphs } from "../layout.ts";
+import { choiceOf } from "../options/choice.ts";
 
 function describeStatement(key: "auth.grantedBy" | "auth.revokedBy", { by, time, quote, ref }: Statement): string {
   const words = [quote && `"${oneLine(quote)}"`, ref && `(${oneLine(ref)})`];
@@ -47,7 +47,7 @@ export const command = defineCommand({
     const actions = flags.action?.flatMap((each) => each.split(",")).map((each) => choiceOf(each, ACTIONS, usageError));
     const coverage = { roles: flags.role, actions, helpers: flags.helpers };
     if (verb === "revoke" && (flags.role || actions || flags.helpers)) usageError(say("usage.revokeWhole"));
-    const { checkGrant, grant, listGrants, revoke } = await import("../../runs/authorization.ts");
+    const { checkGrant, grant, listGrants, revoke } = await import("../../runs/grants/manage.ts");
     const team = await open();
     const saved = say("auth.saved", { file: AUTHORIZATION_FILE });
     if (verb === "grant") {

@@ -1,6 +1,6 @@
-import { cancel } from "../../runs/control.ts";
+import { cancel } from "../../runs/decisions/control.ts";
 import { defineCommand } from "../command.ts";
-import { statusOutput } from "../status-view.ts";
+import { statusOutput } from "../views/status.ts";
 
 export const command = defineCommand({
   group: "Finish",

@@ -1,7 +1,7 @@
 import { say, shellWord } from "../../messages/catalogue.ts";
-import { claim } from "../../runs/claim.ts";
+import { block, lines, table } from "../../messages/text-layout.ts";
+import { claim } from "../../runs/attempts/claim.ts";
 import { defineCommand } from "../command.ts";
-import { block, lines, table } from "../layout.ts";
 
 export const command = defineCommand({
   group: "Work on a task",

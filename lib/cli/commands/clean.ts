@@ -1,8 +1,8 @@
 import { say } from "../../messages/catalogue.ts";
-import { clean } from "../../runs/clean.ts";
-import { keptList } from "../clean-view.ts";
+import { block, lines } from "../../messages/text-layout.ts";
+import { clean } from "../../runs/attempts/clean.ts";
 import { defineCommand } from "../command.ts";
-import { block, lines } from "../layout.ts";
+import { keptList } from "../views/clean.ts";
 
 export const command = defineCommand({
   group: "Finish",

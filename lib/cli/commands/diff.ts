@@ -1,5 +1,5 @@
 import { say } from "../../messages/catalogue.ts";
-import { diff } from "../../runs/diff.ts";
+import { diff } from "../../runs/views/diff.ts";
 import { defineCommand } from "../command.ts";
 import { paintDiff, print, STDERR } from "../terminal.ts";
 

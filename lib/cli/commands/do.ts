@@ -1,14 +1,14 @@
 import { say } from "../../messages/catalogue.ts";
-import type { WorkflowCommand } from "../../project/workflow.ts";
-import { storedJson } from "../../protocol/layout.ts";
-import { AGENT_OPTIONS, agentOptionsFrom } from "../agent-options.ts";
+import { block, indent, lines, paragraphs, table } from "../../messages/text-layout.ts";
+import type { WorkflowCommand } from "../../project/workflows/workflow.ts";
+import { storedJson } from "../../protocol/paths.ts";
 import { defineCommand, type Output } from "../command.ts";
-import { block, indent, lines, paragraphs, table } from "../layout.ts";
-import { dispatchOutput } from "../outcome-view.ts";
-import { showProgress } from "../progress-view.ts";
-import { START_OPTIONS, startNote, startOptionsFrom } from "../start-view.ts";
-import { paintStatus, statusOutput, taskTable } from "../status-view.ts";
+import { AGENT_OPTIONS, agentOptionsFrom } from "../options/agent-options.ts";
 import { print, STDERR } from "../terminal.ts";
+import { dispatchOutput } from "../views/dispatch.ts";
+import { showProgress } from "../views/progress.ts";
+import { START_OPTIONS, startNote, startOptionsFrom } from "../views/start.ts";
+import { paintStatus, statusOutput, taskTable } from "../views/status.ts";
 
 function listOutput(steps: WorkflowCommand[]): Output {
   const rows = steps.map(({ name, description }) => [name, description]);
@@ -41,7 +41,7 @@ export const command = defineCommand({
   },
   examples: ["team do", 'team do STEP "add rate limiting" --check "npm test"', "team do STEP --options"],
   async run({ args: [step, request], flags, team: open }) {
-    const { listSteps, planStep, stepsAfter, takeStep } = await import("../../runs/steps.ts");
+    const { listSteps, planStep, stepsAfter, takeStep } = await import("../../runs/planning/steps.ts");
     const team = await open({ interruptible: true });
     if (!step) return listOutput(await listSteps(team));
     if (flags.options) return optionsOutput((await listSteps(team, step))[0] as WorkflowCommand);
@@ -56,7 +56,7 @@ export const command = defineCommand({
     const note = created || steps.length === 0 ? startNote(taken) : say("workflow.added", { steps, run });
     if (flags["no-agents"]) return statusOutput(taken, note);
     print(STDERR, lines(note, taskTable(taken)), paintStatus);
-    const { dispatch } = await import("../../hosts/dispatcher.ts");
+    const { dispatch } = await import("../../hosts/dispatch/dispatcher.ts");
     const { close, ...listeners } = showProgress();
     const report = await dispatch(team, { ...agentOptionsFrom(flags), ...listeners, run, jobs: flags.jobs }).finally(
       close,

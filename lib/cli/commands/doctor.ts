@@ -1,7 +1,7 @@
-import { doctor } from "../../hosts/doctor.ts";
+import { doctor } from "../../hosts/doctor/doctor.ts";
 import { say } from "../../messages/catalogue.ts";
+import { indent, lines } from "../../messages/text-layout.ts";
 import { defineCommand, EXIT } from "../command.ts";
-import { indent, lines } from "../layout.ts";
 
 export const command = defineCommand({
   group: "Set up",

@@ -1,8 +1,8 @@
 import { relative } from "node:path";
 import { say, shellWord } from "../../messages/catalogue.ts";
+import { lines } from "../../messages/text-layout.ts";
 import { defineCommand } from "../command.ts";
-import { lines } from "../layout.ts";
-import { verifiedRun } from "../verify-view.ts";
+import { verifiedRun } from "../views/verify.ts";
 
 export const command = defineCommand({
   group: "Finish",

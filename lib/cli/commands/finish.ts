@@ -1,8 +1,8 @@
 import type { Verdict } from "../../generated/types.ts";
-import { finish } from "../../runs/finish.ts";
+import { finish } from "../../runs/attempts/finish.ts";
+import { parseFacts } from "../../runs/decisions/facts.ts";
 import { defineCommand } from "../command.ts";
-import { parseFacts } from "../facts.ts";
-import { finishedView } from "../finish-view.ts";
+import { finishedView } from "../views/finish.ts";
 
 export const command = defineCommand({
   group: "Work on a task",

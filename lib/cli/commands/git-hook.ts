@@ -1,5 +1,5 @@
 import { say } from "../../messages/catalogue.ts";
-import { commitMessage, postCommit, preCommit } from "../../runs/hooks/run-hook.ts";
+import { commitMessage, postCommit, preCommit } from "../../runs/hooks/commit-hooks.ts";
 import { defineCommand, type Output } from "../command.ts";
 
 const silent: Output = { json: {}, text: () => "" };
@@ -21,7 +21,7 @@ export const command = defineCommand({
       }
       case "post-commit": {
         const done = await postCommit(await team());
-        return done ? (await import("../finish-view.ts")).finishedView(done) : silent;
+        return done ? (await import("../views/finish.ts")).finishedView(done) : silent;
       }
       case "pre-push": {
         const { text } = process.getBuiltinModule("node:stream/consumers");

@@ -1,5 +1,5 @@
 import { defineCommand } from "../command.ts";
-import { documentOutput, formatFrom } from "../document-output.ts";
+import { documentOutput, formatFrom } from "../views/document-output.ts";
 
 export const command = defineCommand({
   group: "Look",
@@ -11,13 +11,13 @@ export const command = defineCommand({
   examples: ["team graph", "team graph --format mermaid", "team graph -o graph.svg"],
   async run({ flags, team, usageError }) {
     const format = formatFrom({ text: [], mermaid: [".mmd", ".mermaid"], svg: [".svg"] }, flags, usageError);
-    const found = await (await import("../../runs/task-graph.ts")).graph(await team(), flags);
+    const found = await (await import("../../runs/views/task-graph.ts")).graph(await team(), flags);
     const draw = {
-      text: async () => `${(await import("../graph-view.ts")).graphText(found)}\n`,
-      mermaid: async () => (await import("../../runs/mermaid.ts")).mermaidOf(found),
+      text: async () => `${(await import("../views/graph.ts")).graphText(found)}\n`,
+      mermaid: async () => (await import("../../runs/views/mermaid.ts")).mermaidOf(found),
       svg: async () => (await import("../../ui/svg.ts")).svgOf(found),
     };
     const output = documentOutput(await draw[format](), flags.output, { ...found, format });
-    return format === "text" ? { ...output, paint: (await import("../status-view.ts")).paintStatus } : output;
+    return format === "text" ? { ...output, paint: (await import("../views/status.ts")).paintStatus } : output;
   },
 });

@@ -1,8 +1,8 @@
+import type { ToolCall } from "../../hosts/setup/guard.ts";
 import { say } from "../../messages/catalogue.ts";
 import { TeamError } from "../../messages/errors.ts";
-import type { ToolCall } from "../../setup/guard.ts";
+import { lines } from "../../messages/text-layout.ts";
 import { defineCommand } from "../command.ts";
-import { lines } from "../layout.ts";
 
 type HookInput = ToolCall & { hook_event_name?: string };
 
@@ -21,7 +21,7 @@ export const command = defineCommand({
   examples: [`echo '{"tool_input": {"file_path": "README.md"}}' | team guard`],
   async run() {
     const call = await readCall();
-    const problems = await (await import("../../setup/guard.ts")).editProblems(call);
+    const problems = await (await import("../../hosts/setup/guard.ts")).editProblems(call);
     if (problems.length === 0) return { json: {}, text: () => "" };
     const reason = lines(say("guard.denied"), ...problems.map(({ summary }) => summary));
     const hookSpecificOutput = {

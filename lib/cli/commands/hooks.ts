@@ -1,8 +1,8 @@
 import { say } from "../../messages/catalogue.ts";
+import { block, indent, lines } from "../../messages/text-layout.ts";
 import { hookStatus, installHooks, uninstallHooks } from "../../runs/hooks/install.ts";
 import { defineCommand } from "../command.ts";
-import { describeHooks, hookTable } from "../hooks-view.ts";
-import { block, indent, lines } from "../layout.ts";
+import { describeHooks, hookTable } from "../views/hooks.ts";
 
 export const command = defineCommand({
   group: "Set up",

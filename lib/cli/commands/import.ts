@@ -8,7 +8,10 @@ export const command = defineCommand({
   options: { as: { value: "PATH", help: "Where the copy goes. Default: docs/imports/, under its own name" } },
   examples: ["team import ~/Downloads/brief.pdf", "team import ../spec.md --as docs/spec.md"],
   async run({ args: [file = ""], flags, team }) {
-    const imported = await (await import("../../runs/import.ts")).importFile(await team(), { file, as: flags.as });
+    const imported = await (await import("../../runs/checkout/import.ts")).importFile(await team(), {
+      file,
+      as: flags.as,
+    });
     const values = { path: imported.path, sha256: imported.sha256 ?? "" };
     return { json: imported, text: () => say(imported.created ? "import.done" : "import.present", values) };
   },

@@ -1,8 +1,8 @@
 import { say, shellWord } from "../../messages/catalogue.ts";
-import { init } from "../../runs/init.ts";
+import { block, lines } from "../../messages/text-layout.ts";
+import { init } from "../../runs/checkout/init.ts";
 import { defineCommand } from "../command.ts";
-import { describeHooks } from "../hooks-view.ts";
-import { block, lines } from "../layout.ts";
+import { describeHooks } from "../views/hooks.ts";
 
 export const command = defineCommand({
   group: "Set up",

@@ -1,9 +1,9 @@
 import { say } from "../../messages/catalogue.ts";
-import { land } from "../../runs/land.ts";
-import { keptList } from "../clean-view.ts";
+import { lines } from "../../messages/text-layout.ts";
+import { land } from "../../runs/landing/land.ts";
 import { defineCommand } from "../command.ts";
-import { lines } from "../layout.ts";
-import { pullRequestOutput } from "../pull-request-view.ts";
+import { keptList } from "../views/clean.ts";
+import { pullRequestOutput } from "../views/pull-request.ts";
 
 export const command = defineCommand({
   group: "Finish",
@@ -20,7 +20,7 @@ export const command = defineCommand({
   async run({ flags, team, usageError }) {
     if (flags.push !== undefined) {
       if (flags.squash) usageError(say("usage.pushAndSquash"));
-      const { pushForReview } = await import("../../runs/pull-request.ts");
+      const { pushForReview } = await import("../../runs/landing/pull-request.ts");
       return pullRequestOutput(await pushForReview(await team(), { run: flags.run, remote: flags.push }));
     }
     const landed = await land(await team(), flags);

@@ -1,8 +1,8 @@
 import { say } from "../../messages/catalogue.ts";
+import { table } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
-import { log } from "../../runs/log.ts";
+import { log } from "../../runs/views/log.ts";
 import { defineCommand } from "../command.ts";
-import { table } from "../layout.ts";
 
 export const command = defineCommand({
   group: "Look",

@@ -1,8 +1,8 @@
 import { say } from "../../messages/catalogue.ts";
+import { block, lines, table } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
-import { next } from "../../runs/status.ts";
+import { next } from "../../runs/views/status.ts";
 import { defineCommand } from "../command.ts";
-import { block, lines, table } from "../layout.ts";
 
 export const command = defineCommand({
   group: "Work on a task",

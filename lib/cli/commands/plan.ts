@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { say, shellWord } from "../../messages/catalogue.ts";
 import { TeamError } from "../../messages/errors.ts";
-import { storedJson } from "../../protocol/layout.ts";
+import { lines } from "../../messages/text-layout.ts";
+import { storedJson } from "../../protocol/paths.ts";
 import { replaceFile } from "../../system/files.ts";
-import { AGENT_OPTIONS, GOAL_OPTIONS } from "../agent-options.ts";
 import { defineCommand } from "../command.ts";
-import { lines } from "../layout.ts";
+import { AGENT_OPTIONS, GOAL_OPTIONS } from "../options/agent-options.ts";
 import { print, STDERR } from "../terminal.ts";
 
 export const command = defineCommand({
@@ -24,7 +24,7 @@ export const command = defineCommand({
     const team = await open({ interruptible: true });
     const { output } = flags;
     if (output && existsSync(resolve(team.cwd, output))) throw new TeamError("PLAN_EXISTS", { file: output });
-    const { describePlan, draftInView, questionsOutput } = await import("../goal-view.ts");
+    const { describePlan, draftInView, questionsOutput } = await import("../views/goal.ts");
     const draft = await draftInView(team, goal, flags);
     const { plan } = draft;
     if (!plan) return questionsOutput("plan", goal, flags, draft);

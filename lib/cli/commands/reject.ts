@@ -1,7 +1,7 @@
-import { reject } from "../../runs/answers.ts";
+import { reject } from "../../runs/decisions/gates.ts";
 import { defineCommand } from "../command.ts";
-import { ANSWER_OPTIONS, answerFrom } from "../gate-prompt.ts";
-import { statusOutput } from "../status-view.ts";
+import { ANSWER_OPTIONS, answerFrom } from "../views/gate-prompt.ts";
+import { statusOutput } from "../views/status.ts";
 
 export const command = defineCommand({
   group: "Decide",

@@ -1,7 +1,7 @@
 import { say } from "../../messages/catalogue.ts";
-import { release } from "../../runs/release.ts";
+import { lines } from "../../messages/text-layout.ts";
+import { release } from "../../runs/attempts/release.ts";
 import { defineCommand } from "../command.ts";
-import { lines } from "../layout.ts";
 
 export const command = defineCommand({
   group: "Work on a task",

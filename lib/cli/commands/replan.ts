@@ -1,8 +1,8 @@
 import { say } from "../../messages/catalogue.ts";
-import { replan } from "../../runs/replan.ts";
+import { block, lines } from "../../messages/text-layout.ts";
+import { replan } from "../../runs/planning/replan.ts";
 import { defineCommand } from "../command.ts";
-import { block, lines } from "../layout.ts";
-import { statusOutput } from "../status-view.ts";
+import { statusOutput } from "../views/status.ts";
 
 export const command = defineCommand({
   group: "Decide",

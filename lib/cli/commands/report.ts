@@ -1,7 +1,7 @@
-import { localPath } from "../../runs/local.ts";
-import { selectRun } from "../../runs/selection.ts";
+import { localPath } from "../../runs/store/local.ts";
+import { selectRun } from "../../runs/store/selection.ts";
 import { defineCommand } from "../command.ts";
-import { documentOutput, formatFrom } from "../document-output.ts";
+import { documentOutput, formatFrom } from "../views/document-output.ts";
 
 export const command = defineCommand({
   group: "Look",
@@ -24,7 +24,7 @@ export const command = defineCommand({
     const team = await open();
     const run = await selectRun(team, flags);
     if (format === "markdown") {
-      const { markdownReport } = await import("../../runs/report.ts");
+      const { markdownReport } = await import("../../runs/views/report.ts");
       return documentOutput(await markdownReport(team, { run }), flags.output, { run, format });
     }
     const { htmlReport } = await import("../../ui/html-report.ts");

@@ -1,7 +1,7 @@
-import { resume } from "../../runs/control.ts";
+import { resume } from "../../runs/decisions/control.ts";
+import { parseFacts } from "../../runs/decisions/facts.ts";
 import { defineCommand } from "../command.ts";
-import { parseFacts } from "../facts.ts";
-import { statusOutput } from "../status-view.ts";
+import { statusOutput } from "../views/status.ts";
 
 export const command = defineCommand({
   group: "Decide",

@@ -1,5 +1,5 @@
-import { AGENT_OPTIONS, agentOptionsFrom } from "../agent-options.ts";
 import { defineCommand } from "../command.ts";
+import { AGENT_OPTIONS, agentOptionsFrom } from "../options/agent-options.ts";
 
 export const command = defineCommand({
   group: "Run",
@@ -18,8 +18,8 @@ export const command = defineCommand({
     const [team, { review }, { reviewOutput }, { showProgress }] = await Promise.all([
       open({ interruptible: true }),
       import("../../hosts/review.ts"),
-      import("../review-view.ts"),
-      import("../progress-view.ts"),
+      import("../views/review.ts"),
+      import("../views/progress.ts"),
     ]);
     const { close, ...progress } = showProgress();
     const options = { ...flags, ...agentOptionsFrom(flags), reviewers: flags.role, ...progress };

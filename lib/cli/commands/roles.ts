@@ -1,8 +1,8 @@
 import { say } from "../../messages/catalogue.ts";
-import { choiceOf } from "../choice.ts";
+import { paragraphs } from "../../messages/text-layout.ts";
 import { defineCommand, EXIT } from "../command.ts";
-import { paragraphs } from "../layout.ts";
-import { describeRole, problemList, rolesTable, unreadableNote } from "../roles-view.ts";
+import { choiceOf } from "../options/choice.ts";
+import { describeRole, problemList, rolesTable, unreadableNote } from "../views/roles.ts";
 
 const CLASSES = ["planner", "implementer", "reviewer", "verifier"] as const;
 
@@ -31,8 +31,8 @@ export const command = defineCommand({
     if (!isAboutOne && name) usageError(say("usage.argumentExtra", { argument: name }));
     const { description, scope, alias: aliases } = flags;
     if (verb !== "add" && (flags.class ?? description ?? scope ?? aliases)) usageError(say("usage.onlyWithAdd"));
-    if (verb === "panel") return (await import("../role-panel.ts")).rolePanelOutput(await open(), flags.output);
-    const [team, roster] = await Promise.all([open(), import("../../runs/roster.ts")]);
+    if (verb === "panel") return (await import("../views/role-panel.ts")).rolePanelOutput(await open(), flags.output);
+    const [team, roster] = await Promise.all([open(), import("../../runs/checkout/roster.ts")]);
     if (verb === "show") {
       const role = await roster.showRole(team, name);
       return { json: role, text: () => describeRole(role) };

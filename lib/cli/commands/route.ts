@@ -1,9 +1,9 @@
 import { say } from "../../messages/catalogue.ts";
+import { block, paragraphs } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
-import type { Routed } from "../../runs/route.ts";
+import type { Routed } from "../../runs/checkout/route.ts";
 import { defineCommand } from "../command.ts";
-import { block, paragraphs } from "../layout.ts";
-import { pathTable, unreadableNote } from "../roles-view.ts";
+import { pathTable, unreadableNote } from "../views/roles.ts";
 
 function describeRouting({ paths, reviewers, uncovered, problems }: Routed): string {
   return paragraphs(
@@ -30,7 +30,7 @@ export const command = defineCommand({
   async run({ args: paths, flags: { base, staged, write, force }, team: open, usageError }) {
     if ([paths.length > 0, base !== undefined, staged, write].filter(Boolean).length > 1)
       usageError(say("usage.oneChange"));
-    const [team, { route, writeRouting }] = await Promise.all([open(), import("../../runs/route.ts")]);
+    const [team, { route, writeRouting }] = await Promise.all([open(), import("../../runs/checkout/route.ts")]);
     if (write) {
       const written = await writeRouting(team, { force });
       const note = say(written.changed ? "route.written" : "route.current", { file: written.file });

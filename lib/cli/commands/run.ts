@@ -2,16 +2,16 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { say } from "../../messages/catalogue.ts";
 import { TeamError } from "../../messages/errors.ts";
-import { start } from "../../runs/start.ts";
+import { lines } from "../../messages/text-layout.ts";
+import { start } from "../../runs/planning/start.ts";
 import { requirePerson, type Team } from "../../runs/team.ts";
-import { AGENT_OPTIONS, agentOptionsFrom, GOAL_OPTIONS } from "../agent-options.ts";
 import { defineCommand } from "../command.ts";
-import { lines } from "../layout.ts";
-import { dispatchOutput } from "../outcome-view.ts";
-import { showProgress } from "../progress-view.ts";
-import { START_OPTIONS, startNote, startOptionsFrom } from "../start-view.ts";
-import { paintStatus, taskTable } from "../status-view.ts";
+import { AGENT_OPTIONS, agentOptionsFrom, GOAL_OPTIONS } from "../options/agent-options.ts";
 import { print, STDERR } from "../terminal.ts";
+import { dispatchOutput } from "../views/dispatch.ts";
+import { showProgress } from "../views/progress.ts";
+import { START_OPTIONS, startNote, startOptionsFrom } from "../views/start.ts";
+import { paintStatus, taskTable } from "../views/status.ts";
 
 const PLAN_ENDING = /\.(ya?ml|json)$/i;
 const WRITTEN_WITHOUT_SPACES = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
@@ -61,11 +61,11 @@ export const command = defineCommand({
     const options = { ...agentOptionsFrom(flags), run: flags.run, jobs: flags.jobs };
     let plan = goal ? undefined : given;
     if (goal) {
-      const { initForGoal, runOfGoal } = await import("../../hosts/goal.ts");
-      const { describePlan, draftInView, questionsOutput } = await import("../goal-view.ts");
+      const { initForGoal, runOfGoal } = await import("../../hosts/planning/goal.ts");
+      const { describePlan, draftInView, questionsOutput } = await import("../views/goal.ts");
       // A remote that is not there is reported before the planner is paid.
       if (flags.shared !== undefined)
-        await (await import("../../runs/remote.ts")).chooseRemote(team.repo, flags.shared);
+        await (await import("../../runs/shared/link.ts")).chooseRemote(team.repo, flags.shared);
       const made = await initForGoal(team, options);
       if (made)
         print(
@@ -90,7 +90,7 @@ export const command = defineCommand({
       print(STDERR, lines(startNote(started), !goal && taskTable(started)), paintStatus);
       options.run = started.run;
     }
-    const { dispatch } = await import("../../hosts/dispatcher.ts");
+    const { dispatch } = await import("../../hosts/dispatch/dispatcher.ts");
     const { onActivity, onNotice, close } = showProgress();
     return dispatchOutput(await dispatch(team, { ...options, onActivity, onNotice }).finally(close), options.spent);
   },

@@ -1,8 +1,8 @@
 import { say } from "../../messages/catalogue.ts";
 import { describeProblem } from "../../messages/errors.ts";
-import { choiceOf } from "../choice.ts";
+import { block, lines, paragraphs, table } from "../../messages/text-layout.ts";
 import { defineCommand } from "../command.ts";
-import { block, lines, paragraphs, table } from "../layout.ts";
+import { choiceOf } from "../options/choice.ts";
 
 const HOSTS = ["claude", "codex", "gemini", "opencode"] as const;
 
@@ -21,7 +21,12 @@ export const command = defineCommand({
     const { remove, "dry-run": dryRun } = flags;
     const program = flags.program?.trim();
     if (program === "") usageError(say("usage.valueMissing", { option: "--program" }));
-    const done = await (await import("../../setup/setup.ts")).setup(await team(), { host, remove, program, dryRun });
+    const done = await (await import("../../hosts/setup/setup.ts")).setup(await team(), {
+      host,
+      remove,
+      program,
+      dryRun,
+    });
     const rows = done.changes.map(({ path, change }) => [say(`setup.${change}`), path]);
     const heading = say(dryRun ? "setup.dryRun" : remove ? "setup.undone" : "setup.done", { host });
     return {

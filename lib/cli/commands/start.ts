@@ -1,7 +1,7 @@
-import { start } from "../../runs/start.ts";
+import { start } from "../../runs/planning/start.ts";
 import { defineCommand } from "../command.ts";
-import { START_OPTIONS, startNote, startOptionsFrom } from "../start-view.ts";
-import { statusOutput } from "../status-view.ts";
+import { START_OPTIONS, startNote, startOptionsFrom } from "../views/start.ts";
+import { statusOutput } from "../views/status.ts";
 
 export const command = defineCommand({
   group: "Run",

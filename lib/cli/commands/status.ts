@@ -1,7 +1,7 @@
 import { say } from "../../messages/catalogue.ts";
-import { status } from "../../runs/status.ts";
+import { status } from "../../runs/views/status.ts";
 import { defineCommand } from "../command.ts";
-import { statusOutput } from "../status-view.ts";
+import { statusOutput } from "../views/status.ts";
 
 export const command = defineCommand({
   group: "Look",
@@ -11,6 +11,6 @@ export const command = defineCommand({
   async run({ flags, team, usageError }) {
     if (!flags.watch) return statusOutput(await status(await team(), flags));
     if (flags.json) usageError(say("usage.watchJson"));
-    return (await import("../status-watch.ts")).watchStatus(await team({ interruptible: true }), flags);
+    return (await import("../views/status-watch.ts")).watchStatus(await team({ interruptible: true }), flags);
   },
 });

@@ -1,8 +1,8 @@
 import { say } from "../../messages/catalogue.ts";
-import { sync } from "../../runs/sync.ts";
+import { lines } from "../../messages/text-layout.ts";
+import { sync } from "../../runs/landing/sync.ts";
 import { defineCommand } from "../command.ts";
-import { lines } from "../layout.ts";
-import { statusOutput } from "../status-view.ts";
+import { statusOutput } from "../views/status.ts";
 
 export const command = defineCommand({
   group: "Finish",

@@ -1,6 +1,6 @@
 import { say } from "../../messages/catalogue.ts";
+import { paragraphs, table } from "../../messages/text-layout.ts";
 import { defineCommand } from "../command.ts";
-import { paragraphs, table } from "../layout.ts";
 
 export const command = defineCommand({
   group: "Set up",

@@ -1,7 +1,7 @@
 import { say } from "../../messages/catalogue.ts";
-import { validate } from "../../runs/validate.ts";
+import { lines } from "../../messages/text-layout.ts";
+import { validate } from "../../runs/checkout/validate.ts";
 import { defineCommand } from "../command.ts";
-import { lines } from "../layout.ts";
 
 export const command = defineCommand({
   group: "Set up",

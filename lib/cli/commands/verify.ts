@@ -3,7 +3,7 @@ import { say } from "../../messages/catalogue.ts";
 import type { RefUpdate, Verified } from "../../runs/verify/index.ts";
 import { defineCommand, type Output } from "../command.ts";
 import { isTerminal } from "../terminal.ts";
-import { verifiedText } from "../verify-view.ts";
+import { verifiedText } from "../views/verify.ts";
 
 const output = (verified: Verified): Output => ({ json: verified, text: () => verifiedText(verified) });
 

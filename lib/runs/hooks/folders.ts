@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { leavesProject } from "../../protocol/globs.ts";
-import { localPath } from "../local.ts";
+import { localPath } from "../store/local.ts";
 import type { Team } from "../team.ts";
 
 /** The hooks in which team has a part. */

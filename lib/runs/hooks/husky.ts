@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { STATE_FOLDER } from "../../protocol/layout.ts";
-import type { TextEdits } from "../own-files.ts";
+import { STATE_FOLDER } from "../../protocol/paths.ts";
+import type { TextEdits } from "../checkout/own-commit.ts";
 import { HOOK_NAMES } from "./folders.ts";
 import { shipped } from "./shims.ts";
 

@@ -4,8 +4,8 @@ import { git, gitFields } from "../../git/process.ts";
 import { loadProject } from "../../project/config.ts";
 import { packagePath, readIfPresent, removeIfEmpty, replaceFile } from "../../system/files.ts";
 import { withLock } from "../../system/lock.ts";
-import { localPath } from "../local.ts";
-import { editOnDisk, type TextEdits } from "../own-files.ts";
+import { editOnDisk, type TextEdits } from "../checkout/own-commit.ts";
+import { localPath } from "../store/local.ts";
 import { lockPath, requirePerson, type Team } from "../team.ts";
 import {
   forwardingFolder,

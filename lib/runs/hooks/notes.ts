@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import type { Trailers } from "../../protocol/commit-message.ts";
 import { type Run, roleOf, taskOf } from "../../protocol/graph.ts";
-import { resultPath } from "../../protocol/layout.ts";
+import { resultPath } from "../../protocol/paths.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { replaceFile } from "../../system/files.ts";
-import type { LocalAttempt } from "../local.ts";
+import type { LocalAttempt } from "../store/local.ts";
 
 /** Files in the git directory of an attempt's worktree, through which hooks/team.sh and Node talk. */
 export const NOTES = {

@@ -1,7 +1,7 @@
 import { readCommit } from "../../git/commits.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { isWithin } from "../../protocol/globs.ts";
-import { RUN_REFS, RUNS_FOLDER } from "../../protocol/layout.ts";
+import { RUN_REFS, RUNS_FOLDER } from "../../protocol/paths.ts";
 import type { Team } from "../team.ts";
 import { handEdits, type Staged, stagedFileProblems } from "./staged.ts";
 import { draftTrailers, trailersRefused } from "./trailers.ts";

@@ -1,6 +1,6 @@
 import { git } from "../../git/process.ts";
 import { TeamError } from "../../messages/errors.ts";
-import { isRunId, RUN_REFS, RUNS_FOLDER } from "../../protocol/layout.ts";
+import { isRunId, RUN_REFS, RUNS_FOLDER } from "../../protocol/paths.ts";
 import type { Team } from "../team.ts";
 import { requireVerified, verify } from "../verify/index.ts";
 import { runsIn } from "../verify/origins.ts";

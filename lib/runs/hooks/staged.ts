@@ -6,7 +6,7 @@ import { type Difference, diffTrees, entryAt, fileAt, LINK_MODE, SUBMODULE_MODE 
 import { type Problem, problem } from "../../messages/errors.ts";
 import { documentRuleOf } from "../../protocol/document-rules.ts";
 import { isWithin } from "../../protocol/globs.ts";
-import { PROJECT_FILE, RUNS_FOLDER, STATE_FOLDER } from "../../protocol/layout.ts";
+import { PROJECT_FILE, RUNS_FOLDER, STATE_FOLDER } from "../../protocol/paths.ts";
 import type { Team } from "../team.ts";
 
 /** hooks/team.sh starts Node for a change in these. */
@@ -42,7 +42,7 @@ export async function stagedFileProblems(
     after && after.mode !== LINK_MODE && after.mode !== SUBMODULE_MODE && isOwn(path) ? path : [],
   );
   if (paths.length === 0 || !(await fileAt(team.repo.objects, tree, PROJECT_FILE))) return [];
-  return (await import("../file-checks.ts")).problemsInTree(team, tree, paths, frozen);
+  return (await import("../checkout/file-checks.ts")).problemsInTree(team, tree, paths, frozen);
 }
 
 /** A run's folder may only become what a commit has already recorded, as it does in a squash or a checkout. */

@@ -2,10 +2,10 @@ import { isAncestor } from "../../git/commits.ts";
 import { isShallow, type Repository } from "../../git/repository.ts";
 import { problem } from "../../messages/errors.ts";
 import { readIfPresent, replaceFile } from "../../system/files.ts";
-import { localPath } from "../local.ts";
+import { localPath } from "../store/local.ts";
 import type { Team } from "../team.ts";
 import { historyOf } from "./history.ts";
-import { projectIn } from "./identity.ts";
+import { projectIn } from "./project-identity.ts";
 import { type Checkpoint, type Replayed, replayRun } from "./replay.ts";
 import { violation } from "./violation.ts";
 

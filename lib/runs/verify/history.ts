@@ -5,7 +5,7 @@ import type { Repository } from "../../git/repository.ts";
 import { entryAt, fileAt } from "../../git/trees.ts";
 import { problem } from "../../messages/errors.ts";
 import { isRecord, type Schema, schemaProblems } from "../../project/validation.ts";
-import { requireKnownFormat, runFolder } from "../../protocol/layout.ts";
+import { requireKnownFormat, runFolder } from "../../protocol/paths.ts";
 import { refuse, type Site, violation } from "./violation.ts";
 
 /** What verification needs of a repository, or of an evidence file. */

@@ -4,8 +4,8 @@ import { diffTrees, FILE_MODE, fileAt, sameEntry, textAt } from "../../git/trees
 import { type Problem, problem } from "../../messages/errors.ts";
 import { INDEX_ATTRIBUTES, INDEX_FILE, withUnionMerge } from "../../protocol/artifact-index.ts";
 import { isWithin } from "../../protocol/globs.ts";
-import { runFolder } from "../../protocol/layout.ts";
-import { baseOf, type Snapshot } from "../snapshot.ts";
+import { runFolder } from "../../protocol/paths.ts";
+import { baseOf, type Snapshot } from "../store/snapshot.ts";
 import type { History } from "./history.ts";
 
 export interface Merge {

@@ -3,7 +3,7 @@ import { git } from "../../git/process.ts";
 import type { Repository } from "../../git/repository.ts";
 import { diffTrees, folderAt, type Tree } from "../../git/trees.ts";
 import { hasCode, problem } from "../../messages/errors.ts";
-import { isRunId, RUNS_FOLDER } from "../../protocol/layout.ts";
+import { isRunId, RUNS_FOLDER } from "../../protocol/paths.ts";
 import { teamTrailers } from "./history.ts";
 import { refuse } from "./violation.ts";
 

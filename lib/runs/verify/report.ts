@@ -1,5 +1,5 @@
 import type { StoredState } from "../../generated/types.ts";
-import type { Snapshot } from "../snapshot.ts";
+import type { Snapshot } from "../store/snapshot.ts";
 import type { Replayed, SignedEvent } from "./replay.ts";
 
 export interface VerifiedRun {

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { say } from "../../messages/catalogue.ts";
-import type { PickerRole } from "../panel.ts";
+import type { PickerRole } from "../role-picker.ts";
 import { useCopy } from "./parts.tsx";
 
 /** An unfinished mention before the caret. Chinese keyboards give the full-width signs; an address has a letter first. */

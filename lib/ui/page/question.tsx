@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { say } from "../../messages/catalogue.ts";
 import { oneLine, printable } from "../../protocol/text.ts";
-import type { RunView } from "../../runs/board.ts";
+import type { RunView } from "../../runs/views/board.ts";
 import { useSending, write } from "./api.ts";
 import { Mark, Problem } from "./parts.tsx";
 

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { say } from "../../messages/catalogue.ts";
 import { countDone, usageFigures } from "../../messages/figures.ts";
 import { oneLine } from "../../protocol/text.ts";
-import type { RunView } from "../../runs/board.ts";
+import type { RunView } from "../../runs/views/board.ts";
 import { Gate } from "./gate.tsx";
 import type { Place } from "./navigation.ts";
 import { Badge, Command, dateAndTime } from "./parts.tsx";

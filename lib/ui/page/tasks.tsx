@@ -3,7 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import { say } from "../../messages/catalogue.ts";
 import type { TaskState } from "../../protocol/readiness.ts";
 import { folded } from "../../protocol/text.ts";
-import type { RunView } from "../../runs/board.ts";
+import type { RunView } from "../../runs/views/board.ts";
 import { Graph } from "./graph.tsx";
 import { Mark } from "./parts.tsx";
 

@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { say } from "../../messages/catalogue.ts";
 import { timeSpan, usageFigures } from "../../messages/figures.ts";
 import { oneLine } from "../../protocol/text.ts";
-import type { AttemptSpan, RunView } from "../../runs/board.ts";
+import type { AttemptSpan, RunView } from "../../runs/views/board.ts";
 import { linkTo, moveByArrows } from "./navigation.ts";
 import { lookOf, Mark, type State, shortId } from "./parts.tsx";
 import { timeScale } from "./time-scale.ts";

@@ -1,0 +1,79 @@
+import type { Usage } from "../../generated/types.ts";
+import type { Dispatched } from "../../hosts/dispatch/dispatcher.ts";
+import { say, shellWord } from "../../messages/catalogue.ts";
+import { block, lines, paragraphs, table } from "../../messages/text-layout.ts";
+import { addUsage } from "../../protocol/state.ts";
+import { oneLine } from "../../protocol/text.ts";
+import { EXIT, type Output } from "../command.ts";
+import { describeUsage, headline, paintStatus, prospect, taskTable } from "./status.ts";
+
+const MOST_ROWS = 40;
+
+function section(heading: string, rows: string[][], width = 120): string {
+  const more = rows.length > MOST_ROWS && say("report.more", { count: rows.length - MOST_ROWS });
+  return block(
+    heading,
+    lines(table(rows.slice(0, MOST_ROWS).map((row) => row.map((cell) => oneLine(cell, width)))), more),
+  );
+}
+
+function nextSteps(report: Dispatched): string {
+  const { unassigned, run, state, interrupted, tasks } = report;
+  const [first] = unassigned;
+  if (interrupted || state !== "active") return lines(interrupted && say("report.interrupted"), prospect(report));
+  if (!first)
+    return lines(
+      say("report.heldElsewhere", { tasks: tasks.filter((task) => task.state === "claimed").map(({ id }) => id) }),
+      prospect(report),
+    );
+  return lines(
+    // A reason may end with a command, so it is never cut.
+    section(
+      say("report.unassigned"),
+      unassigned.map(({ task, reason }) => [task, reason]),
+      Number.POSITIVE_INFINITY,
+    ),
+    say("hosts.byHand", { command: `team claim ${shellWord(first.task)} --run ${run}` }),
+  );
+}
+
+/** The report that a dispatch ends with. `planning` came before the run, whose record does not hold it. */
+export function dispatchOutput(report: Dispatched, planning?: Usage): Output {
+  const { state, interrupted, files, verdicts, approvals, unresolved, risks } = report;
+  const usage = addUsage(report.usage, planning);
+  const text = (): string =>
+    paragraphs(
+      lines(headline(report), taskTable(report)),
+      section(
+        say("report.files"),
+        files.map(({ path, task, mode }) => [path, task, mode ? "" : say("report.deleted")]),
+      ),
+      section(
+        say("report.verdicts"),
+        verdicts.map(({ task, attempt, outcome, summary }) => [
+          `${task} #${attempt}`,
+          say(`outcome.${outcome}`),
+          summary,
+        ]),
+      ),
+      section(
+        say("report.approvals"),
+        approvals.map(({ task, outcome, by, summary }) => [task, say(`outcome.${outcome}`), by, summary]),
+      ),
+      section(say("report.unresolved"), [
+        ...unresolved.map(({ id, message }) => [id, message]),
+        ...risks.map(({ task, risk }) => [task, risk]),
+      ]),
+      usage && describeUsage(usage),
+      nextSteps(report),
+    );
+  const exit =
+    state === "complete"
+      ? EXIT.done
+      : interrupted
+        ? EXIT.interrupted
+        : state === "cancelled"
+          ? EXIT.failed
+          : EXIT.waiting;
+  return { json: { ...report, planning }, text, paint: paintStatus, exit };
+}

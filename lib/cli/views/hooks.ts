@@ -1,0 +1,17 @@
+import { say } from "../../messages/catalogue.ts";
+import { table } from "../../messages/text-layout.ts";
+import type { HookStatus } from "../../runs/hooks/install.ts";
+
+export function describeHooks({ installed, method, folder }: HookStatus): string {
+  return installed || method === "off" ? say(`hooks.method.${method}`, { folder }) : say("hooks.missing");
+}
+
+export function hookTable({ hooks }: HookStatus): string {
+  return table(
+    hooks.map(({ name, installed, project }) => [
+      name,
+      say(installed ? "hooks.on" : "hooks.off"),
+      project ? say("hooks.project", { path: project }) : "",
+    ]),
+  );
+}

@@ -1,0 +1,25 @@
+import { say } from "../../messages/catalogue.ts";
+import { lines } from "../../messages/text-layout.ts";
+import type { Started, StartOptions } from "../../runs/planning/start.ts";
+import type { Flags, Options } from "../command.ts";
+
+const MOST_NAMED = 10;
+
+export const START_OPTIONS = {
+  "include-dirty": { help: "Take uncommitted changes to the plan's inputs into the run" },
+  manager: { help: "A Manager is starting it on its own, under a standing grant, unless the plan has an instruction" },
+  shared: { value: "REMOTE", optional: true, help: "Publish the run, so that team work can join it from any clone" },
+} as const satisfies Options;
+
+export function startOptionsFrom(flags: Flags<typeof START_OPTIONS>): Omit<StartOptions, "plan"> {
+  return { includeDirty: flags["include-dirty"], manager: flags.manager, shared: flags.shared === "" || flags.shared };
+}
+
+export function startNote({ run, created, dirty, remote }: Started): string {
+  const paths = dirty.length > MOST_NAMED ? [...dirty.slice(0, MOST_NAMED), "…"] : dirty;
+  return lines(
+    say(created ? "start.created" : "start.continued", { run }),
+    remote && say("start.shared", { remote, run }),
+    dirty.length > 0 && say("start.dirty", { paths }),
+  );
+}

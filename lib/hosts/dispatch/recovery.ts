@@ -1,0 +1,27 @@
+import { claimedRecords } from "../../protocol/state.ts";
+import { releaseAttempt } from "../../runs/attempts/release.ts";
+import { type LocalAttempt, localAttempts, saveAttempt } from "../../runs/store/local.ts";
+import { loadRun } from "../../runs/store/snapshot.ts";
+import type { Team } from "../../runs/team.ts";
+import { stopTree, thisProcess } from "../../system/processes.ts";
+import { type AttemptEnd, finishSubmitted, stopAttempt } from "./attempt.ts";
+
+/** Takes over what earlier dispatches left open. The caller holds the run's dispatch lock, so none of them is alive. */
+export async function recoverAttempts(
+  team: Team,
+  run: string,
+  report: (attempt: LocalAttempt, end: AttemptEnd) => void,
+  attempts = localAttempts(team.repo, run),
+): Promise<void> {
+  const open = new Set(claimedRecords((await loadRun(team, run)).state).map((record) => record.open?.handoff));
+  for (const attempt of attempts.filter(({ dispatched }) => dispatched)) {
+    // An orphan must be gone before its task runs again.
+    if (attempt.agent) await stopTree(attempt.agent);
+    if (!attempt.agent && !open.has(attempt.handoff)) continue;
+    saveAttempt(team.repo, attempt, { agent: undefined, holder: thisProcess });
+    const end = attempt.phase === "submitted" ? await finishSubmitted(team, attempt) : await stopAttempt(team, attempt);
+    if (end.kind === "refused")
+      await releaseAttempt(team, attempt, { reason: end.reason, carryOver: true, usage: attempt.usage });
+    report(attempt, end);
+  }
+}

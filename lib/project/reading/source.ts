@@ -1,0 +1,71 @@
+import { readFileSync, statSync } from "node:fs";
+import { type Problem, problem, TeamError } from "../../messages/errors.ts";
+import { type Schema, schemaProblems, tidy } from "../validation.ts";
+
+const MEBIBYTE = 1024 * 1024;
+export const SIZE_LIMITS = { plan: 16 * MEBIBYTE, other: MEBIBYTE };
+export const MOST_NESTING = 64;
+
+/** A file that a person or an agent wrote. */
+export interface Source {
+  /** As it is named in messages. */
+  file: string;
+  text: string;
+}
+
+export function invalidFile(file: string, problems: Problem[]): TeamError {
+  return new TeamError("INVALID_FILE", { file }, { problems: problems.map((each) => ({ file, ...each })) });
+}
+
+export function readSource(path: string, file = path, limit = SIZE_LIMITS.other): Source {
+  const found = statSync(path, { throwIfNoEntry: false });
+  if (!found || found.isDirectory()) throw new TeamError("FILE_MISSING", { file });
+  requireWithin(file, found.size, limit);
+  return decodeSource(file, readFileSync(path), limit);
+}
+
+function requireWithin(file: string, size: number, limit: number): void {
+  if (size > limit) throw invalidFile(file, [problem("TOO_LARGE", { limit: limit / MEBIBYTE })]);
+}
+
+export function decodeSource(file: string, bytes: Uint8Array, limit = SIZE_LIMITS.other): Source {
+  requireWithin(file, bytes.length, limit);
+  try {
+    return { file, text: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
+  } catch {
+    throw invalidFile(file, [problem("NOT_UTF8")]);
+  }
+}
+
+/** JSON or YAML. The YAML parser is loaded only for text that needs it. */
+export async function parseSource(source: Source): Promise<unknown> {
+  let value: unknown;
+  try {
+    value = JSON.parse(source.text);
+  } catch {
+    value = (await import("./yaml.ts")).parseYaml(source);
+  }
+  if (isDeeperThan(MOST_NESTING, value)) throw invalidFile(source.file, [problem("TOO_DEEP", { limit: MOST_NESTING })]);
+  return value;
+}
+
+function isDeeperThan(limit: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return limit === 0 || Object.values(value).some((item) => isDeeperThan(limit - 1, item));
+}
+
+/** Gives problems their file and line, in the order of the file. */
+export async function locate(source: Source, problems: readonly Problem[]): Promise<Problem[]> {
+  if (problems.length === 0) return [];
+  const lineOf = (await import("./yaml.ts")).lineFinder(source.text);
+  return problems
+    .map(({ at = [], ...rest }) => ({ file: source.file, line: lineOf(at), ...rest }))
+    .sort((one, other) => one.line - other.line);
+}
+
+/** A file's value, or an error with all its problems. */
+export async function readDocument<Value>(source: Source, schema: Schema<Value>): Promise<Value> {
+  const value = tidy(await parseSource(source), schema.outline);
+  if (schema.validate(value)) return value;
+  throw invalidFile(source.file, await locate(source, schemaProblems(schema, value)));
+}

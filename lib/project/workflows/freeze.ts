@@ -1,0 +1,51 @@
+import type { FrozenRole, RunHeader } from "../../generated/types.ts";
+import type { Problem } from "../../messages/errors.ts";
+import { problem } from "../../messages/errors.ts";
+import { STATE_FOLDER } from "../../protocol/paths.ts";
+import { suggestion } from "../../protocol/suggest.ts";
+import type { Project } from "../config.ts";
+import { invalidFile } from "../reading/source.ts";
+import { rolesNamed } from "../roles/names.ts";
+import { freezeRole, loadRoster, type Roster } from "../roles/roster.ts";
+import { loadWorkflow, planRules, type Workflow } from "./workflow.ts";
+
+/** The rules compare roles by name, so each name in them must be a role's own. */
+export function workflowRoleProblems({ rules = {}, traits = {}, steps }: Workflow, { roles }: Roster): Problem[] {
+  const known = roles.map(({ name }) => name);
+  const check = (file: string, names: (string | string[] | undefined)[]): Problem[] =>
+    [...new Set(names.flat())]
+      .flatMap((role) => (role === undefined || known.includes(role) ? [] : role))
+      .map((role) => ({
+        file: `${STATE_FOLDER}/${file}`,
+        ...problem("UNKNOWN_ROLE", { role, hint: suggestion(role, known) }),
+      }));
+  return [
+    ...check("workflow.yaml", [
+      rules.advisers,
+      rules.escalation?.to,
+      Object.keys(rules.handoff?.roleFields ?? {}),
+      ...Object.values(traits).flatMap(({ group, optional }) => [group, optional]),
+    ]),
+    ...[...steps].flatMap(([name, step]) =>
+      check(`steps/${name}.yaml`, [step.rules?.owners, step.rules?.calls, step.rules?.discussion]),
+    ),
+  ];
+}
+
+/** The project's workflow as a run keeps it, and the run's roles with the one that decides escalations. */
+export function freezeWorkflow(project: Project, roles: FrozenRole[]): Pick<RunHeader, "roles" | "workflow"> {
+  const workflow = loadWorkflow(project);
+  if (!workflow) return { roles };
+  const roster = loadRoster(project);
+  const problems = workflowRoleProblems(workflow, roster);
+  if (problems.length > 0) throw invalidFile(problems[0]?.file ?? "", [...roster.problems, ...problems]);
+  const receivers = roster.roles.map(({ name, handoff_to }): [string, string[] | null] => [
+    name,
+    handoff_to?.flatMap((each) => rolesNamed(roster, each).map((role) => role.name)) ?? null,
+  ]);
+  const arbiter = roster.roles.find(({ name }) => name === workflow.rules?.escalation?.to);
+  return {
+    roles: arbiter && !roles.some(({ name }) => name === arbiter.name) ? [...roles, freezeRole(arbiter)] : roles,
+    workflow: { ...planRules(workflow), receivers: Object.fromEntries(receivers) },
+  };
+}

@@ -1,0 +1,94 @@
+import { describeChanges } from "../../git/changes.ts";
+import { isAncestor, mergeTrees, resolveCommit } from "../../git/commits.ts";
+import { readHead, readRef } from "../../git/refs.ts";
+import { diffTrees } from "../../git/trees.ts";
+import { TeamError } from "../../messages/errors.ts";
+import { syncObstacles } from "../../protocol/sync.ts";
+import { type Recorded, recordEvent } from "../recording/events.ts";
+import { settle } from "../recording/settle.ts";
+import { isLanded, selectRun } from "../store/selection.ts";
+import { baseOf, type Snapshot } from "../store/snapshot.ts";
+import { type RunOption, requirePerson, type Team } from "../team.ts";
+import { historyOf } from "../verify/history.ts";
+import { leftoverProblems } from "../verify/merges.ts";
+import { type Status, statusOf } from "../views/status.ts";
+
+export interface SyncOptions extends RunOption {
+  /** What to merge in. Default: HEAD if it follows the run's base, else the branch that the run started from. */
+  base?: string;
+}
+
+export interface Synced extends Status {
+  /** False if the run held that commit already. */
+  merged: boolean;
+  /** Each is in the scope of a new task, which comes before all others. */
+  conflicts: string[];
+}
+
+/** Merges the base into the run. Only reviews and approvals whose files it changes are asked again. */
+export async function sync(team: Team, options: SyncOptions = {}): Promise<Synced> {
+  requirePerson(team, "sync");
+  const id = await selectRun(team, options);
+  const { decision, snapshot } = await mergeBase(team, id, (now) => chooseBase(team, now, options.base));
+  const resolver = snapshot.run.tasks.get(`TASK-sync-${snapshot.state.sequence}`);
+  return {
+    ...(await statusOf(team, await settle(team, id))),
+    merged: decision !== undefined,
+    conflicts: (decision && resolver?.write) ?? [],
+  };
+}
+
+async function chooseBase({ repo }: Team, snapshot: Snapshot, named?: string): Promise<string> {
+  const { branch } = snapshot.run.header.base;
+  const head = await readHead(repo);
+  // This is where `land` would merge to.
+  const isOnBase =
+    !named &&
+    head.commit &&
+    !head.ref?.startsWith("refs/heads/team/") &&
+    (await isAncestor(repo, baseOf(snapshot), head.commit));
+  const revision = named ?? (isOnBase || !branch ? "HEAD" : `refs/heads/${branch}`);
+  const commit = await resolveCommit(repo, revision);
+  if (!commit) throw new TeamError("UNKNOWN_REVISION", { revision });
+  return commit;
+}
+
+/** Takes in new commits of the base branch before a person is asked, so that landing does not ask them again. */
+export async function syncIfMoved(team: Team, snapshot: Snapshot): Promise<boolean> {
+  const { repo } = team;
+  const { base, published } = snapshot.run.header;
+  if (!base.branch) return false;
+  // One worker's own branch is not the base of a shared run, and must not be published with it.
+  const commit = published
+    ? await (await import("../shared/link.ts")).sharedBase(team, snapshot.state.run, base.branch)
+    : await readRef(repo, `refs/heads/${base.branch}`);
+  if (!commit || commit === baseOf(snapshot) || !(await isAncestor(repo, baseOf(snapshot), commit))) return false;
+  const { decision } = await mergeBase(team, snapshot.state.run, async ({ run, state }) =>
+    syncObstacles(run, state).length === 0 ? commit : undefined,
+  );
+  return decision !== undefined;
+}
+
+function mergeBase(
+  team: Team,
+  id: string,
+  choose: (snapshot: Snapshot) => Promise<string | undefined>,
+): Promise<Recorded> {
+  const { repo } = team;
+  return recordEvent(team, id, async (now) => {
+    if (await isLanded(team, now)) throw new TeamError("RUN_LANDED", { run: id });
+    const base = await choose(now);
+    if (!base || (await isAncestor(repo, base, now.tip))) return undefined;
+    const { tree, conflicts } = await mergeTrees(repo, now.tip, base);
+    const problems = await leftoverProblems(historyOf(repo), now, { base, tree, conflicts });
+    if (problems.length > 0) throw new TeamError("BASE_REWRITTEN", { base: baseOf(now) }, { problems });
+    const conflicted = new Set(conflicts);
+    const tracked = (await diffTrees(repo.objects, now.tree, tree)).filter(
+      ({ path }) => now.state.files.has(path) || conflicted.has(path),
+    );
+    return {
+      event: { type: "sync", base, changes: await describeChanges(repo.objects, tree, tracked), conflicts },
+      merge: { commit: base, tree },
+    };
+  });
+}

@@ -1,0 +1,77 @@
+import { treeOf } from "../../git/commits.ts";
+import { type Problem, TeamError } from "../../messages/errors.ts";
+import { requireOwnProject } from "../../project/config.ts";
+import { compileRun, type Run } from "../../protocol/graph.ts";
+import { revisionOf } from "../../protocol/replan.ts";
+import { recordOf } from "../../protocol/state.ts";
+import { recordEvent } from "../recording/events.ts";
+import { settle } from "../recording/settle.ts";
+import { isLanded, openRun } from "../store/selection.ts";
+import { commitOfEvent, type Snapshot } from "../store/snapshot.ts";
+import { type RunOption, requirePerson, type Team } from "../team.ts";
+import { type Status, statusOf } from "../views/status.ts";
+import { type PlanInput, planSource, readPlan } from "./plan-input.ts";
+
+export interface ReplanOptions extends RunOption {
+  plan: PlanInput;
+  /** The person's words and where they gave them. Needed if the new plan asks less. */
+  quote?: string;
+  ref?: string;
+  /** Records nothing. */
+  dryRun?: boolean;
+}
+
+export interface Replanned extends Status {
+  added: string[];
+  removed: string[];
+  changed: string[];
+  /** Tasks whose result or open attempt is given up. Their changes leave the tip and stay in history. */
+  superseded: string[];
+  /** Why a person's words are needed, if they are. */
+  concessions: Problem[];
+  recorded: boolean;
+}
+
+type Effect = Omit<Replanned, keyof Status | "recorded">;
+
+/** Gives a run a new plan. Unchanged tasks keep their results, unless they follow a changed one. */
+export async function replan(team: Team, options: ReplanOptions): Promise<Replanned> {
+  requirePerson(team, "replan");
+  const project = await requireOwnProject(team.repo, team.checkout);
+  const source = planSource(team, options.plan);
+  const id = (await openRun(team, options)).state.run;
+  const [quote, ref] = [options.quote, options.ref].map((text) => (text?.trim() ? text : undefined));
+  let effect: Effect | undefined;
+  const { snapshot, decision } = await recordEvent(team, id, async (now) => {
+    if (await isLanded(team, now)) throw new TeamError("RUN_LANDED", { run: id });
+    const { header } = now.run;
+    const { plan, roles } = await readPlan(team, source, {
+      project,
+      tree: await inputTree(team, now),
+      artifacts: header.artifacts,
+      frozen: header.roles,
+    });
+    // Compared and decided on in the form that is stored.
+    const proposed = JSON.parse(
+      JSON.stringify({ header: { ...header, roles }, plan: { instruction: now.run.plan.instruction, ...plan } }),
+    );
+    effect = effectOf(now, proposed);
+    const isSame = process
+      .getBuiltinModule("node:util")
+      .isDeepStrictEqual(proposed.plan, JSON.parse(JSON.stringify(now.run.plan)));
+    return options.dryRun || isSame ? undefined : { event: { type: "replan", quote, ref }, proposed };
+  });
+  const after = options.dryRun ? snapshot : await settle(team, id);
+  return { ...(await statusOf(team, after)), ...(effect as Effect), recorded: decision !== undefined };
+}
+
+/** Inputs are looked up where the run began, so that a folder names the same files as it did then. */
+async function inputTree(team: Team, snapshot: Snapshot): Promise<string> {
+  return treeOf(team.repo.objects, snapshot.state.syncedTo ?? (await commitOfEvent(team, snapshot, 0)));
+}
+
+function effectOf({ run, state }: Snapshot, { header, plan }: Pick<Run, "header" | "plan">): Effect {
+  const { affected, ...revision } = revisionOf(run, state, compileRun(header, plan, run.added));
+  const superseded = affected.filter((id) => recordOf(state, id).done ?? recordOf(state, id).open);
+  return { ...revision, superseded };
+}

@@ -1,0 +1,95 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { treeOf } from "../../git/commits.ts";
+import { git } from "../../git/process.ts";
+import { diffTrees, editTree, fileAt, sameEntry } from "../../git/trees.ts";
+import { checkOut, readIntoIndex, removeWorktree, type Worktree } from "../../git/worktrees.ts";
+import type { ObjectWriter } from "../../git/writer.ts";
+import { loadProject, worktreeFolder } from "../../project/config.ts";
+import { isGlob } from "../../protocol/globs.ts";
+import { type Task, taskOf } from "../../protocol/graph.ts";
+import { resultPath, sheetPath, workRef } from "../../protocol/paths.ts";
+import { pathProblem } from "../../protocol/scope.ts";
+import { recordOf } from "../../protocol/state.ts";
+import { ATTEMPT_MARKER, type LocalAttempt, logPath, saveAttempt } from "../store/local.ts";
+import type { Snapshot } from "../store/snapshot.ts";
+import type { Team } from "../team.ts";
+import { runSetup } from "./checks.ts";
+import { copyIncluded } from "./copy-list.ts";
+import { provideHooks } from "./project-hooks.ts";
+import { savedWork } from "./saved-work.ts";
+import { editsFrom, noteLitter } from "./work.ts";
+
+/** Makes an attempt's worktree at its claim and gets it ready. `reuse` is a worktree whose work was delivered. */
+export async function prepareWorktree(
+  team: Team,
+  writer: ObjectWriter,
+  snapshot: Snapshot,
+  attempt: LocalAttempt,
+  reuse?: string,
+): Promise<string> {
+  const { repo } = team;
+  const { run, state } = snapshot;
+  const task = taskOf(run, attempt.task);
+  const project = await loadProject(team.checkout);
+  const commit = attempt.commit as string;
+  const path = join(worktreeFolder(project), state.run, `${attempt.task}.${attempt.attempt}`);
+  // Left by a claim that was cut short, before any agent was told of it.
+  if (attempt.worktree === path && existsSync(path)) await removeWorktree(repo, path);
+  saveAttempt(repo, attempt, { worktree: path, litter: undefined });
+  const sparse = task.isolate ? sparsePatterns(snapshot, task, attempt) : undefined;
+  const worktree = await checkOut(repo, { path, commit, ref: workRef(state.run, attempt), sparse, reuse });
+  writeFileSync(join(worktree.gitDir, ATTEMPT_MARKER), `${state.run} ${attempt.handoff}\n`);
+  mkdirSync(dirname(join(path, resultPath(run.header, attempt))), { recursive: true });
+  if (!sparse) attempt.copied = await copyIncluded(team, worktree);
+  if (project.config.worktrees?.setup && !sparse) {
+    await runSetup(team, project, worktree, logPath(repo, state.run, attempt));
+    await noteLitter(team, writer, attempt, worktree, await treeOf(repo.objects, commit), () => true);
+  }
+  // After the set-up, since installing packages lets husky and lefthook rewrite the hooks.
+  await provideHooks(team, writer, worktree);
+  if (recordOf(state, task.id).carryOver) await carryOver(team, writer, snapshot, attempt, worktree);
+  return path;
+}
+
+/** An isolated task sees its sheet, its pins and what it may write. */
+function sparsePatterns({ run, state }: Snapshot, task: Task, attempt: LocalAttempt): string[] {
+  const pinned = (recordOf(state, task.id).open?.pins ?? []).map(({ path }) => path);
+  const literal = (path: string): string => `/${path.replace(/[\\[\]*? ]/g, "\\$&")}`;
+  // Git's patterns have no braces, so those widen to all below them.
+  const glob = (pattern: string): string => `/${pattern.replace(/[^/]*\{.*/s, "**").replace(/[\\[\] ]/g, "\\$&")}`;
+  const scope = task.write
+    .filter((pattern) => !pattern.startsWith("!"))
+    .map((pattern) => (isGlob(pattern) ? glob(pattern) : literal(pattern)));
+  return [
+    ...[sheetPath(run.header, attempt), resultPath(run.header, attempt), ...pinned, ...task.outputs].map(literal),
+    ...scope,
+  ];
+}
+
+/** Brings back the interrupted attempt's edits, where they are in scope and the tip has not changed the file. */
+async function carryOver(
+  { repo }: Team,
+  writer: ObjectWriter,
+  { run, state }: Snapshot,
+  attempt: LocalAttempt,
+  worktree: Worktree,
+): Promise<void> {
+  const { objects } = repo;
+  const tree = await treeOf(objects, attempt.commit as string);
+  const saved = await savedWork(repo, { run, tree }, attempt);
+  if (!saved) return;
+  const task = taskOf(run, attempt.task);
+  const fork = await git(repo, ["merge-base", saved.commit, attempt.commit as string]);
+  const untouchable = new Set([...(attempt.copied ?? []), ...(attempt.litter ?? []).map(([path]) => path)]);
+  const kept = [];
+  for (const difference of await diffTrees(objects, await treeOf(objects, fork), await treeOf(objects, saved.commit))) {
+    const { path, before } = difference;
+    const applies =
+      !untouchable.has(path) &&
+      !pathProblem(run, state, task, path) &&
+      sameEntry(before, await fileAt(objects, tree, path));
+    if (applies) kept.push(difference);
+  }
+  if (kept.length > 0) await readIntoIndex(worktree, await editTree(writer, tree, editsFrom(kept)), tree);
+}

@@ -1,0 +1,33 @@
+import { basename } from "node:path";
+import { say } from "../messages/catalogue.ts";
+import { hasProject, loadProject } from "../project/config.ts";
+import { loadRoster, mentionOf } from "../project/roles/roster.ts";
+import { oneLine } from "../protocol/text.ts";
+import type { Team } from "../runs/team.ts";
+import { htmlDocument } from "./html-document.ts";
+
+/** All that the picker knows of a role. Prompts stay out of a file that may be passed around. */
+export interface PickerRole {
+  name: string;
+  /** What the picker inserts. It names this role and no other. */
+  mention: string;
+  aliases: string[];
+  description: string;
+}
+
+export async function pickerRoles({ checkout }: Team): Promise<PickerRole[]> {
+  const { roles } = loadRoster(hasProject(checkout) ? await loadProject(checkout) : { root: checkout });
+  return roles.map((role) => ({
+    name: oneLine(role.name),
+    mention: mentionOf(role),
+    aliases: role.aliases.map((alias) => oneLine(alias)),
+    description: oneLine(role.description ?? "", 200),
+  }));
+}
+
+/** The role picker as one file, which can reach no network. */
+export async function rolePanel(team: Team): Promise<string> {
+  const project = basename(team.checkout);
+  const data = { project, roles: await pickerRoles(team) };
+  return htmlDocument({ title: `${say("picker.title")} · ${project}`, script: "panel", data });
+}
