@@ -23,7 +23,21 @@ jobs:
       - name: Install team
         # Outside the checkout, so that the pull request's .npmrc has no say in what judges it.
         working-directory: ${{ runner.temp }}
-        run: npm install --global --ignore-scripts team-orchestrator@0.1
+        env:
+          # Fill in both: the URL that you cloned team from, and the full id of a commit that you trust.
+          SOURCE_URL: ""
+          SOURCE_COMMIT: ""
+        run: |
+          if [[ -z $SOURCE_URL || ! $SOURCE_COMMIT =~ ^[0-9a-f]{40}$ ]]; then
+            echo "::error::Set SOURCE_URL, and SOURCE_COMMIT to a full commit id, in this workflow's Install team step."
+            exit 1
+          fi
+          git init --quiet team
+          cd team
+          git fetch --quiet --depth 1 -- "$SOURCE_URL" "$SOURCE_COMMIT"
+          git checkout --quiet --detach "$SOURCE_COMMIT"
+          npm ci --include=dev
+          npm install --global --ignore-scripts .
       - name: Verify the runs that this pull request brings
         env:
           BASE: ${{ github.base_ref }}

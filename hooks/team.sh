@@ -13,7 +13,7 @@ team_run() {
     PATH=$PATH:${team_node%/*} "$team_script" git-hook -- "$@"
   elif [ -f "$team_notes" ]; then
     echo "error: team judges the commits in this worktree, and cannot be found." >&2
-    echo "hint: Install it: npm install --global team-orchestrator" >&2
+    echo "hint: Install it from its clone: npm ci && npm install --global ." >&2
     return 1
   fi
 }
