@@ -1,6 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { build, type InputOptions, type RolldownOutput } from "rolldown";
+import { resolve } from "node:path";
+import { build, type CodeSplittingGroup, type InputOptions, type RolldownOutput } from "rolldown";
 import manifest from "../../package.json" with { type: "json" };
+import { writeBytecode } from "./bytecode.ts";
 import { generate } from "./generate.ts";
 import { thirdPartyNotices } from "./notices.ts";
 
@@ -25,20 +27,47 @@ export const commands = new Map<string, () => Promise<{ command: Command }>>([\n
   );
 }
 
-/** CommonJS, because starting Node's ES module loader costs a quarter of a bare start. */
-function buildCli(): Promise<RolldownOutput> {
-  return build({
-    ...shared,
-    input: { team: "lib/cli/main.ts" },
-    output: {
-      dir: "dist/cli",
-      format: "cjs",
-      entryFileNames: "[name].cjs",
-      chunkFileNames: "[name]-[hash].cjs",
-      dynamicImportInCjs: false,
-      minify: { mangle: false },
+/** Agents call these all the time, in this order of frequency. */
+const HOT_COMMANDS = [["status", "next"], ["claim"], ["finish"]];
+
+/** One chunk for what each group of hot commands adds, since every file that is loaded has a fixed cost. */
+function hotPath(): CodeSplittingGroup {
+  let chunkOf: Map<string, string> | undefined;
+  return {
+    includeDependenciesRecursively: false,
+    name(id, context) {
+      chunkOf ??= hotChunks((module) => context.getModuleInfo(module)?.importedIds ?? []);
+      return chunkOf.get(id);
     },
-  });
+  };
+}
+
+function hotChunks(importsOf: (id: string) => string[]): Map<string, string> {
+  const chunkOf = new Map<string, string>();
+  const assign = (id: string, chunk: string): void => {
+    if (chunkOf.has(id)) return;
+    chunkOf.set(id, chunk);
+    for (const imported of importsOf(id)) assign(imported, chunk);
+  };
+  for (const imported of importsOf(resolve("lib/cli/main.ts"))) assign(imported, "base");
+  for (const names of HOT_COMMANDS) for (const name of names) assign(resolve(`lib/cli/commands/${name}.ts`), `hot-${names[0]}`);
+  return chunkOf;
+}
+
+/** CommonJS, because Node's ES module loader slows every start. */
+async function buildCli(): Promise<RolldownOutput> {
+  const output = {
+    dir: "dist/cli",
+    format: "cjs",
+    entryFileNames: "[name].cjs",
+    chunkFileNames: "[name]-[hash].cjs",
+    dynamicImportInCjs: false,
+    minify: { mangle: false },
+  } as const;
+  const chunks = await build({ ...shared, input: "lib/cli/main.ts", preserveEntrySignatures: false, output: { ...output, codeSplitting: { groups: [hotPath()] } } });
+  writeBytecode(output.dir, chunks);
+  await build({ ...shared, input: { team: "lib/cli/launch.ts" }, output });
+  return chunks;
 }
 
 function buildLibrary(): Promise<RolldownOutput> {

@@ -56,11 +56,12 @@ export class GitObjects implements ObjectReader {
 
   #readLoose(oid: string): Buffer | undefined {
     const path = this.loosePath(oid);
-    if ((statSync(path, { throwIfNoEntry: false })?.size ?? LOOSE_LIMIT) >= LOOSE_LIMIT) return undefined;
+    const size = statSync(path, { throwIfNoEntry: false })?.size ?? LOOSE_LIMIT;
+    if (size >= LOOSE_LIMIT) return undefined;
+    // Room for the usual ratio, so that the output needs no joining.
+    const options = { chunkSize: Math.min(Math.max(size * 8, 1024), LOOSE_LIMIT), maxOutputLength: LOOSE_LIMIT };
     try {
-      const stored = process
-        .getBuiltinModule("node:zlib")
-        .inflateSync(readFileSync(path), { maxOutputLength: LOOSE_LIMIT });
+      const stored = process.getBuiltinModule("node:zlib").inflateSync(readFileSync(path), options);
       return stored.subarray(stored.indexOf(0) + 1);
     } catch {
       // Packed this instant, too large or damaged: git knows which.

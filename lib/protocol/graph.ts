@@ -24,11 +24,16 @@ export interface Run extends Graph {
   added: TaskSpec[];
 }
 
+/** Most tasks leave most lists out, and a plan may have 10,000 tasks. */
+const NONE = Object.freeze([]) as never[];
+
 function withDefaults(spec: TaskSpec): Task {
-  const { kind = "work", needs = [], inputs = [], outputs = [], write = [], checks = [], reviews = [], when } = spec;
-  const allNeeds = [...needs, ...reviews, ...(when?.task ? [when.task] : [])];
+  const { kind = "work", inputs = NONE, outputs = NONE, write = NONE, checks = NONE, reviews = NONE, when } = spec;
+  const { needs: named = NONE } = spec;
+  const isPlain = named.length < 2 && reviews.length === 0 && !when;
+  const needs = isPlain ? named : [...new Set([...named, ...reviews, ...(when?.task ? [when.task] : [])])];
   // A spread would give each task a shape of its own, and slow every loop over a large plan.
-  return Object.assign({}, spec, { kind, inputs, outputs, write, checks, reviews, needs: [...new Set(allNeeds)] });
+  return Object.assign({ kind, inputs, outputs, write, checks, reviews, needs }, spec, { kind, needs });
 }
 
 export function buildGraph(specs: readonly TaskSpec[]): Graph {

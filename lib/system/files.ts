@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, unlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, statSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileFailure, hasCode } from "../messages/errors.ts";
 
@@ -13,7 +13,8 @@ export function ifPresent<Value>(read: () => Value): Value | undefined {
 }
 
 export function readIfPresent(path: string): string | undefined {
-  return ifPresent(() => readFileSync(path, "utf8"));
+  // Most files that are looked for are absent, and an error costs more than a look.
+  return ifPresent(() => statSync(path, { throwIfNoEntry: false }) && readFileSync(path, "utf8"));
 }
 
 export function namesIn(folder: string): string[] {

@@ -1,0 +1,18 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
+import type { RolldownOutput } from "rolldown";
+import { bytecodeFolder, wrapChunk } from "../cli/bytecode.ts";
+
+/** Compiles every function of every chunk ahead, for lib/cli/launch.ts. */
+export function writeBytecode(chunks: string, { output }: RolldownOutput): void {
+  const folder = bytecodeFolder(chunks);
+  mkdirSync(folder);
+  for (const chunk of output.filter((each) => each.type === "chunk")) {
+    setFlagsFromString("--no-lazy");
+    const script = new Script(wrapChunk(chunk.code), { filename: chunk.fileName });
+    // V8 accepts bytecode only under the flags that it was saved with.
+    setFlagsFromString("--lazy");
+    writeFileSync(`${folder}/${chunk.fileName}`, script.createCachedData());
+  }
+}
