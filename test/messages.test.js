@@ -3,7 +3,20 @@ import { test } from "node:test";
 import { tsImport } from "tsx/esm/api";
 import { started, work } from "./support/sandbox.js";
 
-const load = (path) => tsImport(`../lib/messages/${path}.ts`, import.meta.url);
+async function load(path) {
+  const { areas } = await tsImport(`../lib/messages/${path}.ts`, import.meta.url);
+  const merged = (kind) => {
+    const entries = areas.flatMap((area) => Object.entries(area[kind]));
+    assert.deepEqual(
+      entries.filter(([key], index) => entries.findIndex(([other]) => other === key) !== index),
+      [],
+      "keys used twice",
+    );
+    return Object.fromEntries(entries);
+  };
+  return { errors: merged("errors"), phrases: merged("phrases") };
+}
+
 const placeholders = (text) =>
   [
     ...new Set(

@@ -80,6 +80,11 @@ export class ObjectWriter {
     return oid;
   }
 
+  /** Keeps a blob readable without a git process, though housekeeping has packed it. */
+  async unpack(oid: string): Promise<void> {
+    if (!existsSync(this.objects.loosePath(oid))) await this.write("blob", await this.objects.read(oid));
+  }
+
   async file(content: string | Buffer, mode = FILE_MODE): Promise<Entry> {
     return { mode, oid: await this.write("blob", Buffer.from(content)) };
   }

@@ -1,7 +1,12 @@
 import * as english from "./en/index.ts";
 
-export type Errors = typeof english.errors;
-export type Phrases = typeof english.phrases;
+type Area = (typeof english.areas)[number];
+type AllOf<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+
+export type Errors = AllOf<Area["errors"]>;
+export type Phrases = AllOf<Area["phrases"]>;
 export type ErrorCode = keyof Errors;
 export type PhraseKey = keyof Phrases;
 export type Language = "en" | "zh";
@@ -17,7 +22,13 @@ export type PhraseArguments<Key extends PhraseKey> = [Placeholders<Phrases[Key]>
 /** The same keys as an English area, in another language. */
 export type Translation<Area> = { [Key in keyof Area]: Area[Key] extends string ? string : readonly [string, string] };
 
-let catalogue: { errors: Translation<Errors>; phrases: Translation<Phrases> } = english;
+interface Messages {
+  errors: Record<string, readonly [string, string]>;
+  phrases: Record<string, string>;
+}
+
+/** Searched in turn: merging them would cost every command a tenth of a Node start. */
+let areas: readonly Messages[] = english.areas;
 let current: Language = "en";
 
 /** `TEAM_LANG` first, then the locale in POSIX order. */
@@ -27,7 +38,7 @@ export function languageOf(env: Record<string, string | undefined>): Language {
 }
 
 export async function useLanguage(language: Language): Promise<void> {
-  catalogue = language === "zh" ? await import("./zh/index.ts") : english;
+  ({ areas } = language === "zh" ? await import("./zh/index.ts") : english);
   current = language;
 }
 
@@ -36,11 +47,12 @@ export function currentLanguage(): Language {
 }
 
 export function say<Key extends PhraseKey>(key: Key, ...[values]: PhraseArguments<Key>): string {
-  return fill(catalogue.phrases[key as PhraseKey], values ?? {}, false);
+  const template = areas.find(({ phrases }) => key in phrases)?.phrases[key] as string;
+  return values ? fill(template, values, false) : template;
 }
 
 export function explain(code: ErrorCode, values: Record<string, Value>): { summary: string; action: string } {
-  const [summary, action] = catalogue.errors[code];
+  const [summary = "", action = ""] = areas.find(({ errors }) => code in errors)?.errors[code] ?? [];
   return { summary: fill(summary, values, false), action: fill(action, values, true) };
 }
 

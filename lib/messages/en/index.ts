@@ -10,29 +10,4 @@ import * as ui from "./ui.ts";
 import * as verify from "./verify.ts";
 import * as workflow from "./workflow.ts";
 
-export const errors = {
-  ...core.errors,
-  ...doctor.errors,
-  ...plans.errors,
-  ...verify.errors,
-  ...hooks.errors,
-  ...hosts.errors,
-  ...setup.errors,
-  ...roles.errors,
-  ...workflow.errors,
-  ...shared.errors,
-  ...ui.errors,
-} as const;
-export const phrases = {
-  ...core.phrases,
-  ...doctor.phrases,
-  ...plans.phrases,
-  ...verify.phrases,
-  ...hooks.phrases,
-  ...hosts.phrases,
-  ...setup.phrases,
-  ...roles.phrases,
-  ...workflow.phrases,
-  ...shared.phrases,
-  ...ui.phrases,
-} as const;
+export const areas = [core, doctor, hooks, hosts, plans, roles, setup, shared, ui, verify, workflow];

@@ -13,6 +13,7 @@ import {
   type TaskState,
 } from "../../protocol/readiness.ts";
 import { addUsage } from "../../protocol/state.ts";
+import { logPath, readAttempt } from "../store/local.ts";
 import { isLanded, openRun } from "../store/selection.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import type { RunOption, Team } from "../team.ts";
@@ -31,6 +32,9 @@ export interface TaskStatus {
   stale?: string[];
   /** Who holds the claim. */
   by?: string;
+  /** Where its attempt is and what its agent printed, if it was claimed on this machine. */
+  worktree?: string;
+  log?: string;
   /** The digest that a waiting gate's answer names. */
   pins?: string;
 }
@@ -68,6 +72,8 @@ export async function statusOf(team: Team, snapshot: Snapshot): Promise<Status> 
     const { id, kind, goal, needs } = task;
     const { state: standing, wait, stale } = readiness(task);
     const record = state.tasks.get(id);
+    const local =
+      standing === "claimed" && record?.open ? readAttempt(team.repo, state.run, record.open.handoff) : undefined;
     return {
       id,
       state: standing,
@@ -79,6 +85,8 @@ export async function statusOf(team: Team, snapshot: Snapshot): Promise<Status> 
       wait: wait && { why: wait.why, on: wait.on, reason: describeWait(wait) },
       stale,
       by: standing === "claimed" ? record?.open?.by : undefined,
+      worktree: local?.worktree,
+      log: local?.dispatched ? logPath(team.repo, state.run, local) : undefined,
       pins: standing === "waiting" ? digestOf(record?.open?.pins ?? []) : undefined,
     };
   });
