@@ -50,7 +50,8 @@ function hotChunks(importsOf: (id: string) => string[]): Map<string, string> {
     for (const imported of importsOf(id)) assign(imported, chunk);
   };
   for (const imported of importsOf(resolve("lib/cli/main.ts"))) assign(imported, "base");
-  for (const names of HOT_COMMANDS) for (const name of names) assign(resolve(`lib/cli/commands/${name}.ts`), `hot-${names[0]}`);
+  for (const names of HOT_COMMANDS)
+    for (const name of names) assign(resolve(`lib/cli/commands/${name}.ts`), `hot-${names[0]}`);
   return chunkOf;
 }
 
@@ -64,7 +65,12 @@ async function buildCli(): Promise<RolldownOutput> {
     dynamicImportInCjs: false,
     minify: { mangle: false },
   } as const;
-  const chunks = await build({ ...shared, input: "lib/cli/main.ts", preserveEntrySignatures: false, output: { ...output, codeSplitting: { groups: [hotPath()] } } });
+  const chunks = await build({
+    ...shared,
+    input: "lib/cli/main.ts",
+    preserveEntrySignatures: false,
+    output: { ...output, codeSplitting: { groups: [hotPath()] } },
+  });
   writeBytecode(output.dir, chunks);
   await build({ ...shared, input: { team: "lib/cli/launch.ts" }, output });
   return chunks;

@@ -17,7 +17,13 @@ function load(name: string): unknown {
   // Under another Node than the build's there is no bytecode, and the source is compiled as usual.
   const bytecode = folder + name.slice(1);
   const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
-  new Script(source, { filename, cachedData }).runInThisContext()(chunk.exports, load, chunk, filename, import.meta.dirname);
+  new Script(source, { filename, cachedData }).runInThisContext()(
+    chunk.exports,
+    load,
+    chunk,
+    filename,
+    import.meta.dirname,
+  );
   return chunk.exports;
 }
 

@@ -55,6 +55,8 @@ export class GitObjects implements ObjectReader {
   }
 
   #readLoose(oid: string): Buffer | undefined {
+    // While git is being asked anyway, the objects are likely packed, and it finds loose ones too.
+    if (this.#batch?.isBusy) return undefined;
     const path = this.loosePath(oid);
     const size = statSync(path, { throwIfNoEntry: false })?.size ?? LOOSE_LIMIT;
     if (size >= LOOSE_LIMIT) return undefined;
@@ -98,6 +100,10 @@ class Batch {
     this.#child.stdin.on("error", () => {});
     this.#child.on("error", (cause) => this.#fail(spawnFailure(cause)));
     this.#child.on("close", () => this.#fail(gitFailure(args, stderr)));
+  }
+
+  get isBusy(): boolean {
+    return this.#queue.length > 0;
   }
 
   ask(request: Request): void {

@@ -24,8 +24,9 @@ export interface Difference {
   after?: Entry;
 }
 
-export const nameKey = (name: string): string => Buffer.from(name).toString("latin1");
-export const nameOf = (key: string): string => Buffer.from(key, "latin1").toString();
+const isAscii = (text: string): boolean => !/[\u0080-\uffff]/.test(text);
+export const nameKey = (name: string): string => (isAscii(name) ? name : Buffer.from(name).toString("latin1"));
+export const nameOf = (key: string): string => (isAscii(key) ? key : Buffer.from(key, "latin1").toString());
 
 const caches = new WeakMap<ObjectReader, Map<string, Tree>>();
 

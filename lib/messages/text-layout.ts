@@ -12,8 +12,11 @@ export function indent(text: string): string {
 export function table(rows: readonly (readonly string[])[]): string {
   const measure = rows.join().search(WIDE) < 0 ? (cell: string): number => cell.length : widthOf;
   const widths: number[] = [];
-  for (const row of rows) for (let column = 0; column < row.length; column++) widths[column] = Math.max(widths[column] ?? 0, measure(row[column] as string));
-  const pad = (cell: string, column: number): string => cell.padEnd((widths[column] ?? 0) - measure(cell) + cell.length);
+  for (const row of rows)
+    for (let column = 0; column < row.length; column++)
+      widths[column] = Math.max(widths[column] ?? 0, measure(row[column] as string));
+  const pad = (cell: string, column: number): string =>
+    cell.padEnd((widths[column] ?? 0) - measure(cell) + cell.length);
   return rows.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
 }
 

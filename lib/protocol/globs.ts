@@ -41,6 +41,8 @@ const compiled = new Map<string, RegExp>();
 /** A pattern without wildcards names a file, or a folder and all that is in it. */
 export function matches(pattern: string, path: string): boolean {
   if (!isGlob(pattern)) return isWithin(path, pattern);
+  // The usual scope, a whole folder, needs no compiling.
+  if (pattern.endsWith("/**") && !isGlob(pattern.slice(0, -3))) return isWithin(path, pattern.slice(0, -3));
   let regex = compiled.get(pattern);
   if (!regex) {
     const escaped = pattern.replace(/[[\]()|"]/g, "\\$&");
