@@ -37,6 +37,31 @@ function childOf(outline: Outline | undefined, key: string | number): Outline | 
   return typeof outline?.additionalProperties === "object" ? outline.additionalProperties : undefined;
 }
 
+/** Lists of paths or names. A comma in any other list's item belongs to a sentence or a command. */
+const NAME_LISTS = new Set(
+  `needs reviews advises inputs outputs write changed paths scope shared files traits among if unless includes owners
+  returnsTo calls discussion after before followedBy advisers group optional`.split(/\s+/),
+);
+
+/** `src/**, lib/**` without brackets is one string to YAML. A comma in `{a,b}` divides nothing. */
+function itemsIn(text: string): string[] {
+  const items = [""];
+  let depth = 0;
+  for (const sign of text) {
+    if (sign === "{") depth++;
+    else if (sign === "}" && depth > 0) depth--;
+    if (depth === 0 && ",，、\n".includes(sign)) items.push("");
+    else items[items.length - 1] += sign;
+  }
+  const filled = items.filter((item) => item.trim());
+  return filled.length > 0 ? filled : [""];
+}
+
+function tidyKey(outline: Outline, key: string, value: unknown): unknown {
+  const isList = typeof value === "string" && NAME_LISTS.has(key) && outline.properties?.[key]?.type === "array";
+  return tidy(isList ? itemsIn(value) : value, childOf(outline, key));
+}
+
 /** Reads a value as its writer plainly meant it: any letter case, stray blanks, one item for a list, an empty key. */
 export function tidy(value: unknown, outline: Outline | undefined): unknown {
   if (!outline || value === null) return value;
@@ -44,7 +69,7 @@ export function tidy(value: unknown, outline: Outline | undefined): unknown {
     return (Array.isArray(value) ? value : [value]).map((item) => tidy(item, outline.items));
   if (isRecord(value)) {
     const entries = Object.entries(value).filter(([, item]) => item !== null && item !== undefined);
-    return Object.fromEntries(entries.map(([key, item]) => [key, tidy(item, childOf(outline, key))]));
+    return Object.fromEntries(entries.map(([key, item]) => [key, tidyKey(outline, key, item)]));
   }
   if (typeof value === "object") return value;
   const text = String(value).trim();

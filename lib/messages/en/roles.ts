@@ -122,4 +122,6 @@ export const phrases = {
   "review.clean": "No open issues. Files reviewed: {count}.",
 
   ROLE_FILE_EMPTY: "The file is empty. Describe the role in it, or delete it.",
+  CUT_BY_COMMENT:
+    "YAML would drop the end of {key} from the # on. Put quotes around the value, or a space after # if it is a comment.",
 } as const;

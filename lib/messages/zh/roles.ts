@@ -106,4 +106,5 @@ export const phrases: Translation<typeof english.phrases> = {
   "review.clean": "没有未解决的问题。已复核 {count} 个文件。",
 
   ROLE_FILE_EMPTY: "文件是空的。请写入角色说明，或删除它。",
+  CUT_BY_COMMENT: "YAML 会丢弃 {key} 中从 # 开始的内容。请给该值加上引号；如果确是注释，请在 # 后加一个空格。",
 };

@@ -1,9 +1,13 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
+import { type Document, isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import { type Problem, problem } from "../../messages/errors.ts";
 import { invalidFile, MOST_NESTING, type Source } from "./source.ts";
 
 /** Enough for each of 10,000 tasks to use two anchors, and far short of an expansion bomb. */
 const MOST_ALIASES = 20_000;
+
+/** In these, `Fix issue #12` would lose its end to a comment. */
+const PROSE_KEYS = new Set(["goal", "instruction", "acceptance"]);
+const GLUED_COMMENT = /[ \t]+#[\p{L}\p{N}]/uy;
 
 function parse(text: string): { document: Document; lineAt: (offset: number) => number } {
   const lineCounter = new LineCounter();
@@ -29,7 +33,11 @@ export function parseYaml({ file, text }: Source): unknown {
     Alias(_key, { source, range }) {
       if (/[*/.]/.test(source)) problems.push({ ...problem("NEEDS_QUOTES"), line: lineAt(range?.[0] ?? 0) });
     },
-    Scalar(_key, node) {
+    Scalar(_key, node, path) {
+      GLUED_COMMENT.lastIndex = node.range?.[1] ?? 0;
+      const key = node.type === "PLAIN" && GLUED_COMMENT.test(text) && String(path.findLast(isPair)?.key);
+      if (key && PROSE_KEYS.has(key))
+        problems.push({ ...problem("CUT_BY_COMMENT", { key }), line: lineAt(GLUED_COMMENT.lastIndex) });
       // `id: 1.10` and `goal: 007` keep their spelling.
       if (typeof node.value === "number" && node.source !== String(node.value)) node.value = node.source;
     },

@@ -90,6 +90,8 @@ function entriesOf(source: Source): Entry[] {
     // Taken for more of the line above, it would leave the agent with every tool.
     else if (isLimit && current?.value && !/^["'|>]/.test(current.value))
       refuse(source, index + 1, problem("KEY_INDENTED", { key }));
+    else if (key && ownKey(key) && current && LIST_KEYS.has(current.key))
+      refuse(source, index + 1, problem("KEY_INDENTED", { key }));
     else if (current) current.more.push(text);
     else if (!/^\s*(#|$)/.test(text)) refuse(source, index + 1, problem("KEY_EXPECTED"));
     if (index > exampleEnd && text.lastIndexOf("<example") > text.lastIndexOf("</example")) {
