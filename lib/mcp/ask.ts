@@ -15,7 +15,7 @@ import { sync } from "../runs/landing/sync.ts";
 import { planSource } from "../runs/planning/plan-input.ts";
 import { replan } from "../runs/planning/replan.ts";
 import { type RunOption, requirePerson, type Team } from "../runs/team.ts";
-import { diff } from "../runs/views/diff.ts";
+import { diff, sinceNote } from "../runs/views/diff.ts";
 import { approveCommand, type Status, status } from "../runs/views/status.ts";
 import { brief } from "./short-status.ts";
 import { badArguments, defineTool, Form, inRun } from "./tool.ts";
@@ -73,8 +73,9 @@ const askGate: Asker = async (team, now, subject) => {
   const task = subject.task ?? now.tasks.find(({ pins }) => pins)?.id;
   if (!task) throw new TeamError("NO_GATE_WAITING", { run });
   const { goal, digest, pins, reviews } = await gate(team, { run, task });
-  const { patch, pins: patched } = await diff(team, { run, task });
-  if (patched !== digest) throw new TeamError("PINS_CHANGED", { task, run });
+  const shown = await diff(team, { run, task });
+  const patch = sinceNote(shown) + shown.patch;
+  if (shown.pins !== digest) throw new TeamError("PINS_CHANGED", { task, run });
   const verdicts = reviews.map(
     (each) => `${each.task}: ${say(`outcome.${each.outcome}`)}: ${oneLine(each.summary, 300)}`,
   );

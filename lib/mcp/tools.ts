@@ -98,6 +98,7 @@ outputs and checks; a refusal leaves it open. result: {summary, verdict?: pass|r
       return {
         ...found,
         patch: found.patch.slice(offset, end),
+        since: offset === 0 ? found.since?.slice(0, PATCH_PAGE) : undefined,
         nextOffset: end < found.patch.length ? end : undefined,
       };
     },

@@ -42,13 +42,14 @@ export const READS = {
   gate: route(ofTask, async (team, options) => {
     const { reviews, pins: pinned } = await gate(team, options);
     // The digest comes from the same reading as the patch, so an answer covers exactly what is shown.
-    const { patch, files, pins = "" } = await diff(team, options);
+    const { patch, since, files, pins = "" } = await diff(team, options);
     const { run, state } = await loadRun(team, options.run);
     const upstream = ancestorsOf(run, options.task);
     const changed = new Set(files);
     const { reworkTo } = taskOf(run, options.task);
     return {
       patch,
+      since,
       pins,
       unchanged: pinned.flatMap(({ path, mode }) => (mode && !changed.has(path) ? path : [])),
       reviews: reviews.map(({ task, role, outcome, summary, issues = [] }) => ({

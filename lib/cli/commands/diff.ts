@@ -1,5 +1,5 @@
 import { say } from "../../messages/catalogue.ts";
-import { diff } from "../../runs/views/diff.ts";
+import { diff, sinceNote } from "../../runs/views/diff.ts";
 import { defineCommand } from "../command.ts";
 import { paintDiff, print, STDERR } from "../terminal.ts";
 
@@ -12,6 +12,7 @@ export const command = defineCommand({
   async run({ args: [task], flags, team }) {
     const found = await diff(await team(), { ...flags, task });
     if (found.pins && !flags.json) print(STDERR, say("diff.pins", { digest: found.pins.slice(0, 12) }));
+    if (found.since && !flags.json) print(STDERR, sinceNote(found).trimEnd(), paintDiff);
     return { json: found, text: () => found.patch, paint: paintDiff, verbatim: true };
   },
 });

@@ -57,10 +57,13 @@ export const command = defineCommand({
     if (flags["no-agents"]) return statusOutput(taken, note);
     print(STDERR, lines(note, taskTable(taken)), paintStatus);
     const { dispatch } = await import("../../hosts/dispatch/dispatcher.ts");
-    const { close, ...listeners } = showProgress();
-    const report = await dispatch(team, { ...agentOptionsFrom(flags), ...listeners, run, jobs: flags.jobs }).finally(
-      close,
-    );
+    const { close, above, ...listeners } = showProgress();
+    const report = await dispatch(above(team), {
+      ...agentOptionsFrom(flags),
+      ...listeners,
+      run,
+      jobs: flags.jobs,
+    }).finally(close);
     const output = dispatchOutput(report);
     const commands =
       report.state === "complete" ? (await stepsAfter(team, run)).map((name) => `team do ${name} --run ${run}`) : [];

@@ -1,7 +1,7 @@
 import { localPath } from "../../runs/store/local.ts";
 import { selectRun } from "../../runs/store/selection.ts";
 import { defineCommand } from "../command.ts";
-import { documentOutput, formatFrom } from "../views/document-output.ts";
+import { documentOutput, FORCE_OPTION, formatFrom } from "../views/document-output.ts";
 
 export const command = defineCommand({
   group: "Look",
@@ -13,6 +13,7 @@ export const command = defineCommand({
       short: "o",
       help: "Where to write it; - prints it. Default: Markdown is printed, HTML goes under .git",
     },
+    ...FORCE_OPTION,
   },
   examples: [
     "team report",
@@ -20,15 +21,15 @@ export const command = defineCommand({
     "team report --format markdown | gh pr create --fill --body-file -",
   ],
   async run({ flags, team: open, usageError }) {
-    const format = formatFrom({ html: [], markdown: [".md", ".markdown"] }, flags, usageError);
+    const format = formatFrom({ html: [".html", ".htm"], markdown: [".md", ".markdown"] }, flags, usageError);
     const team = await open();
     const run = await selectRun(team, flags);
     if (format === "markdown") {
       const { markdownReport } = await import("../../runs/views/report.ts");
-      return documentOutput(await markdownReport(team, { run }), flags.output, { run, format });
+      return documentOutput(await markdownReport(team, { run }), flags, { run, format });
     }
     const { htmlReport } = await import("../../ui/html-report.ts");
-    const file = flags.output ?? localPath(team.repo, "reports", `${run}.html`);
+    const file = flags.output ? flags : { output: localPath(team.repo, "reports", `${run}.html`), force: true };
     return documentOutput(await htmlReport(team, { run }), file, { run, format });
   },
 });

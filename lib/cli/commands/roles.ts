@@ -16,6 +16,7 @@ export const command = defineCommand({
     scope: { value: "GLOB", multiple: true, help: "add: the changes that it should look at" },
     alias: { value: "NAME", multiple: true, help: "add: a short name for it" },
     output: { value: "FILE", short: "o", help: "panel: where its HTML file goes; - prints it. Default: under .git" },
+    force: { help: "panel: replace the --output file if it exists" },
   },
   examples: [
     "team roles",
@@ -31,7 +32,8 @@ export const command = defineCommand({
     if (!isAboutOne && name) usageError(say("usage.argumentExtra", { argument: name }));
     const { description, scope, alias: aliases } = flags;
     if (verb !== "add" && (flags.class ?? description ?? scope ?? aliases)) usageError(say("usage.onlyWithAdd"));
-    if (verb === "panel") return (await import("../views/role-panel.ts")).rolePanelOutput(await open(), flags.output);
+    if (verb === "panel")
+      return (await import("../views/role-panel.ts")).rolePanelOutput(await open(), flags, usageError);
     const [team, roster] = await Promise.all([open(), import("../../runs/checkout/roster.ts")]);
     if (verb === "show") {
       const role = await roster.showRole(team, name);

@@ -10,7 +10,7 @@ import { AGENT_OPTIONS, agentOptionsFrom, GOAL_OPTIONS } from "../options/agent-
 import { print, STDERR } from "../terminal.ts";
 import { dispatchOutput } from "../views/dispatch.ts";
 import { showProgress } from "../views/progress.ts";
-import { START_OPTIONS, startNote, startOptionsFrom } from "../views/start.ts";
+import { otherRunsNote, START_OPTIONS, startNote, startOptionsFrom } from "../views/start.ts";
 import { paintStatus, taskTable } from "../views/status.ts";
 
 const PLAN_ENDING = /\.(ya?ml|json)$/i;
@@ -87,11 +87,13 @@ export const command = defineCommand({
     }
     if (plan) {
       const started = await start(team, { plan, ...startOptionsFrom(flags), reuse: true });
-      print(STDERR, lines(startNote(started), !goal && taskTable(started)), paintStatus);
+      const others = !goal && (await otherRunsNote(team, started));
+      print(STDERR, lines(startNote(started), others, !goal && taskTable(started)), paintStatus);
       options.run = started.run;
     }
     const { dispatch } = await import("../../hosts/dispatch/dispatcher.ts");
-    const { onActivity, onNotice, close } = showProgress();
-    return dispatchOutput(await dispatch(team, { ...options, onActivity, onNotice }).finally(close), options.spent);
+    const { onActivity, onNotice, above, close } = showProgress();
+    const report = await dispatch(above(team), { ...options, onActivity, onNotice }).finally(close);
+    return dispatchOutput(report, options.spent);
   },
 });

@@ -4,6 +4,7 @@ import { say, shellWord } from "../../messages/catalogue.ts";
 import { block, lines, paragraphs, table } from "../../messages/text-layout.ts";
 import { addUsage } from "../../protocol/state.ts";
 import { oneLine } from "../../protocol/text.ts";
+import type { IdleAttempt } from "../../runs/views/standstill.ts";
 import { EXIT, type Output } from "../command.ts";
 import { describeUsage, headline, paintStatus, prospect, taskTable } from "./status.ts";
 
@@ -17,15 +18,34 @@ function section(heading: string, rows: string[][], width = 120): string {
   );
 }
 
+function idleNote(run: string, { task, why, worktree, log, outside }: IdleAttempt): string {
+  const command = (verb: string, ...words: string[]): string =>
+    `team ${verb} ${[task, ...words].map(shellWord).join(" ")} --run ${run}`;
+  // A name that starts with a dash would be taken for an option.
+  const paths = outside.map((path) => path.replace(/^-/, "./-"));
+  return block(
+    say(`idle.${why}`, { task, worktree }),
+    lines(
+      log && say("idle.log", { log }),
+      paths.length > 0 && paths.length <= MOST_ROWS && say("idle.allow", { command: command("allow", ...paths) }),
+      why === "claimed" && say("idle.finish", { command: `cd ${shellWord(worktree)} && team finish` }),
+      say("idle.release", { command: command("release") }),
+    ),
+  );
+}
+
 function nextSteps(report: Dispatched): string {
-  const { unassigned, run, state, interrupted, tasks } = report;
+  const { unassigned, run, state, interrupted, tasks, idle } = report;
   const [first] = unassigned;
   if (interrupted || state !== "active") return lines(interrupted && say("report.interrupted"), prospect(report));
-  if (!first)
-    return lines(
-      say("report.heldElsewhere", { tasks: tasks.filter((task) => task.state === "claimed").map(({ id }) => id) }),
-      prospect(report),
+  if (!first) {
+    const held = tasks.flatMap(({ id, state }) =>
+      state === "claimed" && !idle.some(({ task }) => task === id) ? id : [],
     );
+    // Running again would not move what is held here.
+    if (held.length === 0 && idle.length > 0) return "";
+    return lines(say("report.heldElsewhere", { tasks: held }), prospect(report));
+  }
   return lines(
     // A reason may end with a command, so it is never cut.
     section(
@@ -65,6 +85,8 @@ export function dispatchOutput(report: Dispatched, planning?: Usage): Output {
         ...risks.map(({ task, risk }) => [task, risk]),
       ]),
       usage && describeUsage(usage),
+      ...report.idle.map((attempt) => idleNote(report.run, attempt)),
+      report.movedBase && say("idle.movedBase", { branch: report.movedBase, run: report.run }),
       nextSteps(report),
     );
   const exit =

@@ -4,7 +4,7 @@ import { lines } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { type Answer, gate } from "../../runs/decisions/gates.ts";
 import { requirePerson, type Team } from "../../runs/team.ts";
-import { diff } from "../../runs/views/diff.ts";
+import { diff, sinceNote } from "../../runs/views/diff.ts";
 import type { Flags, Options } from "../command.ts";
 import { ask, isTerminal, paintDiff, print, STDERR } from "../terminal.ts";
 
@@ -26,7 +26,7 @@ export async function answerFrom(
   requirePerson(team, command);
   const view = await gate(team, { run, task });
   const shown = await diff(team, { run: view.run, task });
-  print(STDERR, shown.patch, paintDiff);
+  print(STDERR, sinceNote(shown) + shown.patch, paintDiff);
   print(
     STDERR,
     lines(

@@ -4,6 +4,7 @@ import { say } from "../../messages/catalogue.ts";
 import { timeSpan } from "../../messages/figures.ts";
 import { widthOf } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
+import type { Team } from "../../runs/team.ts";
 import { isTerminal, print, STDERR, write } from "../terminal.ts";
 
 const REDRAW_MS = 200;
@@ -34,6 +35,8 @@ export interface Progress {
   update(label: string, output: string): void;
   /** Leaves the terminal to something else meanwhile. */
   aside<Value>(work: () => Promise<Value>): Promise<Value>;
+  /** This team, with its warnings printed where the live rows are not drawn over them. */
+  above(team: Team): Team;
   close(): void;
 }
 
@@ -67,6 +70,14 @@ export function showProgress(): Progress {
     if (row) row.doing = output.trim().split("\n").at(-1) || row.doing;
   }
 
+  function aside<Value>(work: () => Promise<Value>): Promise<Value> {
+    isAside = true;
+    redraw();
+    return work().finally(() => {
+      isAside = false;
+    });
+  }
+
   const timer = isLive ? setInterval(redraw, REDRAW_MS) : undefined;
   return {
     begin,
@@ -81,13 +92,8 @@ export function showProgress(): Progress {
         redraw(`${label}: ${describeEnd(activity.end)}${row ? ` (${timeSpan(Date.now() - row.startedAt)})` : ""}`);
       } else update(label, activity.type === "output" ? activity.text : say("progress.finishing"));
     },
-    aside(work) {
-      isAside = true;
-      redraw();
-      return work().finally(() => {
-        isAside = false;
-      });
-    },
+    aside,
+    above: (team) => ({ ...team, warn: (problem) => void aside(async () => team.warn?.(problem)) }),
     close() {
       clearInterval(timer);
       rows.clear();

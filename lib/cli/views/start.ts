@@ -1,6 +1,8 @@
 import { say } from "../../messages/catalogue.ts";
 import { lines } from "../../messages/text-layout.ts";
 import type { Started, StartOptions } from "../../runs/planning/start.ts";
+import { unlandedRuns } from "../../runs/store/selection.ts";
+import type { Team } from "../../runs/team.ts";
 import type { Flags, Options } from "../command.ts";
 
 const MOST_NAMED = 10;
@@ -22,4 +24,11 @@ export function startNote({ run, created, dirty, remote }: Started): string {
     remote && say("start.shared", { remote, run }),
     dirty.length > 0 && say("start.dirty", { paths }),
   );
+}
+
+/** An edited plan starts a second run, where its writer may have meant to go on with the first. */
+export async function otherRunsNote(team: Team, { run, created }: Started): Promise<string | undefined> {
+  const open = created ? await unlandedRuns(team) : [];
+  const runs = open.flatMap(({ state }) => (state.run === run || state.status === "complete" ? [] : state.run));
+  return runs[0] && say("start.others", { runs, run: runs[0] });
 }

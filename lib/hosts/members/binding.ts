@@ -11,7 +11,7 @@ import { requireUnended } from "../../protocol/decision.ts";
 import { isWithin } from "../../protocol/globs.ts";
 import type { Run } from "../../protocol/graph.ts";
 import { mayUseHelpers } from "../../runs/grants/enforce.ts";
-import { openRun } from "../../runs/store/selection.ts";
+import { isLanded, openRun } from "../../runs/store/selection.ts";
 import { loadRun, type Snapshot } from "../../runs/store/snapshot.ts";
 import { type RunOption, requirePerson, type Team } from "../../runs/team.ts";
 import { randomHex } from "../../system/random.ts";
@@ -55,8 +55,9 @@ export async function bind(team: Team, options: BindOptions): Promise<Members> {
   requirePerson(team, "bind");
   const project = await requireOwnProject(team.repo, team.checkout);
   const snapshot = await openRun(team, options);
-  requireUnended(snapshot.state);
   const { run } = snapshot.state;
+  if (await isLanded(team, snapshot)) throw new TeamError("RUN_LANDED", { run });
+  requireUnended(snapshot.state);
   const role = roleIn(snapshot.run, project, options.role);
   const refuse = (why: string): never => {
     throw new TeamError("BIND_REFUSED", { role: role.ref, run, why });

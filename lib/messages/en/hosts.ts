@@ -84,4 +84,14 @@ export const phrases = {
   "bind.unopened": "(no session yet)",
   "bind.idle": "idle",
   "bind.nobody": "No role has a member in {run}, so each attempt gets a new session.",
+  "idle.claimed": "{task} was claimed in this clone, and is still open in {worktree}",
+  "idle.refused": "The work on {task} was refused, and is still in {worktree}",
+  "idle.log": "Its agent's output: {log}",
+  "idle.allow": "To accept the files outside its scope: {command}",
+  "idle.finish": "To hand it off: {command}",
+  "idle.release": "To give it up: {command}",
+  "idle.movedBase":
+    "{branch} has commits that the run does not see. If they mend this, bring them in first: team sync --run {run}",
+  "start.others":
+    "The plan is new or has changed, so this is a new run. Still open: {runs}. To change a run's plan instead, use team replan. To end one: team cancel --run {run}",
 } as const;

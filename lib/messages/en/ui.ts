@@ -9,6 +9,11 @@ export const errors = {
     "See what it asks now: team status --run {run}",
   ],
   BAD_REQUEST: ["The dashboard cannot read this request.", "Reload the page, then try again."],
+  OUTPUT_EXISTS: [
+    "{file} exists, so it was left as it is.",
+    "Choose another name, or add --force to replace it. To see it: cat {file}",
+  ],
+  OUTPUT_IS_FOLDER: ["{file} is a folder.", "Give --output the name of a file."],
 } as const;
 
 export const phrases = {
@@ -143,4 +148,7 @@ export const phrases = {
   "picker.copy": "Copy instruction",
   "picker.none": "No role matches {query}",
   "picker.roles": "Roles in {project}",
+  "diff.sinceVerdict": "Changed since it last passed:",
+  "diff.wholeChange": "The whole change:",
+  "usage.ending": "This command writes no {ending} files. It writes: {known}",
 } as const;

@@ -78,4 +78,13 @@ export const phrases: Translation<typeof english.phrases> = {
   "bind.unopened": "（尚无会话）",
   "bind.idle": "空闲",
   "bind.nobody": "{run} 中没有角色绑定成员，每次尝试都使用新会话。",
+  "idle.claimed": "{task} 已在本克隆中认领，仍未完成，位于 {worktree}",
+  "idle.refused": "{task} 的成果被拒绝，仍保留在 {worktree}",
+  "idle.log": "智能体的输出：{log}",
+  "idle.allow": "接受范围之外的文件: {command}",
+  "idle.finish": "交接: {command}",
+  "idle.release": "放弃: {command}",
+  "idle.movedBase": "{branch} 上有该运行看不到的提交。如果它们能解决此问题，请先合入: team sync --run {run}",
+  "start.others":
+    "计划是新的或已改动，因此这是一个新的运行。尚未结束的还有：{runs}。若想修改已有运行的计划，请用 team replan。结束其中一个: team cancel --run {run}",
 };

@@ -9,6 +9,8 @@ export const errors: Translation<typeof english.errors> = {
     "查看它现在的问题：team status --run {run}",
   ],
   BAD_REQUEST: ["仪表盘无法读取这个请求。", "请刷新页面后重试。"],
+  OUTPUT_EXISTS: ["{file} 已存在，因此未作改动。", "请换一个文件名，或加上 --force 替换它。查看其内容: cat {file}"],
+  OUTPUT_IS_FOLDER: ["{file} 是一个目录。", "请给 --output 一个文件名。"],
 };
 
 export const phrases: Translation<typeof english.phrases> = {
@@ -139,4 +141,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "picker.copy": "复制指令",
   "picker.none": "没有与 {query} 匹配的角色",
   "picker.roles": "{project} 中的角色",
+  "diff.sinceVerdict": "上次通过之后的改动：",
+  "diff.wholeChange": "全部改动：",
+  "usage.ending": "此命令不能生成 {ending} 文件。可以生成：{known}",
 };

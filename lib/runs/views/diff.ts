@@ -1,8 +1,10 @@
-import { treeOf } from "../../git/commits.ts";
+import type { Pin } from "../../generated/types.ts";
+import { resolveCommit, treeOf } from "../../git/commits.ts";
 import { git, runGit } from "../../git/process.ts";
 import { diffTrees } from "../../git/trees.ts";
 import { findWorktree } from "../../git/worktrees.ts";
 import { ObjectWriter } from "../../git/writer.ts";
+import { say } from "../../messages/catalogue.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { isWithin } from "../../protocol/globs.ts";
 import { type Task, taskOf } from "../../protocol/graph.ts";
@@ -31,6 +33,8 @@ export interface Diff {
   patch: string;
   /** For a review or a gate: the digest of the pins that this shows. */
   pins?: string;
+  /** For a review that passed or a gate that was approved before: the patch from what was pinned then. */
+  since?: string;
 }
 
 interface Span {
@@ -68,7 +72,24 @@ export async function diff(team: Team, options: DiffOptions = {}): Promise<Diff>
     found.files = [...new Set([...found.files, ...files])];
     found.patch += await patchOf(team, from, to, files);
   }
-  return found;
+  return task && pins ? { ...found, since: await changeSinceVerdict(team, snapshot, task, pins) } : found;
+}
+
+/** The run's own patch cannot show it all: a line that a sync brought in is part of the new base. */
+async function changeSinceVerdict(
+  team: Team,
+  { state, tip, tree }: Snapshot,
+  task: Task,
+  pins: Pin[],
+): Promise<string | undefined> {
+  const { done } = recordOf(state, task.id);
+  // A complete run may have been squashed, and then its events cannot be counted back.
+  if (!done?.pins || state.status === "complete" || digestOf(done.pins) === digestOf(pins)) return undefined;
+  const verdict = await resolveCommit(team.repo, `${tip}~${state.sequence - done.at}`);
+  if (!verdict) return undefined;
+  const from = await treeOf(team.repo.objects, verdict);
+  const paths = new Set([...done.pins, ...pins].map(({ path }) => path));
+  return (await patchOf(team, from, tree, [...paths])) || undefined;
 }
 
 /** A task's attempts since its work was last withdrawn, with the one in its worktree. */
@@ -99,4 +120,9 @@ async function spansOf(team: Team, snapshot: Snapshot, task: Task, only?: number
   if (!local?.commit || !worktree) return spans;
   const work = await readWork(await ObjectWriter.open(repo), local, worktree);
   return [...spans, { from: await treeOf(repo.objects, local.commit), to: work.tree }];
+}
+
+/** What a person reads before the patch of a review or gate that is asked again. */
+export function sinceNote({ since }: Diff): string {
+  return since ? `${say("diff.sinceVerdict")}\n${since}\n${say("diff.wholeChange")}\n` : "";
 }

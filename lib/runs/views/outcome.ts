@@ -3,6 +3,7 @@ import { pinOf, sameVersion } from "../../protocol/pins.ts";
 import { openRun } from "../store/selection.ts";
 import { readRecords } from "../store/snapshot.ts";
 import type { RunOption, Team } from "../team.ts";
+import { type IdleAttempt, idleAttempts, movedBase } from "./standstill.ts";
 import { type Status, statusOf } from "./status.ts";
 
 type Judgement = Pick<AttemptRecord, "task" | "attempt" | "role" | "by" | "outcome" | "summary" | "ref" | "issues">;
@@ -16,6 +17,9 @@ export interface RunOutcome extends Status {
   /** Issues that no later attempt has been handed off against. */
   unresolved: Issue[];
   risks: { task: string; risk: string }[];
+  idle: IdleAttempt[];
+  /** The base branch, when a sync may mend the failure that paused the run. */
+  movedBase?: string;
 }
 
 export async function outcome(team: Team, options: RunOption = {}): Promise<RunOutcome> {
@@ -55,5 +59,7 @@ export async function outcome(team: Team, options: RunOption = {}): Promise<RunO
       ...standing.flatMap(({ issues = [] }) => issues),
     ],
     risks: standing.flatMap(({ task, result }) => (result?.risks ?? []).map((risk) => ({ task, risk }))),
+    idle: await idleAttempts(team, snapshot),
+    movedBase: await movedBase(team, snapshot),
   };
 }

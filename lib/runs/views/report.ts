@@ -28,7 +28,7 @@ export interface Report {
 }
 
 export async function report(team: Team, options: RunOption = {}): Promise<Report> {
-  const { files, verdicts, approvals, unresolved, risks, ...status } = await outcome(team, options);
+  const { files, verdicts, approvals, unresolved, risks, idle, movedBase, ...status } = await outcome(team, options);
   const snapshot = await readSnapshot(team.repo.objects, status.run, status.tip);
   const records = await readRecords(team.repo.objects, snapshot);
   const summaries = new Map(records.map(({ task, summary }) => [task, summary]));

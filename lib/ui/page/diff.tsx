@@ -6,16 +6,19 @@ import { filesOfPatch, type PatchFile } from "../patch.ts";
 
 /** Files start open until this many lines show, and a long file shows this many at a time. */
 const LINES_AT_ONCE = 1500;
+const FILES_OPEN = 10;
 
 interface DiffProps {
   patch: string;
+  /** The change since an approval that has lapsed. It comes first. */
+  since?: string;
   /** Pinned files that the run left as they were. */
   unchanged?: string[];
   /** For its heading. */
   children?: ComponentChildren;
 }
 
-export function Diff({ patch, unchanged = [], children }: DiffProps): JSX.Element {
+export function Diff({ patch, since = "", unchanged = [], children }: DiffProps): JSX.Element {
   const [files, list] = useMemo(() => {
     const files = filesOfPatch(patch);
     let shown = 0;
@@ -26,6 +29,7 @@ export function Diff({ patch, unchanged = [], children }: DiffProps): JSX.Elemen
     });
     return [files, list];
   }, [patch]);
+  const recent = useMemo(() => filesOfPatch(since), [since]);
   const total = (side: "added" | "removed"): number => files.reduce((sum, file) => sum + file[side], 0);
   return (
     <div class="diff">
@@ -35,6 +39,15 @@ export function Diff({ patch, unchanged = [], children }: DiffProps): JSX.Elemen
         <span class="end">{children}</span>
       </div>
       <div class="files">
+        {recent.length > 0 && (
+          <>
+            <p class="notice is-asks">{say("diff.sinceVerdict")}</p>
+            {recent.map((file, index) => (
+              <File key={`since ${index} ${file.path}`} file={file} startsOpen={index < FILES_OPEN} />
+            ))}
+            <p class="notice">{say("diff.wholeChange")}</p>
+          </>
+        )}
         {files.length > 0 ? list : <p class="blank">{say("ui.noChanges")}</p>}
         {unchanged.length > 0 && <p class="blank words">{oneLine(say("diff.unchanged", { paths: unchanged }))}</p>}
       </div>

@@ -91,8 +91,8 @@ export function Gate({ run, task, pins, isFirst }: GateProps): JSX.Element | nul
             </p>
           )}
           <Loaded reading={shown}>
-            {({ patch, pins, unchanged }) => (
-              <Diff key={pins} patch={patch} unchanged={unchanged}>
+            {({ patch, since, pins, unchanged }) => (
+              <Diff key={pins} patch={patch} since={since} unchanged={unchanged}>
                 <code title={say("answer.covers", { pins })}>{pins.slice(0, 12)}</code>
                 <button type="button" class="quiet" aria-expanded={isWide} onClick={() => setWide(!isWide)}>
                   {say(isWide ? "diff.shrink" : "diff.expand")}
