@@ -80,7 +80,7 @@ function buildLibrary(): Promise<RolldownOutput> {
   return build({
     ...shared,
     input: { index: "lib/index.ts", protocol: "lib/protocol/index.ts" },
-    output: { dir: "dist/library", format: "esm" },
+    output: { dir: "dist/library", format: "esm", minify: { mangle: false } },
   });
 }
 

@@ -25,6 +25,7 @@ function writeValidators(schemas: Schema[]): void {
     allErrors: true,
     allowUnionTypes: true,
     discriminator: true,
+    inlineRefs: false,
     // Lengths in UTF-16 units need no runtime helper.
     unicode: false,
     logger: false,
