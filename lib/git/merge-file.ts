@@ -17,9 +17,12 @@ export async function mergeText(
   try {
     for (const [name, content] of Object.entries(sides)) writeFileSync(join(folder, name), content);
     const files = ["ours", "base", "theirs"].map((name) => join(folder, name));
-    const merge = (style: string) =>
-      runGit(place, ["merge-file", "-p", style, `--marker-size=${MARKER_SIZE}`, ...files], { accept: ANY_EXIT });
-    const { code, stdout } = await merge("--diff3");
+    // Without --diff3, git keeps only once the lines that two added blocks have in common.
+    const merge = (...options: string[]) =>
+      runGit(place, ["merge-file", "-p", "--diff3", ...options, `--marker-size=${MARKER_SIZE}`, ...files], {
+        accept: ANY_EXIT,
+      });
+    const { code, stdout } = await merge();
     if (code === 0) return stdout;
     const replacesLines = new RegExp(`^\\|{${MARKER_SIZE}}[^\\n]*\\n(?!={${MARKER_SIZE}})`, "m").test(
       stdout.toString("latin1"),
