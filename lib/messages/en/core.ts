@@ -78,6 +78,10 @@ export const errors = {
   RUN_COMPLETE: ["{run} is complete.", "Merge it: team land --run {run}"],
   RUN_CANCELLED: ["{run} was cancelled.", "See what it had done: team diff --run {run}"],
   RUN_LANDED: ["{run} has landed, and takes no more events.", "See what it did: team log --run {run}"],
+  INVALID_VALUE: [
+    "{run} cannot record this {command}. Nothing was changed.",
+    "Correct the values above. To see how they are given: team {command} --help",
+  ],
   ALREADY_STARTED: ["{run} has started already.", "See where it stands: team status --run {run}"],
   PERSON_ONLY: [
     "team {command} is for a person, and this is an agent's worktree or environment.",
@@ -155,9 +159,10 @@ export const errors = {
     "Let them end first: team run --run {run}",
   ],
 
-  WRONG_BRANCH: [
-    "The commit that {run} builds on is not in the branch that you are on.",
-    "Go to its base: git checkout {branch}",
+  WRONG_BRANCH: ["You are not on a branch that {run} can land on.", "Go to its base: git checkout {branch}"],
+  BASE_DIVERGED: [
+    "Your branch was rewritten, and no longer holds the commit {commit} that {run} builds on.",
+    "Merge it into the run as it is now: team sync --run {run}",
   ],
   LAND_CONFLICT: [
     "{run} conflicts with your branch in: {paths}.",
@@ -195,10 +200,13 @@ export const phrases = {
   ISSUES_MISSING: "The verdict rework needs at least one issue.",
   ISSUE_TARGET: "An issue names {task}, which is not work that this review can send back. It can: {choices}.",
   CHECK_FAILED: "The check failed with exit code {exit}: {command}",
+  CHECK_REWRITES:
+    "The checks change {paths} each time they run, so they never pass on what would be handed off. Make them leave those files alone, or have git ignore the files.",
   CHECK_NOT_RUN: "The check was not run: {command}",
   REGENERATE_FAILED: "Rebuilding a shared file failed with exit code {exit}: {command}",
   HOOK_FAILED: "The project's pre-commit hook refused the change.",
   CANNOT_STAGE: "git cannot add some of the worktree's files.",
+  "stage.inSubmodule": "{path} has changed inside a submodule. Undo that, or commit and push it there.",
   REVIEW_WRITES: "{task} is a review, and writes only its declared outputs.",
   SCOPE_IN_USE: "{task} is in flight and may write there too.",
 
@@ -206,9 +214,10 @@ export const phrases = {
   "question.blocked": "{task} needs an answer, which team resume takes as --answer:",
   "question.agent": "{task} did not deliver. Mend the cause; resuming tries again.",
   "question.budget": "The budget is spent. Resume, and run again with a larger one.",
-  "question.missing-fact": "{task} did not report the fact {fact}. What is its value?",
+  "question.missing-fact": "{task} reported no usable value for the fact {fact}. What is its value?",
   "question.no-target":
     "{task} wants changes, and no task is named to make them. Name one with --to; resuming without asks {task} again.",
+  "question.targets": "It can go to: {tasks}",
   "question.rework-limit": "{task} has used up its rework rounds and still finds issues. Resuming grants one more.",
   "question.contested":
     "Rework would withdraw changes to {paths}, which other work has changed since. Resuming leaves those files as they are and redoes the tasks on top.",

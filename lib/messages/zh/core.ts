@@ -53,6 +53,7 @@ export const errors: Translation<typeof english.errors> = {
   RUN_COMPLETE: ["{run} 已完成。", "合入它: team land --run {run}"],
   RUN_CANCELLED: ["{run} 已取消。", "查看它做过什么: team diff --run {run}"],
   RUN_LANDED: ["{run} 已合入，不再接受新事件。", "查看它的经过: team log --run {run}"],
+  INVALID_VALUE: ["{run} 无法记录这次 {command}。没有做任何更改。", "请更正上面的值。查看用法：team {command} --help"],
   ALREADY_STARTED: ["{run} 已经开始了。", "查看当前状态: team status --run {run}"],
   PERSON_ONLY: [
     "team {command} 只能由人执行，而这里是智能体的工作树或环境。",
@@ -112,7 +113,11 @@ export const errors: Translation<typeof english.errors> = {
   WORDS_NEEDED: ["这份计划比 {run} 现有的计划要求更低，需要本人的原话。", "加上 --quote 和 --ref 后再次运行同一命令。"],
   SYNC_BUSY: ["以下任务尚在进行，{run} 暂不能同步基线：{tasks}。", "先让它们结束: team run --run {run}"],
 
-  WRONG_BRANCH: ["你所在的分支不包含 {run} 的基线提交。", "切换到它的基线: git checkout {branch}"],
+  WRONG_BRANCH: ["你当前不在 {run} 可以合入的分支上。", "切换到它的基线: git checkout {branch}"],
+  BASE_DIVERGED: [
+    "你的分支已被改写，不再包含 {run} 所基于的提交 {commit}。",
+    "把它现在的内容合并进运行：team sync --run {run}",
+  ],
   LAND_CONFLICT: [
     "{run} 与你的分支在以下文件冲突：{paths}。",
     "把你的分支并入运行，冲突会成为一项任务: team sync --run {run}",
@@ -147,10 +152,13 @@ export const phrases: Translation<typeof english.phrases> = {
   ISSUES_MISSING: "结论为 rework 时至少要列出一个问题。",
   ISSUE_TARGET: "有问题指向 {task}，但本复核不能退回它。可以退回的有：{choices}。",
   CHECK_FAILED: "检查失败，退出码 {exit}：{command}",
+  CHECK_REWRITES:
+    "检查每次运行都会改动 {paths}，因此无法在要交接的内容上通过。请让检查不再改动这些文件，或让 git 忽略它们。",
   CHECK_NOT_RUN: "检查没有运行：{command}",
   REGENERATE_FAILED: "重新生成共享文件失败，退出码 {exit}：{command}",
   HOOK_FAILED: "项目的 pre-commit 钩子拒绝了这次改动。",
   CANNOT_STAGE: "git 无法添加工作树中的部分文件。",
+  "stage.inSubmodule": "{path} 在子模块内有改动。请撤销，或在子模块中提交并推送。",
   REVIEW_WRITES: "{task} 是复核任务，只能写它声明的输出。",
   SCOPE_IN_USE: "{task} 正在进行，也可能写入那里。",
 
@@ -160,6 +168,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "question.budget": "预算已用完。请恢复运行，并以更高的预算再次执行。",
   "question.missing-fact": "{task} 没有报告事实 {fact}。它的值是什么？",
   "question.no-target": "{task} 要求修改，但没有指明由哪个任务来改。请用 --to 指定；不指定则重新询问 {task}。",
+  "question.targets": "可以退回给：{tasks}",
   "question.rework-limit": "{task} 的返工轮数已用完，但仍有问题。恢复即再给一轮。",
   "question.contested":
     "返工将撤回对 {paths} 的改动，但其他工作之后又改过它们。恢复后这些文件保持现状，任务在其上重做。",

@@ -94,6 +94,7 @@ async function prepareEvent(team: Team, id: string, propose: Propose, writer: Ob
   if (!proposal) return { snapshot: before };
   const event = stamp<RunEvent>(writer, proposal.event);
   const decision = decide(before.run, before.state, event, proposal.proposed);
+  if (carriesFreeValues(event)) (await import("./well-formed.ts")).requireWellFormed(id, event);
   await requireMovable(team, id);
   if (event.type === "claim") agreeToServe(team, before);
   const edits = await editsOf(team, before, decision, proposal);
@@ -105,6 +106,12 @@ async function prepareEvent(team: Team, id: string, propose: Propose, writer: Ob
     ? await approvals.writeSigned(writer.objects, header, () => write("ssh"))
     : await write();
   return { snapshot, decision, swap: { event: event.type, from: before.tip, to: snapshot.tip } };
+}
+
+/** The others hold only what team has made or has validated already, and are spared the large validator. */
+function carriesFreeValues(event: RunEvent): boolean {
+  if (event.type === "pause") return event.question.reason === "person";
+  return !["claim", "handoff", "gate", "sync", "complete"].includes(event.type);
 }
 
 async function requireMovable({ repo }: Team, id: string): Promise<void> {
