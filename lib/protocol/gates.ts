@@ -14,7 +14,7 @@ import { ancestorsOf, type Run, type Task, taskOf } from "./graph.ts";
 import { digestOf } from "./pins.ts";
 import { progressOf } from "./progress.ts";
 import { describeWait, integrationChecks, readinessIn } from "./readiness.ts";
-import { actOnObjections, raiseIssues } from "./rework.ts";
+import { actOnObjections, canRework, raiseIssues } from "./rework.ts";
 import { type RunState, recordOf, updateRecord } from "./state.ts";
 
 export function openGate(run: Run, state: RunState, event: GateEvent, draft: Draft): void {
@@ -68,13 +68,11 @@ export function answerGate(run: Run, state: RunState, event: ApproveEvent | Reje
   actOnObjections(run, draft);
 }
 
-/** Work can be sent back only to a task that has delivered some. */
 export function requireReworkable(run: Run, state: RunState, id: string, among?: Set<string>): void {
-  const canRework = (each: Task): boolean =>
-    each.kind === "work" && recordOf(state, each.id).done !== undefined && (among?.has(each.id) ?? true);
-  if (canRework(taskOf(run, id))) return;
+  const isTarget = (each: Task): boolean => canRework(state, each) && (among?.has(each.id) ?? true);
+  if (isTarget(taskOf(run, id))) return;
   const detail = run.order
-    .filter(canRework)
+    .filter(isTarget)
     .map((task) => task.id)
     .join("\n");
   throw new TeamError("BAD_TARGET", { task: id, run: state.run }, { detail });

@@ -8,7 +8,7 @@ export const STATE_FOLDER = ".team-orchestrator";
 export const PROJECT_FILE = `${STATE_FOLDER}/project.json`;
 export const RUNS_FOLDER = `${STATE_FOLDER}/runs`;
 export const RUN_REFS = "refs/heads/team/run/";
-export const WORK_REFS = "refs/heads/team/work/";
+const WORK_REFS = "refs/heads/team/work/";
 
 /** Past this many tasks, one folder of sheets or results would be costly to rewrite at each event. */
 export const SHARD_ABOVE = 200;
@@ -22,6 +22,10 @@ export interface AttemptId {
 
 export function isRunId(text: string): boolean {
   return /^RUN-[0-9a-f]{12}$/.test(text);
+}
+
+export function isTeamRef(ref: string | undefined): boolean {
+  return ref?.startsWith("refs/heads/team/") ?? false;
 }
 
 export function runRef(run: string): string {
@@ -65,6 +69,11 @@ function attemptName({ sharded }: RunHeader, { task, attempt }: AttemptId): stri
 /** How every JSON file but state.json is stored. */
 export function storedJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+export function requireKnownRules(needed: number | undefined): void {
+  if (needed !== undefined && needed > RULES_VERSION)
+    throw new TeamError("NEWER_FORMAT", { needed, known: RULES_VERSION });
 }
 
 export function requireKnownFormat(...versions: (number | undefined)[]): void {

@@ -1,4 +1,4 @@
-import type { Outcome, PauseEvent, Question, ResumeEvent } from "../generated/types.ts";
+import type { Fact, Outcome, PauseEvent, Question, ResumeEvent } from "../generated/types.ts";
 import { TeamError } from "../messages/errors.ts";
 import { type Draft, requireUnended } from "./decision.ts";
 import { requireReworkable } from "./gates.ts";
@@ -45,8 +45,8 @@ function supplyFacts(next: RunState, { task = "", fact = "" }: Question, { facts
   if (!Object.hasOwn(facts, fact))
     throw new TeamError("FACT_NEEDED", { task, fact, answer: `${fact}=true`, run: next.run });
   const done = recordOf(next, task).done as Outcome;
-  // What the task reported itself stands: other tasks may have acted on it.
-  updateRecord(next, task, { done: { ...done, facts: { ...facts, ...done.facts } } });
+  // All else that the task reported stands: other tasks may have acted on it.
+  updateRecord(next, task, { done: { ...done, facts: { ...facts, ...done.facts, [fact]: facts[fact] as Fact } } });
 }
 
 /** Gives a stopped objection its target and its round. With no target, the review or gate is asked again. */

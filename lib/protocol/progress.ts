@@ -135,7 +135,7 @@ export function targetsOf({ objection }: TaskRecord): string[] {
   return (objection?.issues ?? []).flatMap((issue) => issue.task ?? []);
 }
 
-/** Undefined when the fact that decides it was never reported. */
+/** Undefined when the fact that decides it was never reported, or is no answer to a yes-or-no question. */
 function conditionHolds(run: Run, state: RunState, task: Task, standings: Map<string, Standing>): boolean | undefined {
   const isSkipped = (id: string): boolean => standings.get(id) === SKIPPED;
   if (task.reviews.length > 0 && task.reviews.every(isSkipped)) return false;
@@ -145,13 +145,15 @@ function conditionHolds(run: Run, state: RunState, task: Task, standings: Map<st
     const upstream = [...ancestorsOf(run, task.id)].filter((id) => taskOf(run, id).kind === "work");
     const isChangedBy = (id: string, path: string): boolean =>
       matchesAny(changed.map(folded), folded(path)) &&
-      (state.files.get(path)?.versions ?? []).some((version) => version.task === id);
+      (state.files.get(path)?.versions ?? []).some((version) => (version.task ?? version.keptFrom) === id);
     return upstream.some((id) => recordOf(state, id).delivered?.some((path) => isChangedBy(id, path)));
   }
   if (isSkipped(source)) return false;
   const facts = recordOf(state, source).done?.facts ?? {};
-  // Compared as text: an agent that reports "true" means true.
-  return Object.hasOwn(facts, fact) ? String(facts[fact]) === String(equals) : undefined;
+  if (!Object.hasOwn(facts, fact)) return undefined;
+  // Compared as text: an agent that reports "True" means true. What it meant by "maybe", a person must say.
+  const [value = "", wanted] = [facts[fact], equals].map((each) => folded(String(each).trim()));
+  return typeof equals === "boolean" && !["true", "false"].includes(value) ? undefined : value === wanted;
 }
 
 /**

@@ -43,12 +43,20 @@ function missingOutput(run: Run, state: RunState): Question | undefined {
   return undefined;
 }
 
-export function describeQuestion({ reason, task = "", fact = "", paths = [], text }: Question): string {
-  return [say(`question.${reason}`, { task, fact, paths }), text].filter(Boolean).join("\n");
+export function describeQuestion({ reason, task = "", fact = "", paths = [], targets = [], text }: Question): string {
+  const choices = targets.length > 1 && say("question.targets", { tasks: targets.slice(0, 20) });
+  return [say(`question.${reason}`, { task, fact, paths }), text, choices].filter(Boolean).join("\n");
 }
 
 /** A command that answers a question. */
-export function answerCommand({ reason, fact }: Question, run: string): string {
-  const answer = reason === "missing-fact" ? ` --fact ${shellWord(`${fact}=true`)}` : "";
+export function answerCommand({ reason, fact, targets: [target] = [] }: Question, run: string): string {
+  const answer =
+    reason === "missing-fact"
+      ? ` --fact ${shellWord(`${fact}=true`)}`
+      : reason === "blocked"
+        ? ' --answer "Use your own judgement"'
+        : target
+          ? ` --to ${shellWord(target)}`
+          : "";
   return `team resume${answer} --run ${run}`;
 }

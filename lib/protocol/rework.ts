@@ -1,6 +1,6 @@
 import type { FileVersion, Finding, Issue, Question } from "../generated/types.ts";
 import type { Draft } from "./decision.ts";
-import { descendantsOf, type Run, type Task } from "./graph.ts";
+import { ancestorsOf, descendantsOf, type Run, type Task } from "./graph.ts";
 import { brokenPins, digestOf, sameVersion } from "./pins.ts";
 import { assess, type Progress, targetsOf } from "./progress.ts";
 import { type RunState, recordOf, updateRecord } from "./state.ts";
@@ -33,12 +33,23 @@ export function changersSincePass(state: RunState, task: Task): string[] {
   return [...new Set(versions.flatMap((version) => (version.at > done.at && version.task) || []))];
 }
 
+/** Work can be sent back only to a task that has delivered some. */
+export function canRework(state: RunState, { id, kind }: Task): boolean {
+  return kind === "work" && recordOf(state, id).done !== undefined;
+}
+
 /** What keeps the objections from being acted on, once their siblings have reported. */
 export function reworkQuestion(run: Run, state: RunState, { objectors, siblings }: Progress): Question | undefined {
   if (objectors.length === 0 || siblings.length > 0) return undefined;
   for (const { id, objection, rounds = 0, granted = 0 } of objectors) {
     const text = objection?.issues.map((issue) => issue.message).join("\n");
-    if (objection?.issues.some((issue) => !issue.task)) return { reason: "no-target", task: id, text };
+    if (objection?.issues.some((issue) => !issue.task)) {
+      const upstream = ancestorsOf(run, id);
+      const targets = run.order
+        .filter((each) => upstream.has(each.id) && canRework(state, each))
+        .map((each) => each.id);
+      return { reason: "no-target", task: id, targets: targets.reverse(), text };
+    }
     if (!objection?.byPerson && rounds >= run.maxRework + granted) return { reason: "rework-limit", task: id, text };
   }
   const paths = contestedPaths(state, withdrawnByRework(run, state));
@@ -78,29 +89,38 @@ export function actOnObjections(run: Run, draft: Draft, keep?: string): void {
   draft.reworked.push(...targets);
 }
 
-/** Paths where a withdrawn change lies beneath one that stays. */
+/** Paths where a withdrawn change lies beneath one that stays, or whose file would come back in another's way. */
 export function contestedPaths(state: RunState, withdrawn: Set<string>): string[] {
   const isWithdrawn = (version: FileVersion): boolean => withdrawn.has(version.task ?? "");
-  return [...state.files.values()]
-    .filter(({ versions }) =>
-      versions
-        .slice(
-          0,
-          versions.findLastIndex((each) => !isWithdrawn(each)),
-        )
-        .some(isWithdrawn),
-    )
-    .map(({ path }) => path);
+  const buried: string[] = [];
+  const revived: string[] = [];
+  const present = new Set<string>();
+  for (const { path, versions } of state.files.values()) {
+    const staying = versions.findLastIndex((each) => !isWithdrawn(each));
+    const isBuried = versions.slice(0, staying).some(isWithdrawn);
+    if (isBuried) buried.push(path);
+    if (!versions.at(isBuried ? -1 : staying)?.mode) continue;
+    present.add(path);
+    if (!versions.at(-1)?.mode) revived.push(path);
+  }
+  const folders = new Set(revived.length > 0 ? [...present].flatMap(foldersAbove) : []);
+  const clashes = (path: string): boolean => folders.has(path) || foldersAbove(path).some((each) => present.has(each));
+  return [...buried, ...revived.filter(clashes)];
 }
 
-/** A person chose to keep contested files as they are, so no task answers for those versions any more. */
+function foldersAbove(path: string): string[] {
+  return Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
+}
+
+/** A person chose to keep contested files as they are, so those versions can no longer be withdrawn. */
 export function keepContested(state: RunState, withdrawn: Set<string>): void {
   for (const path of contestedPaths(state, withdrawn)) {
     const history = state.files.get(path);
     if (!history) continue;
-    const versions = history.versions.map(({ task, ...rest }) =>
-      task && !withdrawn.has(task) ? { ...rest, task } : rest,
-    );
+    const versions = history.versions.map((version) => {
+      const { task, ...rest } = version;
+      return task && withdrawn.has(task) ? { ...rest, keptFrom: task } : version;
+    });
     state.files.set(path, { ...history, versions });
   }
 }
