@@ -41,6 +41,11 @@ export async function isAncestor(place: Place, ancestor: string, commit: string)
   );
 }
 
+export async function branchesContaining(place: Place, commit: string): Promise<string[]> {
+  const refs = await git(place, ["for-each-ref", "--format=%(refname)", "--contains", commit, "refs/heads/"]);
+  return refs.split("\n").filter(Boolean);
+}
+
 /** Merges without an index or a working tree. Conflicted files hold markers in the tree. */
 export async function mergeTrees(
   place: Place,

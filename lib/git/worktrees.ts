@@ -1,11 +1,12 @@
 import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { say } from "../messages/catalogue.ts";
 import { TeamError } from "../messages/errors.ts";
 import { branchName } from "../protocol/paths.ts";
 import { ifPresent, namesIn } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { randomHex } from "../system/random.ts";
-import { git, gitFields, type Place, runGit } from "./process.ts";
+import { git, gitFields, type Place, runGit, withoutRepository } from "./process.ts";
 import { linkedGitDir, placeAt, type Repository } from "./repository.ts";
 
 /** The index as it was before any agent ran. */
@@ -14,6 +15,15 @@ const SPARSE_PATTERNS = join("info", "sparse-checkout");
 const ADMINISTRATIVE_FILES = ["HEAD", "commondir", "gitdir", "refs", "reftable", PRISTINE_INDEX];
 const DISCARDED_PREFIX = ".discarded-";
 const NO_HOOKS = ["-c", "core.hooksPath=/dev/null"];
+/** With these, an index is one file that can be copied, and git looks at every file for changes. */
+const PLAIN_INDEX = [
+  "core.sparseCheckoutCone=false",
+  "core.splitIndex=false",
+  "core.ignoreStat=false",
+  "core.checkStat=default",
+  "core.trustctime=true",
+  "core.fsmonitor=false",
+];
 
 export interface Worktree extends Place {
   gitDir: string;
@@ -49,7 +59,19 @@ function changeList(repo: Repository, args: string[]): Promise<string> {
   );
 }
 
-export async function checkOut(repo: Repository, { path, commit, ref, sparse, reuse }: Checkout): Promise<Worktree> {
+export async function checkOut(repo: Repository, checkout: Checkout): Promise<Worktree> {
+  const { path, reuse } = checkout;
+  try {
+    return await fill(repo, checkout);
+  } catch (error) {
+    if (!reuse) throw error;
+    // Reuse only saves time, and git refuses some worktrees, such as one with a submodule.
+    await removeWorktree(repo, existsSync(reuse) ? reuse : path);
+    return fill(repo, { ...checkout, reuse: undefined });
+  }
+}
+
+async function fill(repo: Repository, { path, commit, ref, sparse, reuse }: Checkout): Promise<Worktree> {
   // `add` makes missing folders itself, and `move` does not.
   if (reuse) mkdirSync(dirname(path), { recursive: true });
   // Forced, since a path whose folder was deleted by hand is still on the list.
@@ -71,7 +93,7 @@ export async function checkOut(repo: Repository, { path, commit, ref, sparse, re
   const target = ref ? ["--no-track", "-B", branchName(ref)] : ["--detach"];
   await git(worktree, [
     ...NO_HOOKS,
-    ...sparseOptions(worktree),
+    ...indexOptions(worktree),
     "checkout",
     "-qf",
     "--no-recurse-submodules",
@@ -87,8 +109,8 @@ export function isSparse({ gitDir }: Worktree): boolean {
 }
 
 /** Given on each command, because storing them would change the repository's own configuration. */
-function sparseOptions(worktree: Worktree): string[] {
-  return ["-c", `core.sparseCheckout=${isSparse(worktree)}`, "-c", "core.sparseCheckoutCone=false"];
+function indexOptions(worktree: Worktree): string[] {
+  return [`core.sparseCheckout=${isSparse(worktree)}`, ...PLAIN_INDEX].flatMap((setting) => ["-c", setting]);
 }
 
 /** Git rereads any file that is not older than the index, so the copy must not look newer. */
@@ -112,7 +134,7 @@ export async function removeWorktree(repo: Repository, path: string): Promise<vo
 
 export interface Staged {
   tree: string;
-  /** What git said of files that it could not add, such as a nested repository with no commit. */
+  /** What git said of files that it could not add, such as a nested repository with no commit, or edits inside a submodule. */
   failure?: string;
 }
 
@@ -120,24 +142,72 @@ export interface Staged {
  * The tree of everything in a worktree but ignored files. It is built in an index of its own, so a lock
  * that a killed agent left is no obstacle.
  */
-export async function stageAll(worktree: Worktree): Promise<Staged> {
+export async function stageAll(worktree: Worktree, { mayAssumeUnchanged = false } = {}): Promise<Staged> {
   const index = join(worktree.gitDir, "index");
   const scratch = `${index}.team-${randomHex(4)}`;
   const env = { GIT_INDEX_FILE: scratch };
-  const add = [...sparseOptions(worktree), "-c", "core.safecrlf=false", "add", "--all", "--sparse", "--ignore-errors"];
+  const add = [...indexOptions(worktree), "-c", "core.safecrlf=false", "add", "--all", "--sparse", "--ignore-errors"];
   try {
     copyIndex(index, scratch);
+    if (mayAssumeUnchanged) await assumeNothing(worktree, env);
     const { code, stderr } = await runGit(worktree, add, { env, accept: [1] });
     const tree = await git(worktree, ["write-tree"], { env });
-    return { tree, failure: code === 0 ? undefined : stderr };
+    const inSubmodules = existsSync(join(worktree.cwd, ".gitmodules")) ? await submoduleChanges(worktree, env) : [];
+    return { tree, failure: [...(code === 0 ? [] : [stderr]), ...inSubmodules].join("\n") || undefined };
   } finally {
     rmSync(scratch, { force: true });
   }
 }
 
-/** Makes the index hold a tree; with `from`, the files follow too. */
-export async function readIntoIndex(worktree: Worktree, tree: string, from?: string): Promise<void> {
-  await git(worktree, [...sparseOptions(worktree), "read-tree", ...(from ? ["-m", "-u", from] : ["--reset"]), tree]);
+/** Under core.ignoreStat, each `git add` of an agent marks the file, and git then overlooks later edits. */
+async function assumeNothing(worktree: Worktree, env: Place["env"]): Promise<void> {
+  const marked = (await gitFields(worktree, ["ls-files", "-v", "-z"], { env })).filter((field) =>
+    field.startsWith("h "),
+  );
+  const input = marked.map((field) => `${field.slice("h ".length)}\0`).join("");
+  await git(worktree, [...indexOptions(worktree), "update-index", "--no-assume-unchanged", "-z", "--stdin"], {
+    env,
+    input,
+  });
+}
+
+/** The uncommitted files inside submodules, which no tree of the worktree can hold. */
+async function submoduleChanges(worktree: Worktree, env: Place["env"]): Promise<string[]> {
+  const status = [
+    "status",
+    "--porcelain=v2",
+    "-z",
+    "--no-renames",
+    "--untracked-files=normal",
+    "--ignore-submodules=none",
+  ];
+  const changes: string[] = [];
+  for (const field of await gitFields(worktree, [...indexOptions(worktree), ...status], { env })) {
+    const folder = /^1 .. S.(?:M.|.U)(?: \S+){5} (.+)/s.exec(field)?.[1];
+    if (!folder) continue;
+    const paths = await dirtyPaths({ env: withoutRepository(worktree.env), cwd: join(worktree.cwd, folder) });
+    changes.push(...(paths.length > 0 ? paths : [""]).map((path) => `${folder}/${path}`));
+  }
+  return changes.map((path) => say("stage.inSubmodule", { path }));
+}
+
+/** Gives some files, in the index and on disk, the content that they have in a tree. */
+export async function restorePaths(worktree: Worktree, tree: string, paths: readonly string[]): Promise<void> {
+  const restore = [
+    "restore",
+    "--staged",
+    "--worktree",
+    `--source=${tree}`,
+    "--pathspec-from-file=-",
+    "--pathspec-file-nul",
+  ];
+  await git(worktree, [...NO_HOOKS, ...indexOptions(worktree), "--literal-pathspecs", ...restore], {
+    input: paths.join("\0"),
+  });
+}
+
+export async function readIntoIndex(worktree: Worktree, tree: string): Promise<void> {
+  await git(worktree, [...indexOptions(worktree), "read-tree", "--reset", tree]);
 }
 
 /** Every path that differs from HEAD or is untracked. */

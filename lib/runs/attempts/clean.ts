@@ -1,12 +1,12 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { isAncestor, treeOf } from "../../git/commits.ts";
+import { branchesContaining, treeOf } from "../../git/commits.ts";
 import { checkoutOf, deleteRefs, readHead, readRef } from "../../git/refs.ts";
 import { findWorktree, removeWorktree } from "../../git/worktrees.ts";
 import { ObjectWriter } from "../../git/writer.ts";
 import { hasCode } from "../../messages/errors.ts";
 import { isWithin } from "../../protocol/globs.ts";
-import { branchName, fetchedRef, runRef, workRef } from "../../protocol/paths.ts";
+import { branchName, fetchedRef, isTeamRef, runRef, workRef } from "../../protocol/paths.ts";
 import { removeIfEmpty } from "../../system/files.ts";
 import { forgetAttempt, type LocalAttempt, localAttempts, localPath, localRuns, wasCutShort } from "../store/local.ts";
 import { isLanded, runBranches, selectRun } from "../store/selection.ts";
@@ -117,26 +117,35 @@ async function reasonToKeep(
   }
   if (!attempt.worktree) return undefined;
   if (isWithin(team.cwd, attempt.worktree)) return "open";
-  const record = snapshot && (await readRecord(repo.objects, snapshot, attempt));
-  const delivered = record && !["released", "blocked"].includes(record.outcome) ? attempt.delivered : undefined;
+  const hasDelivered = async (number: number): Promise<boolean> => {
+    const record = snapshot && (await readRecord(repo.objects, snapshot, { task: attempt.task, attempt: number }));
+    return record !== undefined && !["released", "blocked"].includes(record.outcome);
+  };
+  const { carriedInto } = attempt;
+  const isCarried = carriedInto && (await hasDelivered(carriedInto.attempt));
+  const delivered = isCarried
+    ? { head: carriedInto.from, tree: await treeOf(repo.objects, carriedInto.from) }
+    : (await hasDelivered(attempt.attempt))
+      ? attempt.delivered
+      : undefined;
   const isSpent = (commit?: string): boolean => !commit || commit === attempt.commit || commit === delivered?.head;
   if (!isSpent(tip)) return "undelivered";
   const worktree = findWorktree(repo, attempt.worktree);
   if (!worktree) return existsSync(attempt.worktree) ? "undelivered" : undefined;
-  const { tree, failure } = await readWork(writer, attempt, worktree, { withResult: !delivered });
+  const { tree, failure } = await readWork(writer, attempt, worktree, { withResult: isCarried || !delivered });
   const expected = delivered?.tree ?? (await treeOf(repo.objects, attempt.commit as string));
   return tree === expected && !failure && isSpent((await readHead(repo, worktree.gitDir)).commit)
     ? undefined
     : "undelivered";
 }
 
-/** A squashed run keeps its branch, which alone holds its events. */
+/** The branch stays unless one of the user's own holds its events, which a squash or a detached HEAD does not. */
 async function removeMergedRun(team: Team, run: string): Promise<string[]> {
   const { repo } = team;
   const tip = await readRef(repo, runRef(run));
-  const { commit: head } = await readHead(repo);
-  if (!tip || !head || team.attempt || (await checkoutOf(repo, runRef(run)))) return [];
-  if (!(await isLanded(team, await loadRun(team, run))) || !(await isAncestor(repo, tip, head))) return [];
+  if (!tip || team.attempt || (await checkoutOf(repo, runRef(run)))) return [];
+  if (!(await isLanded(team, await loadRun(team, run)))) return [];
+  if ((await branchesContaining(repo, tip)).every(isTeamRef)) return [];
   const fetched = await readRef(repo, fetchedRef(run));
   await deleteRefs(repo, new Map([[runRef(run), tip], ...(fetched ? [[fetchedRef(run), fetched] as const] : [])]));
   rmSync(localPath(repo, "runs", run), { recursive: true, force: true });

@@ -34,6 +34,8 @@ interface WorkSource {
   from?: string;
   /** Work that the project's hooks have seen already. */
   hooked?: Work;
+  /** The checks have run once, and rewrote some of its files. */
+  isRewritten?: boolean;
 }
 
 /** Runs the project's hooks, the rules and the checks on an attempt's work. Throws a refusal with every problem. */
@@ -42,12 +44,15 @@ export async function inspect(
   writer: ObjectWriter,
   snapshot: Snapshot,
   attempt: LocalAttempt,
-  { result, problems: malformed }: Submission,
-  { from, hooked }: WorkSource = {},
+  submission: Submission,
+  { from, hooked, isRewritten }: WorkSource = {},
 ): Promise<Inspected> {
+  const { result, problems: malformed } = submission;
   const { run, state } = snapshot;
   const task = taskOf(run, attempt.task);
   const worktree = attempt.worktree && !from ? requireWorktree(team.repo, attempt.worktree) : undefined;
+  // What a check left outside the scope is work once a person has allowed it.
+  attempt.litter &&= attempt.litter.filter(([path, , by]) => by === "setup" || pathProblem(run, state, task, path));
   const { work: own, hookOutput } =
     worktree && !hooked
       ? await workAfterHooks(team, writer, attempt, worktree)
@@ -68,8 +73,13 @@ export async function inspect(
   const commands =
     result.verdict === "rework" || problems.some(({ code }) => code === "PIN_CHANGED") ? [] : task.checks;
   const checking = { task, work, commands, worktree: work === own ? worktree : undefined };
-  const { outcomes, failures } = await checkWork(team, writer, snapshot, attempt, checking);
+  const { outcomes, failures, rewritten = [] } = await checkWork(team, writer, snapshot, attempt, checking);
   problems.push(...checkProblems(commands, outcomes));
+  if (problems.length === 0 && rewritten.length > 0) {
+    // They passed on other bytes than were read, so those are read and checked in turn.
+    if (!isRewritten) return inspect(team, writer, snapshot, attempt, submission, { isRewritten: true });
+    problems.push(problem("CHECK_REWRITES", { paths: rewritten }));
+  }
   if (problems.length === 0) return { own, differences: work.differences, checks: outcomes };
   const detail = [hookOutput, work.failure, failures].filter(Boolean).join("\n");
   throw new TeamError("HANDOFF_REFUSED", { task: task.id, run: state.run }, { problems, detail });
@@ -126,7 +136,7 @@ async function checkWork(
   { run, state }: Snapshot,
   attempt: LocalAttempt,
   { task, work, worktree, commands }: Checking,
-): Promise<CheckRun> {
+): Promise<CheckRun & { rewritten?: string[] }> {
   if (commands.length === 0) return { outcomes: [], failures: "" };
   if (!worktree || isSparse(worktree)) {
     const commit = await writer.commit({
@@ -137,24 +147,22 @@ async function checkWork(
     });
     return checkCommit(team, state.run, commit, commands, attempt);
   }
-  try {
-    return await runChecks(
+  const log = logPath(team.repo, state.run, attempt);
+  const isInScope = (path: string): boolean => !pathProblem(run, state, task, path);
+  let rewritten: string[] = [];
+  const checked = await runChecks(team, await loadProject(team.checkout), worktree, commands, log).finally(async () => {
+    const touched = await diffTrees(writer.objects, work.tree, (await readWork(writer, attempt, worktree)).tree);
+    // A file that the agent changed stays its work, whatever a check then does to it.
+    const own = new Set(work.differences.map(({ path }) => path));
+    noteLitter(
       team,
-      await loadProject(team.checkout),
-      worktree,
-      commands,
-      logPath(team.repo, state.run, attempt),
-    );
-  } finally {
-    await noteLitter(
-      team,
-      writer,
       attempt,
-      worktree,
-      work.tree,
-      (path) => pathProblem(run, state, task, path) !== undefined,
+      "check",
+      touched.filter(({ path }) => !own.has(path) && !isInScope(path)),
     );
-  }
+    rewritten = touched.filter(({ path, before }) => before && isInScope(path)).map(({ path }) => path);
+  });
+  return { ...checked, rewritten };
 }
 
 export interface Evidence extends Pick<HandoffEvent, "changes" | "outputs"> {

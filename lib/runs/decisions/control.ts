@@ -1,11 +1,10 @@
 import type { Fact, Question } from "../../generated/types.ts";
-import { TeamError } from "../../messages/errors.ts";
 import { requireUnended } from "../../protocol/decision.ts";
 import { cleanPath } from "../../protocol/globs.ts";
 import { recordEvent } from "../recording/events.ts";
 import { notify } from "../recording/notify.ts";
 import { settle } from "../recording/settle.ts";
-import { isLanded, selectRun } from "../store/selection.ts";
+import { requireUnlanded, selectRun } from "../store/selection.ts";
 import { loadRun } from "../store/snapshot.ts";
 import { type RunOption, requirePerson, type Team } from "../team.ts";
 import { type Status, statusOf } from "../views/status.ts";
@@ -79,7 +78,7 @@ export async function cancel(team: Team, options: RunOption & { reason?: string 
   requirePerson(team, "cancel");
   const id = await selectRun(team, options);
   const { snapshot, decision } = await recordEvent(team, id, async (now) => {
-    if (await isLanded(team, now)) throw new TeamError("RUN_LANDED", { run: id });
+    await requireUnlanded(team, now);
     return now.state.status === "cancelled"
       ? undefined
       : { event: { type: "cancel", reason: orNothing(options.reason) } };

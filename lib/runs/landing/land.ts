@@ -6,13 +6,13 @@ import { dirtyPaths } from "../../git/worktrees.ts";
 import { ObjectWriter } from "../../git/writer.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { formatMessage } from "../../protocol/commit-message.ts";
-import { branchName, runRef } from "../../protocol/paths.ts";
+import { branchName, isTeamRef, runRef } from "../../protocol/paths.ts";
 import { requireLastStep } from "../../protocol/step-checks.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { withLock } from "../../system/lock.ts";
 import { type Cleaned, clean } from "../attempts/clean.ts";
 import { settle } from "../recording/settle.ts";
-import { isLanded, selectRun } from "../store/selection.ts";
+import { isLanded, isOnChain, selectRun } from "../store/selection.ts";
 import { baseOf, commitOfEvent, type Snapshot } from "../store/snapshot.ts";
 import { lockPath, type RunOption, requirePerson, type Team } from "../team.ts";
 import { requireVerified } from "../verify/branch.ts";
@@ -61,10 +61,13 @@ async function merge(team: Team, snapshot: Snapshot, { squash }: LandOptions): P
   if (state.status !== "complete")
     throw new TeamError(state.status === "cancelled" ? "RUN_CANCELLED" : "RUN_UNFINISHED", { run: state.run });
   const { commit: head = "", ref } = await readHead(repo);
-  if (ref?.startsWith("refs/heads/team/") || !(await isAncestor(repo, baseOf(snapshot), head))) {
+  if (isTeamRef(ref) || (await isOnChain(team, snapshot)) || !(await isAncestor(repo, baseOf(snapshot), head))) {
     // Whoever started or synced a shared run may have been further on than this clone.
-    if (run.header.published && ref === `refs/heads/${run.header.base.branch}`)
-      throw new TeamError("BEHIND_SHARED_BASE", { run: state.run, commit: baseOf(snapshot) });
+    if (ref === `refs/heads/${run.header.base.branch}` && !(await isOnChain(team, snapshot)))
+      throw new TeamError(run.header.published ? "BEHIND_SHARED_BASE" : "BASE_DIVERGED", {
+        run: state.run,
+        commit: baseOf(snapshot),
+      });
     throw new TeamError("WRONG_BRANCH", { run: state.run, branch: run.header.base.branch ?? baseOf(snapshot) });
   }
   const writer = await ObjectWriter.open(repo);

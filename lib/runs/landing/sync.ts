@@ -3,10 +3,11 @@ import { isAncestor, mergeTrees, resolveCommit } from "../../git/commits.ts";
 import { readHead, readRef } from "../../git/refs.ts";
 import { diffTrees } from "../../git/trees.ts";
 import { TeamError } from "../../messages/errors.ts";
+import { isTeamRef } from "../../protocol/paths.ts";
 import { syncObstacles } from "../../protocol/sync.ts";
 import { type Recorded, recordEvent } from "../recording/events.ts";
 import { settle } from "../recording/settle.ts";
-import { isLanded, selectRun } from "../store/selection.ts";
+import { isOnChain, requireUnlanded, selectRun } from "../store/selection.ts";
 import { baseOf, type Snapshot } from "../store/snapshot.ts";
 import { type RunOption, requirePerson, type Team } from "../team.ts";
 import { historyOf } from "../verify/history.ts";
@@ -38,14 +39,16 @@ export async function sync(team: Team, options: SyncOptions = {}): Promise<Synce
   };
 }
 
-async function chooseBase({ repo }: Team, snapshot: Snapshot, named?: string): Promise<string> {
+async function chooseBase(team: Team, snapshot: Snapshot, named?: string): Promise<string> {
+  const { repo } = team;
   const { branch } = snapshot.run.header.base;
   const head = await readHead(repo);
   // This is where `land` would merge to.
   const isOnBase =
     !named &&
     head.commit &&
-    !head.ref?.startsWith("refs/heads/team/") &&
+    !isTeamRef(head.ref) &&
+    !(await isOnChain(team, snapshot)) &&
     (await isAncestor(repo, baseOf(snapshot), head.commit));
   const revision = named ?? (isOnBase || !branch ? "HEAD" : `refs/heads/${branch}`);
   const commit = await resolveCommit(repo, revision);
@@ -76,7 +79,7 @@ function mergeBase(
 ): Promise<Recorded> {
   const { repo } = team;
   return recordEvent(team, id, async (now) => {
-    if (await isLanded(team, now)) throw new TeamError("RUN_LANDED", { run: id });
+    await requireUnlanded(team, now);
     const base = await choose(now);
     if (!base || (await isAncestor(repo, base, now.tip))) return undefined;
     const { tree, conflicts } = await mergeTrees(repo, now.tip, base);

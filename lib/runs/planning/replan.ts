@@ -1,12 +1,12 @@
 import { treeOf } from "../../git/commits.ts";
-import { type Problem, TeamError } from "../../messages/errors.ts";
+import type { Problem } from "../../messages/errors.ts";
 import { requireOwnProject } from "../../project/config.ts";
 import { compileRun, type Run } from "../../protocol/graph.ts";
 import { revisionOf } from "../../protocol/replan.ts";
 import { recordOf } from "../../protocol/state.ts";
 import { recordEvent } from "../recording/events.ts";
 import { settle } from "../recording/settle.ts";
-import { isLanded, openRun } from "../store/selection.ts";
+import { openRun, requireUnlanded } from "../store/selection.ts";
 import { commitOfEvent, type Snapshot } from "../store/snapshot.ts";
 import { type RunOption, requirePerson, type Team } from "../team.ts";
 import { type Status, statusOf } from "../views/status.ts";
@@ -43,7 +43,7 @@ export async function replan(team: Team, options: ReplanOptions): Promise<Replan
   const [quote, ref] = [options.quote, options.ref].map((text) => (text?.trim() ? text : undefined));
   let effect: Effect | undefined;
   const { snapshot, decision } = await recordEvent(team, id, async (now) => {
-    if (await isLanded(team, now)) throw new TeamError("RUN_LANDED", { run: id });
+    await requireUnlanded(team, now);
     const { header } = now.run;
     const { plan, roles } = await readPlan(team, source, {
       project,

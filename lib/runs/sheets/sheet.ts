@@ -10,7 +10,7 @@ import { oneLine, printable, quoted } from "../../protocol/text.ts";
 import { isUnderWorkflow } from "../attempts/workflow-problems.ts";
 import { baseOf, commitOfEvent, readRecord, type Snapshot } from "../store/snapshot.ts";
 import type { Team } from "../team.ts";
-import { type SavedWork, savedWork } from "../worktrees/saved-work.ts";
+import { type SavedWork, savedWork, sortSavedWork } from "../worktrees/saved-work.ts";
 import { code, indented, list, type Part, section } from "./markdown.ts";
 import type { WorkflowSheet } from "./workflow-sheet.ts";
 
@@ -19,7 +19,7 @@ const DIFF_LIMIT = 100_000;
 /** All that an agent is told. `before` is the run as it was when `decision` claimed the task. */
 export async function renderSheet(team: Team, before: Snapshot, { run, state }: Decision, task: Task): Promise<string> {
   const { objects } = team.repo;
-  const { attempt, open, feedback = [], notes = [], withdrawn } = recordOf(state, task.id);
+  const { attempt, open, feedback = [], notes = [], withdrawn, carryOver } = recordOf(state, task.id);
   const { handoff, pins } = open as OpenAttempt;
   const role = roleOf(run, task);
   const id = { task: task.id, attempt };
@@ -44,6 +44,8 @@ export async function renderSheet(team: Team, before: Snapshot, { run, state }: 
   const workflow = isUnderWorkflow(run, task)
     ? await (await import("./workflow-sheet.ts")).workflowSheet(objects, before, task)
     : undefined;
+  const saved = await savedWork(team.repo, before, id);
+  const left = saved && carryOver ? (await sortSavedWork(team.repo, before, task.id, saved)).left : [];
   const parts: Part[] = [
     ["---", ...Object.entries(front).map(([key, value]) => `${key}: ${JSON.stringify(value)}`), "---"].join("\n"),
     `# ${task.id}, attempt ${attempt}`,
@@ -54,7 +56,9 @@ export async function renderSheet(team: Team, before: Snapshot, { run, state }: 
     section("Answers from the person", ...notes.map(quoted)),
     section(
       "Earlier attempts",
-      ...earlierAttempts(run, task, previous, withdrawn, await savedWork(team.repo, before, id)),
+      ...earlierAttempts(run, task, previous, withdrawn, saved),
+      left.length > 0 &&
+        `Its edits to these files are not in your worktree. Redo them where the file has changed since; where it is outside your scope, ask for it again:\n\n${list(left.map(code))}`,
     ),
     section("Upstream results", ...upstream.flatMap((record) => (record ? describeRecord(record) : []))),
     section(

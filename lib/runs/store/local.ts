@@ -1,8 +1,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Usage } from "../../generated/types.ts";
+import type { Question, Usage } from "../../generated/types.ts";
 import type { Repository } from "../../git/repository.ts";
 import type { AttemptId } from "../../protocol/paths.ts";
+import { type RunState, recordOf } from "../../protocol/state.ts";
 import { namesIn, readIfPresent, replaceFile } from "../../system/files.ts";
 import { isRunning, type ProcessId } from "../../system/processes.ts";
 
@@ -31,7 +32,11 @@ export interface LocalAttempt extends AttemptId {
   /** Files from the copy list. They are never committed. */
   copied?: string[];
   /** What set-up and checks left behind, as path and blob. Until that changes, it is nobody's work. */
-  litter?: [path: string, oid: string | null][];
+  litter?: [path: string, oid: string | null, by: "setup" | "check"][];
+  /** What git could not take in straight after the set-up, which is nobody's work either. */
+  setupFailure?: string;
+  /** The later attempt that went on from all of this one's saved work, and the commit that held it. */
+  carriedInto?: { attempt: number; from: string };
   /** The worktree's files and HEAD when it was handed off. */
   delivered?: { tree: string; head?: string };
 }
@@ -42,6 +47,31 @@ export function localPath({ commonDir }: Repository, ...segments: string[]): str
 
 export function logPath(repo: Repository, run: string, { task, attempt }: AttemptId): string {
   return localPath(repo, "runs", run, "logs", `${task}.${attempt}.log`);
+}
+
+/** What a failed command printed. It may hold secrets and this machine's paths, so no record has it. */
+export function outputPath(repo: Repository, run: string, { task, attempt }: AttemptId): string {
+  return localPath(repo, "runs", run, "output", `${task}.${attempt}.txt`);
+}
+
+export function keepOutput(repo: Repository, run: string, id: AttemptId, output: string): void {
+  replaceFile(outputPath(repo, run, id), output, 0o600);
+}
+
+/** Whose output explains a question: the task's last attempt, or the checks on the files as they stand. */
+export function sourceOf(state: RunState, { task }: Question): AttemptId {
+  return task ? { task, attempt: recordOf(state, task).attempt } : { task: "(checks)", attempt: state.changedAt };
+}
+
+export function outputBehind(repo: Repository, state: RunState, question: Question): string | undefined {
+  const hasOutput = question.reason === "agent" || question.reason === "checks-failed";
+  return hasOutput ? readIfPresent(outputPath(repo, state.run, sourceOf(state, question))) : undefined;
+}
+
+/** A question as it is shown on this machine, with the output that its record leaves out. */
+export function withOutput(repo: Repository, state: RunState, question: Question | undefined): Question | undefined {
+  const output = question && outputBehind(repo, state, question);
+  return output ? { ...question, text: output } : question;
 }
 
 function attemptPath(repo: Repository, run: string, handoff: string): string {

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { treeOf } from "../../git/commits.ts";
+import { isAncestor, readCommit, treeOf } from "../../git/commits.ts";
 import { git } from "../../git/process.ts";
 import { readHead, readRef, refNames } from "../../git/refs.ts";
 import { fileAt, sameEntry } from "../../git/trees.ts";
 import { hasCode, TeamError } from "../../messages/errors.ts";
-import { isRunId, RUN_REFS, RUNS_FOLDER, runFilePath } from "../../protocol/paths.ts";
+import { isRunId, isTeamRef, RUN_REFS, RUNS_FOLDER, runFilePath, runRef } from "../../protocol/paths.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { namesIn, readIfPresent, replaceFile } from "../../system/files.ts";
 import type { RunOption, Team } from "../team.ts";
@@ -17,29 +17,42 @@ export async function runBranches({ repo }: Team): Promise<string[]> {
   return (await refNames(repo, RUN_REFS)).filter(isRunId);
 }
 
-/** A run's folder reaches the user's checkout only by landing, which spares reading hundreds of old runs. */
+/** The landed runs, and the one on whose chain HEAD may be. Listing them spares reading hundreds of old runs. */
 export function runsInCheckout({ checkout }: Team): string[] {
   return namesIn(join(checkout, RUNS_FOLDER)).filter(isRunId);
 }
 
-/** Whether the run's base branch, or HEAD, holds its completed state. */
-export async function isLanded({ repo }: Team, { run, state, tree }: Snapshot): Promise<boolean> {
+/** Whether the run's base branch holds its completed state, or HEAD does by a merge or a squash. */
+export async function isLanded(team: Team, snapshot: Snapshot): Promise<boolean> {
+  const { repo } = team;
+  const { run, state, tree } = snapshot;
   if (state.status !== "complete") return false;
   const path = runFilePath(state.run, "state");
   const completed = await fileAt(repo.objects, tree, path);
+  const holds = async (commit?: string): Promise<boolean> =>
+    !!commit && sameEntry(completed, await fileAt(repo.objects, await treeOf(repo.objects, commit), path));
   const { branch } = run.header.base;
+  if (branch && (await holds(await readRef(repo, `refs/heads/${branch}`)))) return true;
   const head = await readHead(repo);
-  const own = head.ref?.startsWith("refs/heads/team/") ? undefined : head.commit;
-  for (const commit of new Set([own, branch && (await readRef(repo, `refs/heads/${branch}`))])) {
-    if (commit && sameEntry(completed, await fileAt(repo.objects, await treeOf(repo.objects, commit), path)))
-      return true;
-  }
-  return false;
+  return !isTeamRef(head.ref) && (await holds(head.commit)) && !(await isOnChain(team, snapshot));
+}
+
+/** Whether HEAD is one of the run's own events, or builds on one: someone is only looking at the run. */
+export async function isOnChain({ repo }: Team, { state, tip }: Snapshot): Promise<boolean> {
+  const path = runFilePath(state.run, "state");
+  const { commit } = await readHead(repo);
+  if (!commit || !(await fileAt(repo.objects, await treeOf(repo.objects, commit), path))) return false;
+  if (!(await readRef(repo, runRef(state.run)))) return false;
+  const args = ["log", "-1", "--no-show-signature", "--first-parent", "--format=%H", commit, "--", `:(top)${path}`];
+  return isAncestor(repo, await git(repo, args), tip);
 }
 
 /** Runs that are neither landed nor cancelled. */
 export async function unlandedRuns(team: Team, branches?: string[]): Promise<Snapshot[]> {
-  const landed = new Set(runsInCheckout(team));
+  const { ref, commit } = await readHead(team.repo);
+  const mayBeOnChain =
+    !ref || !commit || isTeamRef(ref) || /^Team-Event: /m.test((await readCommit(team.repo.objects, commit)).message);
+  const landed = new Set(mayBeOnChain ? [] : runsInCheckout(team));
   const found: Snapshot[] = [];
   for (const id of (branches ?? (await runBranches(team))).filter((each) => !landed.has(each))) {
     const snapshot = await loadRun(team, id);
@@ -78,7 +91,9 @@ export async function chooseRun(team: Team, { run }: RunOption): Promise<string>
   if (run) return run.trim().replace(/^(team\/run\/)?(RUN-)?/i, "RUN-");
   if (team.attempt) return team.attempt.run;
   const branches = await runBranches(team);
-  if (branches.length === 1) return branches[0] as string;
+  const [first] = branches;
+  // A cancelled run keeps its branch, and may be older than a landed one that has lost its own.
+  if (first && branches.length === 1 && !(await isCancelled(team, first))) return first;
   const [only, ...others] =
     branches.length > 0
       ? await unlandedRuns(team, branches)
@@ -91,10 +106,23 @@ export async function chooseRun(team: Team, { run }: RunOption): Promise<string>
   throw new TeamError("SEVERAL_RUNS", { run: only.state.run }, { detail });
 }
 
+/** Whoever reads the run next reports why it cannot be read. */
+function isCancelled(team: Team, id: string): Promise<boolean> {
+  return loadRun(team, id).then(
+    ({ state }) => state.status === "cancelled",
+    () => false,
+  );
+}
+
+export async function requireUnlanded(team: Team, snapshot: Snapshot): Promise<void> {
+  if (await isLanded(team, snapshot)) throw new TeamError("RUN_LANDED", { run: snapshot.state.run });
+}
+
 async function latestRun(team: Team, branches: string[]): Promise<string> {
   const { repo } = team;
   const noted = readIfPresent(localPath(repo, LATEST_RUN));
-  if (noted && branches.includes(noted)) return noted;
+  if (noted && (branches.includes(noted) || (branches.length > 0 && runsInCheckout(team).includes(noted))))
+    return noted;
   await (await import("../../project/config.ts")).requireOwnProject(repo, team.checkout);
   const newestBranch = ["for-each-ref", "--count=1", "--sort=-committerdate", "--format=%(refname)", RUN_REFS];
   const newestLanded = [

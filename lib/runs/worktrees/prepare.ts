@@ -1,24 +1,22 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { treeOf } from "../../git/commits.ts";
-import { git } from "../../git/process.ts";
-import { diffTrees, editTree, fileAt, sameEntry } from "../../git/trees.ts";
-import { checkOut, readIntoIndex, removeWorktree, type Worktree } from "../../git/worktrees.ts";
+import { editTree } from "../../git/trees.ts";
+import { checkOut, removeWorktree, restorePaths, type Worktree } from "../../git/worktrees.ts";
 import type { ObjectWriter } from "../../git/writer.ts";
 import { loadProject, worktreeFolder } from "../../project/config.ts";
 import { isGlob } from "../../protocol/globs.ts";
 import { type Task, taskOf } from "../../protocol/graph.ts";
 import { resultPath, sheetPath, workRef } from "../../protocol/paths.ts";
-import { pathProblem } from "../../protocol/scope.ts";
 import { recordOf } from "../../protocol/state.ts";
-import { ATTEMPT_MARKER, type LocalAttempt, logPath, saveAttempt } from "../store/local.ts";
+import { ATTEMPT_MARKER, type LocalAttempt, localAttempts, logPath, saveAttempt } from "../store/local.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import type { Team } from "../team.ts";
 import { runSetup } from "./checks.ts";
 import { copyIncluded } from "./copy-list.ts";
 import { provideHooks } from "./project-hooks.ts";
-import { savedWork } from "./saved-work.ts";
-import { editsFrom, noteLitter } from "./work.ts";
+import { savedWork, sortSavedWork } from "./saved-work.ts";
+import { editsFrom, noteLitter, readWork } from "./work.ts";
 
 /** Makes an attempt's worktree at its claim and gets it ready. `reuse` is a worktree whose work was delivered. */
 export async function prepareWorktree(
@@ -36,7 +34,7 @@ export async function prepareWorktree(
   const path = join(worktreeFolder(project), state.run, `${attempt.task}.${attempt.attempt}`);
   // Left by a claim that was cut short, before any agent was told of it.
   if (attempt.worktree === path && existsSync(path)) await removeWorktree(repo, path);
-  saveAttempt(repo, attempt, { worktree: path, litter: undefined });
+  saveAttempt(repo, attempt, { worktree: path, litter: undefined, setupFailure: undefined });
   const sparse = task.isolate ? sparsePatterns(snapshot, task, attempt) : undefined;
   const worktree = await checkOut(repo, { path, commit, ref: workRef(state.run, attempt), sparse, reuse });
   writeFileSync(join(worktree.gitDir, ATTEMPT_MARKER), `${state.run} ${attempt.handoff}\n`);
@@ -44,7 +42,9 @@ export async function prepareWorktree(
   if (!sparse) attempt.copied = await copyIncluded(team, worktree);
   if (project.config.worktrees?.setup && !sparse) {
     await runSetup(team, project, worktree, logPath(repo, state.run, attempt));
-    await noteLitter(team, writer, attempt, worktree, await treeOf(repo.objects, commit), () => true);
+    const { differences, failure } = await readWork(writer, attempt, worktree);
+    attempt.setupFailure = failure;
+    noteLitter(team, attempt, "setup", differences);
   }
   // After the set-up, since installing packages lets husky and lefthook rewrite the hooks.
   await provideHooks(team, writer, worktree);
@@ -67,29 +67,31 @@ function sparsePatterns({ run, state }: Snapshot, task: Task, attempt: LocalAtte
   ];
 }
 
-/** Brings back the interrupted attempt's edits, where they are in scope and the tip has not changed the file. */
+/** Brings back the interrupted attempt's edits. Its sheet names those that no longer apply. */
 async function carryOver(
   { repo }: Team,
   writer: ObjectWriter,
-  { run, state }: Snapshot,
+  snapshot: Snapshot,
   attempt: LocalAttempt,
   worktree: Worktree,
 ): Promise<void> {
-  const { objects } = repo;
-  const tree = await treeOf(objects, attempt.commit as string);
-  const saved = await savedWork(repo, { run, tree }, attempt);
+  const commit = attempt.commit as string;
+  const claimed = { ...snapshot, tip: commit, tree: await treeOf(repo.objects, commit) };
+  const saved = await savedWork(repo, claimed, attempt);
   if (!saved) return;
-  const task = taskOf(run, attempt.task);
-  const fork = await git(repo, ["merge-base", saved.commit, attempt.commit as string]);
-  const untouchable = new Set([...(attempt.copied ?? []), ...(attempt.litter ?? []).map(([path]) => path)]);
-  const kept = [];
-  for (const difference of await diffTrees(objects, await treeOf(objects, fork), await treeOf(objects, saved.commit))) {
-    const { path, before } = difference;
-    const applies =
-      !untouchable.has(path) &&
-      !pathProblem(run, state, task, path) &&
-      sameEntry(before, await fileAt(objects, tree, path));
-    if (applies) kept.push(difference);
+  const { applicable, left } = await sortSavedWork(repo, claimed, attempt.task, saved);
+  const kept = applicable.filter(({ path }) => !attempt.copied?.includes(path));
+  if (kept.length > 0)
+    await restorePaths(
+      worktree,
+      await editTree(writer, claimed.tree, editsFrom(kept)),
+      kept.map(({ path }) => path),
+    );
+  if (left.length > 0 || kept.length < applicable.length) return;
+  for (const earlier of localAttempts(repo, attempt.run).filter(({ task }) => task === attempt.task)) {
+    const { carriedInto } = earlier;
+    const from =
+      earlier.attempt === saved.attempt ? saved.commit : carriedInto?.attempt === saved.attempt && carriedInto.from;
+    if (from) saveAttempt(repo, earlier, { carriedInto: { attempt: attempt.attempt, from } });
   }
-  if (kept.length > 0) await readIntoIndex(worktree, await editTree(writer, tree, editsFrom(kept)), tree);
 }

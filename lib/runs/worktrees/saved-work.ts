@@ -1,10 +1,15 @@
-import { readCommit } from "../../git/commits.ts";
+import { readCommit, treeOf } from "../../git/commits.ts";
+import { git } from "../../git/process.ts";
 import { readRef } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
-import { type AttemptId, branchName, workRef } from "../../protocol/paths.ts";
+import { type Difference, diffTrees, fileAt, sameEntry } from "../../git/trees.ts";
+import { taskOf } from "../../protocol/graph.ts";
+import { type AttemptId, branchName, resultPath, workRef } from "../../protocol/paths.ts";
+import { pathProblem } from "../../protocol/scope.ts";
 import { readRecord, type Snapshot } from "../store/snapshot.ts";
 
 export interface SavedWork {
+  attempt: number;
   branch: string;
   commit: string;
 }
@@ -23,7 +28,29 @@ export async function savedWork(
     const commit = await readRef(repo, ref);
     // A branch that is still at its claim holds no work.
     const isUntouched = !commit || /^Team-Event: claim$/m.test((await readCommit(repo.objects, commit)).message);
-    if (!isUntouched) return { branch: branchName(ref), commit };
+    if (!isUntouched) return { attempt: earlier, branch: branchName(ref), commit };
   }
   return undefined;
+}
+
+/** A saved edit applies to a new attempt if it is in scope and the tip has not changed the file. The others are `left`. */
+export async function sortSavedWork(
+  repo: Repository,
+  { run, state, tip, tree }: Snapshot,
+  task: string,
+  { attempt, commit }: SavedWork,
+): Promise<{ applicable: Difference[]; left: string[] }> {
+  const { objects } = repo;
+  const fork = await git(repo, ["merge-base", commit, tip]);
+  const result = resultPath(run.header, { task, attempt });
+  const applicable: Difference[] = [];
+  const left: string[] = [];
+  for (const difference of await diffTrees(objects, await treeOf(objects, fork), await treeOf(objects, commit))) {
+    const { path, before, after } = difference;
+    const now = await fileAt(objects, tree, path);
+    if (path === result || sameEntry(now, after)) continue;
+    if (sameEntry(now, before) && !pathProblem(run, state, taskOf(run, task), path)) applicable.push(difference);
+    else left.push(path);
+  }
+  return { applicable, left };
 }

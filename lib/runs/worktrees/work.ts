@@ -29,7 +29,7 @@ function isResultFile({ run, task, attempt }: LocalAttempt, path: string): boole
 
 /** Whether a file, as given, is a copied file or litter. */
 export function nobodysWork(attempt: LocalAttempt): (path: string, entry?: Entry) => boolean {
-  const [copied, litter] = [new Set(attempt.copied), new Map(attempt.litter)];
+  const [copied, litter] = [new Set(attempt.copied), new Map(attempt.litter?.map(([path, oid]) => [path, oid]))];
   return (path, entry) => copied.has(path) || litter.get(path) === (entry?.oid ?? null);
 }
 
@@ -40,32 +40,32 @@ export async function readWork(
   worktree: Worktree,
   { withResult = false } = {},
 ): Promise<Work> {
-  const [staged, base] = await Promise.all([stageAll(worktree), treeOf(writer.objects, attempt.commit as string)]);
+  const mayAssumeUnchanged = writer.setting("core.ignorestat") !== undefined;
+  const [staged, base] = await Promise.all([
+    stageAll(worktree, { mayAssumeUnchanged }),
+    treeOf(writer.objects, attempt.commit as string),
+  ]);
   const isNobodys = nobodysWork(attempt);
   const all = await diffTrees(writer.objects, base, staged.tree);
   const differences = all.filter(
     ({ path, after }) => !isNobodys(path, after) && (withResult || !isResultFile(attempt, path)),
   );
   const tree = differences.length === all.length ? staged.tree : await editTree(writer, base, editsFrom(differences));
-  return { tree, differences, failure: staged.failure };
+  return { tree, differences, failure: staged.failure === attempt.setupFailure ? undefined : staged.failure };
 }
 
-/** Notes what set-up or checks have changed since the worktree held `before`. */
-export async function noteLitter(
-  team: Team,
-  writer: ObjectWriter,
+/** Notes changes that set-up or checks have made as nobody's work. */
+export function noteLitter(
+  { repo }: Team,
   attempt: LocalAttempt,
-  worktree: Worktree,
-  before: string,
-  isLitter: (path: string) => boolean,
-): Promise<void> {
-  const { tree } = await readWork(writer, attempt, worktree);
-  const found = (await diffTrees(writer.objects, before, tree)).filter(({ path }) => isLitter(path));
-  const litter = new Map([
-    ...(attempt.litter ?? []),
-    ...found.map(({ path, after }) => [path, after?.oid ?? null] as const),
-  ]);
-  if (found.length > 0) saveAttempt(team.repo, attempt, { litter: [...litter] });
+  by: "setup" | "check",
+  found: readonly Difference[],
+): void {
+  if (found.length === 0) return;
+  const paths = new Set(found.map(({ path }) => path));
+  const litter = (attempt.litter ?? []).filter(([path]) => !paths.has(path));
+  for (const { path, after } of found) litter.push([path, after?.oid ?? null, by]);
+  saveAttempt(repo, attempt, { litter });
 }
 
 /** Commits whatever a worktree holds to its attempt's branch. Returns that branch, if there is any work. */
