@@ -4,7 +4,7 @@ export type { AttemptEnd } from "./hosts/dispatch/attempt.ts";
 export { type Activity, type Dispatched, type DispatchOptions, dispatch } from "./hosts/dispatch/dispatcher.ts";
 export { type Checkup, type Diagnosis, doctor } from "./hosts/doctor/doctor.ts";
 export { type BindOptions, bind, type Members, members, unbind } from "./hosts/members/binding.ts";
-export { type Draft, type DraftOptions, draftPlan } from "./hosts/planning/goal.ts";
+export { type DraftOptions, draftPlan, type PlanDraft } from "./hosts/planning/goal.ts";
 export { type Reviewed, type ReviewOptions, review } from "./hosts/review.ts";
 export { type SetUp, type SetupOptions, setup } from "./hosts/setup/setup.ts";
 export { type ErrorCode, useLanguage } from "./messages/catalogue.ts";

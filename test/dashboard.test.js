@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { dashboard, keepRunning } from "./support/dashboard.js";
-import { gate, project, review, started, until, work } from "./support/sandbox.js";
+import { atGate, gate, project, review, started, until, work } from "./support/sandbox.js";
 import { shared } from "./support/server.js";
 
 /** Unlike fetch, this lets a test set Host and Origin. */
@@ -37,12 +37,6 @@ async function listen(t, url, run = "") {
   t.after(() => response.destroy());
   await until(() => feed.latest);
   return feed;
-}
-
-function atGate(t) {
-  const repo = started(t, [work("api"), gate("ship", ["api"], { reworkTo: "TASK-api" })]);
-  repo.deliver("TASK-api", { "api/a.js": "one\n" });
-  return repo;
 }
 
 test("the server answers only its own link, host and origin", async (t) => {

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
+import { compileRun, mayOverlap, planProblems, shapeOf } from "team-orchestrator/protocol";
 import { parse } from "yaml";
-import { compileRun, mayOverlap, planProblems, shapeOf } from "../dist/library/protocol.js";
 import { PACKAGE } from "./support/sandbox.js";
 import { runFile, templated } from "./support/workflow.js";
 

@@ -60,3 +60,20 @@ test("doctor installs the hooks that a clone lacks, and falls back to a host tha
   assert.deepEqual(codes(repo.team("doctor", "--fix")), ["HOOKS_MISSING", "OTHER_HOST"]);
   assert.deepEqual(repo.team("doctor").findings, []);
 });
+
+test("doctor removes the worktree of a killed planner, and leaves that of a live one", async (t) => {
+  const command = 'echo "$$ $PWD" >"$HOME/planner.tmp" && mv "$HOME/planner.tmp" "$HOME/planner" && exec sleep 300';
+  const repo = project(t, { config: { host: "slow", hosts: { slow: { command } } } });
+  const planning = repo.spawn("plan", "Add a greeting");
+  await until(() => repo.has("../home/planner"));
+  const [pid, folder] = repo.read("../home/planner").trim().split(" ");
+  const whileAlive = notes(repo.team("doctor", "--fix"));
+  process.kill(-planning.pid, "SIGKILL");
+  repo.exec("sh", ["-c", `kill -9 ${pid}`]);
+  await planning.ended;
+  assert.deepEqual(whileAlive, []);
+  assert.ok(notes(repo.team("doctor")).includes("PLANNER_LEFT"));
+  repo.team("doctor", "--fix");
+  assert.deepEqual([repo.at(folder).has("."), notes(repo.team("doctor"))], [false, []]);
+  assert.doesNotMatch(repo.git("worktree", "list"), /planning-/);
+});

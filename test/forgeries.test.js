@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Forger, guardedServer, refusedPush, sha256, sshKey, version } from "./support/forgery.js";
-import { gate, project, review, work } from "./support/sandbox.js";
+import { Forger, guardedServer, refusedPush, sshKey, version } from "./support/forgery.js";
+import { gate, project, review, sha256, work } from "./support/sandbox.js";
 
 const PROJECT_FILE = ".team-orchestrator/project.json";
 const REWORK = ["--verdict", "rework", "--issue", "Not yet"];

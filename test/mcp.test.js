@@ -1,15 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect } from "./support/mcp.js";
-import { gate, project, review, sandbox, started, until, work } from "./support/sandbox.js";
+import { atGate, gate, project, review, sandbox, started, until, work } from "./support/sandbox.js";
 
 const planOf = (tasks, more) => ({ goal: "Add a limiter", instruction: "please add a limiter", tasks, ...more });
-
-function atGate(t) {
-  const repo = started(t, [work("api"), gate("ship", ["api"], { reworkTo: "TASK-api" })]);
-  repo.deliver("TASK-api", { "api/a.js": "one\n" });
-  return repo;
-}
 
 for (const mode of ["legacy", { pin: "2026-07-28" }]) {
   test(`the official client takes a run from plan to landing (${mode.pin ?? mode})`, async (t) => {

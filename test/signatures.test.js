@@ -7,7 +7,7 @@ import { gate, project, work } from "./support/sandbox.js";
 const TASKS = [work("api"), gate("ship", ["api"])];
 const ANSWER = ["--quote", "Ship it", "--ref", "test"];
 
-function atGate(repo, approvers) {
+function atSignedGate(repo, approvers) {
   repo.configure({ approvers });
   repo.start(TASKS);
   repo.deliver("TASK-api", { "api/main.js": "one\n" });
@@ -16,7 +16,7 @@ function atGate(repo, approvers) {
 test("approve refuses at once a signature that would not count", (t) => {
   const repo = project(t);
   const [key, late] = [sshKey(repo, "id_ed25519"), sshKey(repo, "late")];
-  atGate(repo, [key.line]);
+  atSignedGate(repo, [key.line]);
   const tip = repo.git("rev-parse", repo.branch);
   const keyless = repo.refused("SIGNATURE_NEEDED", "approve", "TASK-ship", ...ANSWER);
   assert.ok(keyless.summary.includes(key.fingerprint));
@@ -79,7 +79,7 @@ test("every kind of SSH key counts, however its line was saved", (t) => {
   const keys = kinds.map((kind) => sshKey(repo, kind.join(""), ...kind));
   const token = softwareToken();
   const forms = [(line) => `${line}\r\n`, (line) => `me@example.com namespaces="git" ${line}`, (line) => ` ${line}`];
-  atGate(repo, [...keys.map(({ line }, index) => forms[index % 3](line)), token.line]);
+  atSignedGate(repo, [...keys.map(({ line }, index) => forms[index % 3](line)), token.line]);
   repo.git("config", "user.signingKey", keys[0].file);
   repo.approve("TASK-ship");
   const forger = new Forger(repo);

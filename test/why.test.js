@@ -19,6 +19,7 @@ test("log and why answer who did what", async (t) => {
   await t.test("log filters by task, role, event and path", () => {
     assert.deepEqual(repo.events("--task", "TASK-ship"), ["gate TASK-ship", "approve TASK-ship"]);
     assert.deepEqual(repo.events("--role", "Reviewer", "--event", "handoff"), Array(2).fill("handoff TASK-check"));
+    assert.deepEqual(repo.events("--role", "@rev"), repo.events("--role", "reviewer"));
     assert.deepEqual(repo.events("--event", "start", "--event", "Complete"), ["start", "complete"]);
     for (const path of [FILE, "api/", "**/[id]*.js", repo.path(FILE)])
       assert.deepEqual(repo.events("--path", path), Array(2).fill("handoff TASK-api"), path);
@@ -30,7 +31,7 @@ test("log and why answer who did what", async (t) => {
     repo.refused("UNKNOWN_TASK", "log", "--task", "TASK-nope");
     assert.match(repo.exits(2, "log", "--role", "nobody").error.summary, /implementer, reviewer/);
     assert.match(repo.exits(2, "log", "--event", "merge").error.summary, /handoff/);
-    repo.refused("PATH_ELSEWHERE", "log", "--path", "../elsewhere");
+    repo.refused("PATH_OUTSIDE", "log", "--path", "../elsewhere");
   });
 
   await t.test("before landing, why finds the run that has the file", () => {

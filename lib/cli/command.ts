@@ -71,3 +71,8 @@ export const COMMON_OPTIONS = {
 export function defineCommand<const Specs extends Options = Record<never, Option>>(command: Command<Specs>): Command {
   return command as unknown as Command;
 }
+
+/** A command's own options come first, and it may describe a common one in its own words. */
+export function optionsOf(command?: Command): Options {
+  return { ...command?.options, ...COMMON_OPTIONS, ...command?.options };
+}

@@ -1,6 +1,6 @@
 import { commands } from "../generated/commands.ts";
 import { indent, table } from "../messages/text-layout.ts";
-import { COMMON_OPTIONS, type Command, type Options } from "./command.ts";
+import { type Command, optionsOf } from "./command.ts";
 
 const GROUPS: Command["group"][] = ["Set up", "Run", "Work on a task", "Decide", "Look", "Finish"];
 
@@ -18,12 +18,12 @@ export async function overview(): Promise<string> {
     "Usage: team COMMAND [ARGUMENTS] [--run ID] [--json]",
     ...groups,
     `Examples:\n${indent("team init\nteam run plan.yaml\nteam claim --help")}`,
-    "Exit codes: 0 done, 1 refused or failed, 2 usage, 3 waiting for a person.",
+    "Exit codes: 0 success, 1 failure or refusal, 2 bad arguments, 3 a person must act, 130 interrupted.",
   ].join("\n\n");
 }
 
 export function commandHelp(name: string, command: Command): string {
-  const options: Options = { ...command.options, ...COMMON_OPTIONS };
+  const options = optionsOf(command);
   const rows = Object.entries(options).map(([key, { short, value, optional, multiple, help }]) => [
     `${short ? `-${short}, ` : ""}--${key}${value ? ` ${optional ? `[${value}]` : value}` : ""}${multiple ? "..." : ""}`,
     help,

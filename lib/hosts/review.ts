@@ -1,14 +1,14 @@
 import type { AttemptRecord } from "../generated/types.ts";
+import { forkPoint } from "../git/branch.ts";
 import { isAncestor } from "../git/commits.ts";
 import { readHead } from "../git/refs.ts";
 import { ObjectWriter } from "../git/writer.ts";
 import { type Problem, TeamError } from "../messages/errors.ts";
 import { requireOwnProject } from "../project/config.ts";
-import { requireRole } from "../project/roles/roster.ts";
+import { requireRole } from "../project/roles/names.ts";
 import { branchName } from "../protocol/paths.ts";
 import { sha256 } from "../protocol/pins.ts";
 import { rosterOf } from "../runs/checkout/roster.ts";
-import { forkPoint } from "../runs/checkout/route.ts";
 import {
   changeKey,
   noteRound,
@@ -139,7 +139,7 @@ async function reviewBranch(own: Team, branch: string, options: ReviewOptions): 
 
 /** On a main branch, committing a fix moves the fork point past it. Open issues hold the base where it was. */
 async function baseFor(team: Team, { base, issues }: ReviewNotes, revision: string | undefined): Promise<string> {
-  const fork = await forkPoint(team, revision);
+  const fork = await forkPoint(team.repo, revision);
   const isHeld = revision === undefined && base && issues.length > 0 && fork === (await readHead(team.repo)).commit;
   return isHeld && (await isAncestor(team.repo, base, fork)) ? base : fork;
 }

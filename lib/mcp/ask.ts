@@ -2,6 +2,7 @@ import { z } from "zod";
 import { readHead } from "../git/refs.ts";
 import { say, shellWord } from "../messages/catalogue.ts";
 import { TeamError } from "../messages/errors.ts";
+import { firstRows } from "../messages/lists.ts";
 import { block, lines, paragraphs } from "../messages/text-layout.ts";
 import { branchName } from "../protocol/paths.ts";
 import { sha256 } from "../protocol/pins.ts";
@@ -17,7 +18,7 @@ import { replan } from "../runs/planning/replan.ts";
 import { type RunOption, requirePerson, type Team } from "../runs/team.ts";
 import { diff, sinceNote } from "../runs/views/diff.ts";
 import { approveCommand, type Status, status } from "../runs/views/status.ts";
-import { brief } from "./short-status.ts";
+import { shortStatus } from "./short-status.ts";
 import { badArguments, defineTool, Form, inRun } from "./tool.ts";
 
 const MOST_PATHS = 40;
@@ -32,8 +33,10 @@ const input = inRun({
 type Asker = (team: Team, now: Status, subject: z.infer<typeof input>) => Promise<Form>;
 
 function pathList(heading: string, paths: string[]): string {
-  const more = paths.length > MOST_PATHS && say("report.more", { count: paths.length - MOST_PATHS });
-  return block(heading, lines(...paths.slice(0, MOST_PATHS).map((path) => oneLine(path)), more));
+  return block(
+    heading,
+    firstRows(paths, MOST_PATHS, (first) => lines(...first.map((path) => oneLine(path)))),
+  );
 }
 
 /** The field for the task to send back, among those that have delivered. */
@@ -103,7 +106,7 @@ const askGate: Asker = async (team, now, subject) => {
         decision === "approve"
           ? approve(team, { ...answer, quote: quote || decision })
           : reject(team, { ...answer, quote, to });
-      return answered.then(brief);
+      return answered.then(shortStatus);
     },
   }) as Form;
 };
@@ -131,7 +134,7 @@ const askQuestion: Asker = async (team, now) => {
     act({ decision, value, ...answer }) {
       if (decision !== "resume") return undefined;
       const facts = parseFacts(value?.trim() ? [`${fact}=${value.trim()}`] : undefined, badArguments);
-      return resume(team, { ...answer, run, facts }).then(brief);
+      return resume(team, { ...answer, run, facts }).then(shortStatus);
     },
   }) as Form;
 };
@@ -144,7 +147,7 @@ const askAllow: Asker = async (team, { run, tasks }, { task, paths = [] }) => {
   return confirmation(
     pathList(say("form.allow", { task, attempt: held.attempt, run }), paths),
     `team allow ${[task, ...paths].map(shellWord).join(" ")} --run ${run}`,
-    async (ref) => brief(await allow(team, { run, task, paths, quote: "yes", ref })),
+    async (ref) => shortStatus(await allow(team, { run, task, paths, quote: "yes", ref })),
   );
 };
 
@@ -163,12 +166,12 @@ const askLand: Asker = async (team, { run, goal, state }) => {
 
 const askSync: Asker = async (team, { run, goal }) =>
   confirmation(say("form.sync", { run, goal: oneLine(goal, 100) }), `team sync --run ${run}`, async () =>
-    brief(await sync(team, { run })),
+    shortStatus(await sync(team, { run })),
   );
 
 const askCancel: Asker = async (team, { run, goal }) =>
   confirmation(say("form.cancel", { run, goal: oneLine(goal, 100) }), `team cancel --run ${run}`, async () =>
-    brief(await cancel(team, { run })),
+    shortStatus(await cancel(team, { run })),
   );
 
 /** Each subject, with the command that takes the same decision. */
@@ -198,11 +201,11 @@ complete run into their branch. cancel: end the run.`,
 export async function replanOrAsk(team: Team, options: RunOption & { plan: string }): Promise<object> {
   const { plan } = options;
   const { run, concessions } = await replan(team, { ...options, dryRun: true });
-  if (concessions.length === 0) return brief(await replan(team, { run, plan }));
+  if (concessions.length === 0) return shortStatus(await replan(team, { run, plan }));
   const digest = sha256(planSource(team, plan).text).slice(0, 12);
   return confirmation(
     block(say("form.replan", { run, file: plan, digest }), lines(...concessions.map(({ summary }) => summary))),
     `team replan ${shellWord(plan)} --quote "Agreed" --ref terminal --run ${run}`,
-    async (ref) => brief(await replan(team, { run, plan, quote: "yes", ref })),
+    async (ref) => shortStatus(await replan(team, { run, plan, quote: "yes", ref })),
   );
 }

@@ -11,7 +11,6 @@ import {
 } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
-import { version } from "../generated/commands.ts";
 import { asTeamError, TeamError } from "../messages/errors.ts";
 import { sha256 } from "../protocol/pins.ts";
 import { printable } from "../protocol/text.ts";
@@ -28,16 +27,16 @@ const HEARTBEAT_MS = 5000;
 const ANSWER_PATIENCE_MS = 3600_000;
 
 /** Serves until the client closes the input. */
-export function serve(): void {
+export function serve(version: string): void {
   let opened: Team | undefined;
   // Opened at the first call, so that outside a repository the client gets an error and not a dead server.
   const open = async (): Promise<Team> => (opened ??= await openTeam());
-  const connection = serveStdio(() => createServer(open));
+  const connection = serveStdio(() => createServer(open, version));
   // Closing aborts the calls in flight, which stops their checks.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => connection.close());
 }
 
-function createServer(open: () => Promise<Team>): McpServer {
+function createServer(open: () => Promise<Team>, version: string): McpServer {
   const server = new McpServer(
     { name: "team", version },
     { instructions: INSTRUCTIONS, inputRequired: { roundTimeoutMs: ANSWER_PATIENCE_MS } },

@@ -5,7 +5,7 @@ const MOST_TASKS = 100;
 const isLive = ({ state }: TaskStatus): boolean => state === "ready" || state === "claimed" || state === "waiting";
 
 /** A status that fits a model's context: of a large run, only tasks that can be acted on, and a count of each state. */
-export function brief<Full extends Status>(status: Full): Full & { counts?: Record<string, number> } {
+export function shortStatus<Full extends Status>(status: Full): Full & { counts?: Record<string, number> } {
   const { tasks } = status;
   if (tasks.length <= MOST_TASKS) return status;
   const counts: Record<string, number> = {};

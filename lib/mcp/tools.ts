@@ -1,14 +1,13 @@
 import { z } from "zod";
 import type { Result } from "../generated/types.ts";
 import { say } from "../messages/catalogue.ts";
-import { loadProject } from "../project/config.ts";
-import { loadRoster } from "../project/roles/roster.ts";
 import { storedJson } from "../protocol/paths.ts";
 import { sha256 } from "../protocol/pins.ts";
 import { oneLine } from "../protocol/text.ts";
 import { claim } from "../runs/attempts/claim.ts";
 import { finish } from "../runs/attempts/finish.ts";
 import { release } from "../runs/attempts/release.ts";
+import { rosterOf } from "../runs/checkout/roster.ts";
 import { pause } from "../runs/decisions/control.ts";
 import { start } from "../runs/planning/start.ts";
 import { localPath } from "../runs/store/local.ts";
@@ -18,7 +17,7 @@ import { outcome } from "../runs/views/outcome.ts";
 import { status } from "../runs/views/status.ts";
 import { replaceFile } from "../system/files.ts";
 import { ask, replanOrAsk } from "./ask.ts";
-import { brief } from "./short-status.ts";
+import { shortStatus } from "./short-status.ts";
 import { badArguments, defineTool, inRun, type Tool } from "./tool.ts";
 
 const PATCH_PAGE = 40_000;
@@ -43,7 +42,7 @@ export const tools: Record<string, Tool> = {
     input: z.strictObject({}),
     readOnly: true,
     async call(team) {
-      const { roles, problems } = loadRoster(await loadProject(team.checkout));
+      const { roles, problems } = await rosterOf(team);
       const listed = roles.map(({ ref: name, class: roleClass, description, aliases, scope, handoff_to }) => {
         return { name, class: roleClass, description: oneLine(description, 200), aliases, scope, handoff_to };
       });
@@ -61,14 +60,14 @@ lead to one final task.`,
       includeDirty: z.boolean().describe("Take uncommitted inputs along").optional(),
     }),
     call: async (team, input) =>
-      brief(await start(team, { plan: planFile(team, input), includeDirty: input.includeDirty, manager: true })),
+      shortStatus(await start(team, { plan: planFile(team, input), includeDirty: input.includeDirty, manager: true })),
   }),
   status: defineTool({
     description:
       "A run's state and tasks: which are ready, why others wait. report adds files, verdicts, approvals and open issues.",
     input: inRun({ report: z.boolean().optional() }),
     readOnly: true,
-    call: async (team, input) => brief(await (input.report ? outcome : status)(team, input)),
+    call: async (team, input) => shortStatus(await (input.report ? outcome : status)(team, input)),
   }),
   claim: defineTool({
     description:
@@ -106,7 +105,7 @@ outputs and checks; a refusal leaves it open. result: {summary, verdict?: pass|r
   pause: defineTool({
     description: "Stop the run with a question for the person, on any conflict or missing fact. Only they resume it.",
     input: inRun({ question: z.string() }),
-    call: async (team, input) => brief(await pause(team, input)),
+    call: async (team, input) => shortStatus(await pause(team, input)),
   }),
   replan: defineTool({
     description:

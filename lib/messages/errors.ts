@@ -72,6 +72,11 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && "code" in error && codes.includes(String(error.code));
 }
 
+/** An error that lists what is wrong in a file. */
+export function isFileFault(error: unknown): error is TeamError {
+  return error instanceof TeamError && error.problems.length > 0;
+}
+
 /** Names a full disk and missing rights; any other failure stays as it is. */
 export function fileFailure(cause: unknown): unknown {
   if (hasCode(cause, "ENOSPC", "EDQUOT")) return new TeamError("DISK_FULL", {}, { cause });

@@ -4,6 +4,9 @@ import { say } from "./catalogue.ts";
 /** A sign for each task state, so that none is told by colour alone. */
 export const STATE_MARKS = { done: "✓", claimed: "●", ready: "○", waiting: "?", pending: "·", skipped: "–" } as const;
 
+/** Task states, with those that most need a look first. */
+export const URGENCY: (keyof typeof STATE_MARKS)[] = ["waiting", "claimed", "ready", "pending", "done", "skipped"];
+
 export function timeSpan(ms: number): string {
   const seconds = Math.round(ms / 1000);
   const minutes = Math.floor(seconds / 60);

@@ -6,8 +6,8 @@ import { isAncestor } from "../git/commits.ts";
 import { readHead } from "../git/refs.ts";
 import { isShallow, type Repository } from "../git/repository.ts";
 import { TeamError } from "../messages/errors.ts";
-import { PROJECT_FILE, requireKnownFormat } from "../protocol/paths.ts";
-import { parseSource, readDocument, readSource } from "./reading/source.ts";
+import { PROJECT_FILE } from "../protocol/paths.ts";
+import { readSource, readVersioned } from "./reading/source.ts";
 
 const DEFAULT_LIMITS = { jobs: 4, timeout: 3600, checkTimeout: 1800 };
 
@@ -24,9 +24,7 @@ export function hasProject(root: string): boolean {
 export async function loadProject(root: string): Promise<Project> {
   if (!hasProject(root)) throw new TeamError("NOT_INITIALISED", {});
   const source = readSource(join(root, PROJECT_FILE), PROJECT_FILE);
-  // A newer format is named as such before its new keys are called mistakes.
-  requireKnownFormat(((await parseSource(source)) as Partial<ProjectConfig> | null)?.format);
-  return { root, config: await readDocument(source, schema) };
+  return { root, config: await readVersioned(source, schema) };
 }
 
 export function limitsOf({ config }: Project): typeof DEFAULT_LIMITS & ProjectConfig["limits"] {

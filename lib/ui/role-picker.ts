@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { say } from "../messages/catalogue.ts";
-import { hasProject, loadProject } from "../project/config.ts";
-import { loadRoster, mentionOf } from "../project/roles/roster.ts";
+import { mentionOf } from "../project/roles/names.ts";
 import { oneLine } from "../protocol/text.ts";
+import { rosterOf } from "../runs/checkout/roster.ts";
 import type { Team } from "../runs/team.ts";
 import { htmlDocument } from "./html-document.ts";
 
@@ -15,8 +15,8 @@ export interface PickerRole {
   description: string;
 }
 
-export async function pickerRoles({ checkout }: Team): Promise<PickerRole[]> {
-  const { roles } = loadRoster(hasProject(checkout) ? await loadProject(checkout) : { root: checkout });
+export async function pickerRoles(team: Team): Promise<PickerRole[]> {
+  const { roles } = await rosterOf(team);
   return roles.map((role) => ({
     name: oneLine(role.name),
     mention: mentionOf(role),

@@ -1,8 +1,7 @@
 // A running `team ui`, and a real Chromium that talks to nothing else.
+
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { gate, review, sandbox, until, work } from "./sandbox.js";
+import { gate, onPath, review, sandbox, until, work } from "./sandbox.js";
 
 /** Starts `team` for the length of a test, and stops it as Ctrl-C would. */
 export function keepRunning(t, repo, ...args) {
@@ -26,9 +25,7 @@ export async function dashboard(t, repo, ...flags) {
 }
 
 export async function launchBrowser(t) {
-  const executablePath = process.env.PATH.split(delimiter)
-    .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
-    .find(existsSync);
+  const executablePath = onPath("chromium", "chromium-browser");
   assert.ok(executablePath, "These tests need chromium on PATH: apt-get install chromium");
   const { chromium } = await import("playwright-core");
   let browser;

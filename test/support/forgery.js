@@ -1,11 +1,10 @@
 // Rewrites a run's history with git's plumbing alone, as someone who skips every hook could.
+
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { PACKAGE } from "./sandbox.js";
+import { PACKAGE, sha256 } from "./sandbox.js";
 
-export const sha256 = (text) => createHash("sha256").update(text).digest("hex");
 export const version = (text) => ({
   mode: text === null ? null : "100644",
   sha256: text === null ? null : sha256(text),

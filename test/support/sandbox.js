@@ -1,6 +1,8 @@
 // Real repositories and real processes, cut off from this machine's settings and agent hosts.
+
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
+import { hash } from "node:crypto";
 import {
   existsSync,
   mkdirSync,
@@ -25,6 +27,15 @@ const TOOLS =
     /\s+/,
   );
 
+/** Where this machine has the first of these programs. */
+export function onPath(...names) {
+  return process.env.PATH.split(delimiter)
+    .flatMap((folder) => names.map((name) => join(folder, name)))
+    .find(existsSync);
+}
+
+export const sha256 = (text) => hash("sha256", text);
+
 /** A folder with its own HOME, PATH and git settings. `t` is the test that owns it. */
 export function sandbox(t) {
   const base = realpathSync(mkdtempSync(join(tmpdir(), "team-test-")));
@@ -32,9 +43,7 @@ export function sandbox(t) {
   const bin = join(base, "bin");
   mkdirSync(bin);
   for (const tool of TOOLS) {
-    const found = process.env.PATH.split(delimiter)
-      .map((folder) => join(folder, tool))
-      .find(existsSync);
+    const found = onPath(tool);
     if (found) symlinkSync(found, join(bin, tool));
   }
   symlinkSync(process.execPath, join(bin, "node"));
@@ -73,6 +82,13 @@ export function started(t, tasks, { plan, ...options } = {}) {
   return repo;
 }
 
+/** A run whose gate, TASK-ship, waits on the delivered TASK-api. */
+export function atGate(t) {
+  const repo = started(t, [work("api"), gate("ship", ["api"], { reworkTo: "TASK-api" })]);
+  repo.deliver("TASK-api", { "api/a.js": "one\n" });
+  return repo;
+}
+
 export const work = (name, more) => ({
   id: `TASK-${name}`,
   role: "implementer",
@@ -102,7 +118,7 @@ export async function until(condition, what = String(condition)) {
   }
 }
 
-export class Folder {
+class Folder {
   constructor(root, env) {
     this.root = root;
     this.env = env;

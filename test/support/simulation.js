@@ -1,8 +1,9 @@
 // Drives random plans through the pure protocol, and judges every step against a model of its own.
+
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
 import fc from "fast-check";
 import * as protocol from "team-orchestrator/protocol";
+import { sha256 } from "./sandbox.js";
 
 const FILES = ["a/1", "a/2", "b/1", "c/1"];
 const SCOPES = [["a/**"], ["a/1"], ["b/**"], ["c"], ["a/2", "b/1"], ["**"], []];
@@ -25,7 +26,6 @@ const HEADER = {
   roles: ROLES,
 };
 
-const sha256 = (text) => createHash("sha256").update(text).digest("hex");
 const versionOf = (content) =>
   content === undefined ? { mode: null, sha256: null } : { mode: "100644", sha256: sha256(content) };
 const inScope = (task, path) =>

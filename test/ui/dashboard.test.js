@@ -17,7 +17,7 @@ const lastEvent = (repo, type) =>
     ),
   );
 
-function atGate(t) {
+function reviewedAtGate(t) {
   const repo = started(t, [work("api"), review("check", ["api"]), gate("ship", ["check"])]);
   deliver(repo, "first version");
   return repo;
@@ -61,7 +61,7 @@ test("in Chromium", async (suite) => {
   });
 
   await suite.test("a gate shows its diff and verdicts, and is approved by keyboard", async (t) => {
-    const repo = atGate(t);
+    const repo = reviewedAtGate(t);
     const { pins } = repo.team("diff", "TASK-ship");
     const page = await open(t, repo);
     for (const text of ["+first version", "Read the first version", pins.slice(0, 12)])
@@ -79,7 +79,7 @@ test("in Chromium", async (suite) => {
   });
 
   await suite.test("an approval of a diff that has since changed is refused", async (t) => {
-    const repo = atGate(t);
+    const repo = reviewedAtGate(t);
     const page = await open(t, repo);
     await shows(page, "+first version");
     // The click is on its way while the work is redone elsewhere.
@@ -103,7 +103,7 @@ test("in Chromium", async (suite) => {
   });
 
   await suite.test("a rejection needs words, which reach the task; its change then shows", async (t) => {
-    const repo = atGate(t);
+    const repo = reviewedAtGate(t);
     const page = await open(t, repo);
     await button(page, "Reject").click();
     await shows(page.getByRole("alert"), "Say what must change");
@@ -185,7 +185,7 @@ test("in Chromium", async (suite) => {
   });
 
   await suite.test("the timeline adds up time and cost, and a night's wait does not squeeze the work", async (t) => {
-    const page = await open(t, atGate(t));
+    const page = await open(t, reviewedAtGate(t));
     await node(page, "ship").waitFor();
     // No scripted agent reports a cost or waits all night, so the page's next update is edited.
     const update = await page.evaluate(
@@ -214,7 +214,7 @@ test("in Chromium", async (suite) => {
   });
 
   await suite.test("the graph and a task's tabs work by keyboard", async (t) => {
-    const page = await open(t, atGate(t));
+    const page = await open(t, reviewedAtGate(t));
     const focused = () =>
       page.evaluate(() => document.activeElement.dataset.task ?? document.activeElement.textContent);
     await node(page, "api").focus();
@@ -240,7 +240,7 @@ test("in Chromium", async (suite) => {
   });
 
   await suite.test("the page speaks Chinese, fits a phone, and says when its server has gone", async (t) => {
-    const repo = atGate(t);
+    const repo = reviewedAtGate(t);
     const server = await dashboard(t, repo.at(".", { LANG: "zh_CN.UTF-8" }));
     const page = await openPage(t, browser, server.url, { viewport: { width: 360, height: 700 } });
     await button(page, "批准").waitFor();

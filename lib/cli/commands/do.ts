@@ -3,7 +3,7 @@ import { block, indent, lines, paragraphs, table } from "../../messages/text-lay
 import type { WorkflowCommand } from "../../project/workflows/workflow.ts";
 import { storedJson } from "../../protocol/paths.ts";
 import { defineCommand, type Output } from "../command.ts";
-import { AGENT_OPTIONS, agentOptionsFrom } from "../options/agent-options.ts";
+import { AGENT_OPTIONS, agentOptionsFrom, JOBS_OPTION } from "../options/agent-options.ts";
 import { print, STDERR } from "../terminal.ts";
 import { dispatchOutput } from "../views/dispatch.ts";
 import { showProgress } from "../views/progress.ts";
@@ -35,7 +35,7 @@ export const command = defineCommand({
     options: { help: "Show the traits, parts and roles that this step takes" },
     print: { help: "Print the plan, and record nothing" },
     "no-agents": { help: "Add the step to the run, and start no agent" },
-    jobs: { value: "N", number: "count", short: "j", help: "Agents at once. Default 4" },
+    ...JOBS_OPTION,
     ...AGENT_OPTIONS,
     ...START_OPTIONS,
   },

@@ -1,5 +1,5 @@
 import { say } from "../../messages/catalogue.ts";
-import { commitMessage, postCommit, preCommit } from "../../runs/hooks/commit-hooks.ts";
+import { commitMsgHook, postCommit, preCommit } from "../../runs/hooks/commit-hooks.ts";
 import { defineCommand, type Output } from "../command.ts";
 
 const silent: Output = { json: {}, text: () => "" };
@@ -16,7 +16,7 @@ export const command = defineCommand({
         await preCommit(await team(), staged());
         return silent;
       case "commit-msg": {
-        const submitted = await commitMessage(await team(), staged(), file ?? missing("MESSAGE_FILE"));
+        const submitted = await commitMsgHook(await team(), staged(), file ?? missing("MESSAGE_FILE"));
         return { json: { submitted }, text: () => (submitted ? say("hooks.submitted") : "") };
       }
       case "post-commit": {

@@ -1,3 +1,4 @@
+import { version } from "../../generated/commands.ts";
 import { defineCommand } from "../command.ts";
 
 export const command = defineCommand({
@@ -5,7 +6,7 @@ export const command = defineCommand({
   summary: "Serve this project to an MCP client, on standard input and output",
   examples: ["team mcp"],
   async run() {
-    (await import("../../mcp/server.ts")).serve();
+    (await import("../../mcp/server.ts")).serve(version);
     return undefined;
   },
 });

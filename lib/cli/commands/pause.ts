@@ -4,7 +4,7 @@ import { statusOutput } from "../views/status.ts";
 
 export const command = defineCommand({
   group: "Decide",
-  summary: "Stop dispatch and the agents in flight, saving their work",
+  summary: "Halt a run: its agents are stopped, and what they have done is kept",
   arguments: "[QUESTION]",
   options: { reason: { value: "TEXT", help: "The same as QUESTION" } },
   examples: ["team pause", 'team pause "Is the limit per user or per address?"'],

@@ -1,5 +1,5 @@
 import { defineCommand } from "../command.ts";
-import { AGENT_OPTIONS, agentOptionsFrom } from "../options/agent-options.ts";
+import { AGENT_OPTIONS, agentOptionsFrom, JOBS_OPTION } from "../options/agent-options.ts";
 
 export const command = defineCommand({
   group: "Run",
@@ -10,7 +10,7 @@ export const command = defineCommand({
     note: { value: "TEXT", help: "Your words for the reviewers, such as what to look for" },
     dismiss: { value: "ISSUE", multiple: true, help: "Closes an issue that you will not fix" },
     fresh: { help: "Forget this branch's earlier reviews and their issues" },
-    jobs: { value: "N", number: "count", short: "j", help: "Agents at once. Default 4" },
+    ...JOBS_OPTION,
     ...AGENT_OPTIONS,
   },
   examples: ["team review", "team review --base HEAD~3", 'team review --role @security --note "Mind the tokens"'],

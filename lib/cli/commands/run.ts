@@ -6,7 +6,7 @@ import { lines } from "../../messages/text-layout.ts";
 import { start } from "../../runs/planning/start.ts";
 import { requirePerson, type Team } from "../../runs/team.ts";
 import { defineCommand } from "../command.ts";
-import { AGENT_OPTIONS, agentOptionsFrom, GOAL_OPTIONS } from "../options/agent-options.ts";
+import { AGENT_OPTIONS, agentOptionsFrom, GOAL_OPTIONS, JOBS_OPTION } from "../options/agent-options.ts";
 import { print, STDERR } from "../terminal.ts";
 import { dispatchOutput } from "../views/dispatch.ts";
 import { showProgress } from "../views/progress.ts";
@@ -36,7 +36,7 @@ export const command = defineCommand({
   options: {
     goal: { value: "WORDS", help: "A goal, also if it looks like a file's name" },
     ...GOAL_OPTIONS,
-    jobs: { value: "N", number: "count", short: "j", help: "Agents at once. Default 4" },
+    ...JOBS_OPTION,
     ...AGENT_OPTIONS,
     ...START_OPTIONS,
   },

@@ -21,6 +21,10 @@ export const command = defineCommand({
   summary: "Check from history, or from an evidence file, that the rules were kept",
   arguments: "[REV|FILE]",
   options: {
+    run: {
+      value: "ID",
+      help: "Only this run. Default: the worktree's, else every run branch and every run landed in HEAD",
+    },
     base: { value: "REV", help: "Check what merging would bring into this branch, as for a pull request" },
     "pre-receive": { help: "Check the ref updates on standard input, as a server's hook" },
   },

@@ -1,8 +1,9 @@
 import { commands } from "../../generated/commands.ts";
+import { BUILT_IN_HOSTS } from "../../hosts/adapters/names.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { oneLine } from "../../protocol/text.ts";
 import type { Team } from "../../runs/team.ts";
-import { COMMON_OPTIONS, type Options } from "../command.ts";
+import { optionsOf } from "../command.ts";
 
 const HELP_LENGTH = 60;
 
@@ -36,7 +37,7 @@ async function candidatesFor(before: readonly string[], typed: string, team: Con
   const position = before.findIndex((word, index) => !word.startsWith("-") && before[index - 1] !== "--run");
   const name = before[position];
   const command = (await commands.get(name ?? "")?.())?.command;
-  const options: Options = { ...command?.options, ...COMMON_OPTIONS };
+  const options = optionsOf(command);
   const kindOf = (word = ""): string | undefined => {
     const [key, spec] =
       Object.entries(options).find(([long, { short }]) => [`--${long}`, `-${short}`].includes(word)) ?? [];
@@ -105,7 +106,7 @@ const SOURCES: Record<string, (context: Context) => Promise<Candidate[]>> = {
   },
   async HOST({ team }) {
     const { config } = await (await import("../../project/config.ts")).loadProject((await team()).checkout);
-    return ["claude", "codex", ...Object.keys(config.hosts ?? {})].map((value) => ({ value }));
+    return [...new Set([...BUILT_IN_HOSTS, ...Object.keys(config.hosts ?? {})])].map((value) => ({ value }));
   },
   async GRANT({ team }) {
     const { grants } = await (await import("../../runs/grants/manage.ts")).listGrants(await team());

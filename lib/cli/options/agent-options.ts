@@ -1,6 +1,10 @@
 import type { AgentOptions } from "../../hosts/dispatch/assignment.ts";
 import type { Flags, Options } from "../command.ts";
 
+export const JOBS_OPTION = {
+  jobs: { value: "N", number: "count", short: "j", help: "Agents at once. Default 4" },
+} as const satisfies Options;
+
 export const AGENT_OPTIONS = {
   host: { value: "NAME", help: "The host of every task that names none. Default: the project's, else one on PATH" },
   model: { value: "NAME", help: "The model of every task that names none" },

@@ -1,6 +1,7 @@
 import type { Usage } from "../../generated/types.ts";
 import type { Dispatched } from "../../hosts/dispatch/dispatcher.ts";
 import { say, shellWord } from "../../messages/catalogue.ts";
+import { firstRows } from "../../messages/lists.ts";
 import { block, lines, paragraphs, table } from "../../messages/text-layout.ts";
 import { addUsage } from "../../protocol/state.ts";
 import { oneLine } from "../../protocol/text.ts";
@@ -11,10 +12,9 @@ import { describeUsage, headline, paintStatus, prospect, taskTable } from "./sta
 const MOST_ROWS = 40;
 
 function section(heading: string, rows: string[][], width = 120): string {
-  const more = rows.length > MOST_ROWS && say("report.more", { count: rows.length - MOST_ROWS });
   return block(
     heading,
-    lines(table(rows.slice(0, MOST_ROWS).map((row) => row.map((cell) => oneLine(cell, width)))), more),
+    firstRows(rows, MOST_ROWS, (first) => table(first.map((row) => row.map((cell) => oneLine(cell, width))))),
   );
 }
 

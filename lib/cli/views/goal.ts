@@ -1,5 +1,5 @@
 import type { Plan } from "../../generated/types.ts";
-import { type Draft, draftPlan } from "../../hosts/planning/goal.ts";
+import { draftPlan, type PlanDraft } from "../../hosts/planning/goal.ts";
 import { say, shellWord } from "../../messages/catalogue.ts";
 import { block, lines } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
@@ -13,7 +13,7 @@ import { describeUsage } from "./status.ts";
 export type GoalFlags = Flags<typeof AGENT_OPTIONS & typeof GOAL_OPTIONS>;
 
 /** Drafts a plan while showing what the planner does. On a terminal its questions are asked at once. */
-export async function draftInView(team: Team, goal: string, flags: GoalFlags): Promise<Draft> {
+export async function draftInView(team: Team, goal: string, flags: GoalFlags): Promise<PlanDraft> {
   const progress = showProgress();
   const label = say("plan.label");
   const draft = await draftPlan(team, {
@@ -43,7 +43,7 @@ export function describePlan({ goal, tasks }: Plan): string {
 }
 
 /** The command that it ends with keeps the limits that were given, since a budget that fell away would be costly. */
-export function questionsOutput(command: "run" | "plan", goal: string, flags: GoalFlags, draft: Draft): Output {
+export function questionsOutput(command: "run" | "plan", goal: string, flags: GoalFlags, draft: PlanDraft): Output {
   const { questions, usage } = draft;
   const kept = [...Object.keys(AGENT_OPTIONS), "check", "jobs", "output"].flatMap((name) =>
     [(flags as Record<string, unknown>)[name] ?? []].flat().map((value) => ` --${name} ${shellWord(String(value))}`),

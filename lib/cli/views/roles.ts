@@ -1,5 +1,6 @@
 import { say } from "../../messages/catalogue.ts";
 import { describeProblem, type Problem } from "../../messages/errors.ts";
+import { firstRows } from "../../messages/lists.ts";
 import { block, lines, paragraphs, table } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
 import type { RoleView } from "../../runs/checkout/roster.ts";
@@ -16,8 +17,7 @@ export function unreadableNote(problems: readonly Problem[]): string {
 
 /** Rows about paths, cut short where a large change would bury the rest. */
 export function pathTable(rows: readonly string[][]): string {
-  const shown = rows.slice(0, MOST_PATHS).map((row) => row.map((cell) => oneLine(cell)));
-  return lines(table(shown), rows.length > MOST_PATHS && say("report.more", { count: rows.length - MOST_PATHS }));
+  return firstRows(rows, MOST_PATHS, (first) => table(first.map((row) => row.map((cell) => oneLine(cell)))));
 }
 
 export function rolesTable(roles: readonly RoleView[]): string {

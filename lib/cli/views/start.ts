@@ -1,4 +1,5 @@
 import { say } from "../../messages/catalogue.ts";
+import { firstNames } from "../../messages/lists.ts";
 import { lines } from "../../messages/text-layout.ts";
 import type { Started, StartOptions } from "../../runs/planning/start.ts";
 import { unlandedRuns } from "../../runs/store/selection.ts";
@@ -18,7 +19,7 @@ export function startOptionsFrom(flags: Flags<typeof START_OPTIONS>): Omit<Start
 }
 
 export function startNote({ run, created, dirty, remote }: Started): string {
-  const paths = dirty.length > MOST_NAMED ? [...dirty.slice(0, MOST_NAMED), "…"] : dirty;
+  const paths = firstNames(dirty, MOST_NAMED);
   return lines(
     say(created ? "start.created" : "start.continued", { run }),
     remote && say("start.shared", { remote, run }),

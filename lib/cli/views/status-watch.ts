@@ -1,4 +1,5 @@
 import { say } from "../../messages/catalogue.ts";
+import { URGENCY } from "../../messages/figures.ts";
 import { lines, paragraphs, widthOf } from "../../messages/text-layout.ts";
 import { poll } from "../../runs/shared/follow.ts";
 import { observeRuns } from "../../runs/store/observer.ts";
@@ -11,8 +12,6 @@ import { isTerminal, print, STDOUT, write } from "../terminal.ts";
 import { headline, paintStatus, prospect, statusOutput, taskTable } from "./status.ts";
 
 const [ENTER_SCREEN, LEAVE_SCREEN, CLEAR] = ["\x1b[?1049h", "\x1b[?1049l", "\x1b[H\x1b[J"];
-/** When a screen cannot hold every task, these come first. */
-const URGENCY: TaskStatus["state"][] = ["waiting", "claimed", "ready", "pending", "done", "skipped"];
 
 function clipped(line: string, columns: number): string {
   let end = columns;

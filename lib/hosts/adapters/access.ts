@@ -1,10 +1,6 @@
 import type { FrozenRole, RoleClass } from "../../generated/types.ts";
+import { EDITING, READING, WEB } from "../../project/roles/tools.ts";
 import { matches } from "../../protocol/globs.ts";
-
-/** Tools go by the names that agent files use. */
-const READING = ["Read", "Grep", "Glob"];
-const EDITING = ["Edit", "Write", "NotebookEdit"];
-const WEB = ["WebFetch", "WebSearch"];
 
 const CLASS_TOOLS: Record<RoleClass, string[]> = {
   planner: READING,

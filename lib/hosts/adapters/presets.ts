@@ -2,26 +2,15 @@ import { replaceFile } from "../../system/files.ts";
 import { runProgram } from "../../system/program.ts";
 import { exitFailure, type Host, type Job } from "./host.ts";
 import { parseJson } from "./json-lines.ts";
+import { GEMINI_TOOLS } from "./names.ts";
 import { hostSchema } from "./output-schema.ts";
 
 type Preset = (job: Job) => { args: string[]; env?: Record<string, string> };
 
-const GEMINI_TOOLS = {
-  Read: "read_file",
-  Grep: "grep_search",
-  Glob: "glob",
-  Edit: "replace",
-  Write: "write_file",
-  Bash: "run_shell_command",
-  WebFetch: "web_fetch",
-  WebSearch: "google_web_search",
-  Agent: "invoke_agent",
-};
-
 /** Without a terminal, Gemini CLI denies whatever it would ask about. */
 const gemini: Preset = ({ access: { tools, write, commands, limits }, model, program }) => {
   const has = (tool: string): boolean => tools.includes(tool) && (tool === "Bash" || !limits.has(tool));
-  const denied = Object.entries(GEMINI_TOOLS).flatMap(([tool, name]) => (has(tool) ? [] : name));
+  const denied = Object.entries(GEMINI_TOOLS).flatMap(([tool, names]) => (has(tool) ? [] : names));
   const policy = `${program.log}.policy.toml`;
   replaceFile(policy, `[[rule]]\ntoolName = ${JSON.stringify(denied)}\ndecision = "deny"\npriority = 999\n`);
   const prefixes = new Set(commands.map((command) => command.replace(/[ :]\*$/, "")));

@@ -1,4 +1,4 @@
-import type { Usage } from "../../generated/types.ts";
+import type { Member, Usage } from "../../generated/types.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { limitsOf, type Project } from "../../project/config.ts";
 import { roleOf, type Task } from "../../protocol/graph.ts";
@@ -13,7 +13,7 @@ import { type Choice, chooseHost, type Preference, type Unavailable } from "../a
 import { commandHost } from "../adapters/command.ts";
 import type { Host } from "../adapters/host.ts";
 import { Budget, type BudgetLimits } from "../agent/budget.ts";
-import { type Member, memberFor, obstacleTo } from "../members/store.ts";
+import { memberFor, obstacleTo } from "../members/store.ts";
 
 /** How agents are chosen and limited in one dispatch. Its host and model are for every task that names none. */
 export interface AgentOptions extends Preference, BudgetLimits {

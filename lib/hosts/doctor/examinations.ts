@@ -18,11 +18,12 @@ import { unlandedRuns } from "../../runs/store/selection.ts";
 import { serves } from "../../runs/store/serving.ts";
 import { lockPath, type Team } from "../../runs/team.ts";
 import { SCRATCH_SUFFIX } from "../../runs/worktrees/checks.ts";
-import { ifPresent, namesIn, replaceFile } from "../../system/files.ts";
+import { ifPresent, namesIn, removeIfEmpty, replaceFile } from "../../system/files.ts";
 import { holdersOf, withLock } from "../../system/lock.ts";
 import { isRunning } from "../../system/processes.ts";
 import { chooseHost } from "../adapters/choice.ts";
 import { recoverAttempts } from "../dispatch/recovery.ts";
+import { PLANNING_PREFIX } from "../planning/planner.ts";
 
 const OLDEST_GIT = [2, 39] as const;
 /** Git holds a ref's lock for an instant. Breaking a live one corrupts the outcome, so the margin is wide. */
@@ -144,7 +145,7 @@ async function worktrees(team: Team): Promise<Finding[]> {
   for (const run of localRuns(repo)) {
     const attempts = localAttempts(repo, run).filter(({ worktree }) => worktree);
     for (const { worktree } of attempts) known.add(worktree);
-    if (holdersOf(lockPath(team, `${run}-dispatch`)).some(isRunning)) continue;
+    if (isHeld(team, `${run}-dispatch`)) continue;
     const { spent, kept } = await spentAttempts(team, run, attempts);
     if (spent.length > 0) {
       findings.push({
@@ -161,13 +162,11 @@ async function worktrees(team: Team): Promise<Finding[]> {
     }
   }
   const folder = worktreeFolder(await loadProject(team.checkout));
-  const isAnyoneWorking = (): boolean =>
-    namesIn(localPath(repo, "locks")).some((name) => holdersOf(lockPath(team, name)).some(isRunning));
+  const isAnyoneWorking = (): boolean => namesIn(localPath(repo, "locks")).some((name) => isHeld(team, name));
   for (const path of namesIn(folder).flatMap((run) =>
     namesIn(join(folder, run)).map((name) => join(folder, run, name)),
   )) {
-    // Several clones may share the folder.
-    if (known.has(path) || relative(repo.commonDir, linkedGitDir(path) ?? "/").startsWith("..")) continue;
+    if (known.has(path) || !isOwnWorktree(team, path)) continue;
     if (!path.endsWith(SCRATCH_SUFFIX))
       findings.push({ error: new TeamError("UNKNOWN_WORKTREE", { path }), advisory: true });
     else if (!isAnyoneWorking())
@@ -180,4 +179,29 @@ async function worktrees(team: Team): Promise<Finding[]> {
   return findings;
 }
 
-export const EXAMINATIONS = [basics, gitLocks, ownLocks, hooks, hosts, runs, worktrees];
+async function plannerWorktrees(team: Team): Promise<Finding[]> {
+  const folder = worktreeFolder(await loadProject(team.checkout));
+  return namesIn(folder)
+    .filter((name) => name.startsWith(PLANNING_PREFIX) && !isHeld(team, name))
+    .map((name) => join(folder, name))
+    .filter((path) => isOwnWorktree(team, path))
+    .map((path) => ({
+      error: new TeamError("PLANNER_LEFT", { path }),
+      async repair() {
+        await removeWorktree(team.repo, path);
+        removeIfEmpty(folder);
+      },
+      advisory: true,
+    }));
+}
+
+function isHeld(team: Team, lock: string): boolean {
+  return holdersOf(lockPath(team, lock)).some(isRunning);
+}
+
+/** Several clones may share one folder of worktrees. */
+function isOwnWorktree({ repo }: Team, path: string): boolean {
+  return !relative(repo.commonDir, linkedGitDir(path) ?? "/").startsWith("..");
+}
+
+export const EXAMINATIONS = [basics, gitLocks, ownLocks, hooks, hosts, runs, worktrees, plannerWorktrees];

@@ -1,12 +1,13 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import type { FrozenRole } from "../../generated/types.ts";
+import type { FrozenRole, Member } from "../../generated/types.ts";
 import { withoutRepository } from "../../git/process.ts";
 import { openRepository } from "../../git/repository.ts";
 import { say } from "../../messages/catalogue.ts";
 import { hasCode, TeamError } from "../../messages/errors.ts";
 import { type Project, requireOwnProject, worktreeFolder } from "../../project/config.ts";
-import { frozenRoleNamed, loadRoster, requireRole } from "../../project/roles/roster.ts";
+import { requireRole } from "../../project/roles/names.ts";
+import { frozenRoleNamed, loadRoster } from "../../project/roles/roster.ts";
 import { requireUnended } from "../../protocol/decision.ts";
 import { isWithin } from "../../protocol/globs.ts";
 import type { Run } from "../../protocol/graph.ts";
@@ -17,7 +18,7 @@ import { type RunOption, requirePerson, type Team } from "../../runs/team.ts";
 import { randomHex } from "../../system/random.ts";
 import { chooseHost } from "../adapters/choice.ts";
 import type { Host } from "../adapters/host.ts";
-import { changeMembers, holdsRoleIn, type Member, obstacleTo, readMembers, taskInHand } from "./store.ts";
+import { changeMembers, holdsRoleIn, obstacleTo, readMembers, taskInHand } from "./store.ts";
 
 const SESSION_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 

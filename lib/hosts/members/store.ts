@@ -11,8 +11,6 @@ import { withLock } from "../../system/lock.ts";
 import { isRunning } from "../../system/processes.ts";
 import type { Choice, Unavailable } from "../adapters/choice.ts";
 
-export type { Member };
-
 /** Sessions exist on one machine, so bindings are never committed. Ended ones stay, to tell whose a session was. */
 export function readMembers({ repo }: Team): Member[] {
   return JSON.parse(readIfPresent(localPath(repo, "members.json")) ?? "[]");

@@ -3,7 +3,9 @@ import type { Plan, RoleClass } from "../../generated/types.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { hasProject, type Project, requireOwnProject } from "../../project/config.ts";
 import { suggestSetup } from "../../project/install-command.ts";
-import { loadRoster, mentionOf, type Role, resolveMentions } from "../../project/roles/roster.ts";
+import { mentionOf, resolveMentions } from "../../project/roles/names.ts";
+import type { Role } from "../../project/roles/role-file.ts";
+import { loadRoster } from "../../project/roles/roster.ts";
 import { loadWorkflow } from "../../project/workflows/workflow.ts";
 import { storedJson } from "../../protocol/paths.ts";
 import { sha256 } from "../../protocol/pins.ts";
@@ -14,7 +16,8 @@ import { unlandedRuns } from "../../runs/store/selection.ts";
 import { serves } from "../../runs/store/serving.ts";
 import { requirePerson, type Team } from "../../runs/team.ts";
 import { readIfPresent, replaceFile } from "../../system/files.ts";
-import { type Choice, chooseHost, findProgram, type Preference, type Setting } from "../adapters/choice.ts";
+import { findProgram } from "../../system/places.ts";
+import { type Choice, chooseHost, type Preference, type Setting } from "../adapters/choice.ts";
 import type { AgentOptions } from "../dispatch/assignment.ts";
 import { askPlanner, type Drafted } from "./planner.ts";
 
@@ -37,13 +40,13 @@ export interface DraftOptions extends AgentOptions {
   onOutput?: (text: string) => void;
 }
 
-export interface Draft extends Drafted {
+export interface PlanDraft extends Drafted {
   /** Where the plan is kept, on this machine. */
   file?: string;
 }
 
 /** Turns a person's words into a valid plan, or into the questions that stand in its way. It starts nothing. */
-export async function draftPlan(team: Team, options: DraftOptions): Promise<Draft> {
+export async function draftPlan(team: Team, options: DraftOptions): Promise<PlanDraft> {
   requirePerson(team, "plan");
   const { goal, checks = [] } = options;
   const project = await requireOwnProject(team.repo, team.checkout);

@@ -1,5 +1,5 @@
 import { ARTIFACTS_VARIABLE } from "../../project/plans/check-plan.ts";
-import type { Role } from "../../project/roles/roster.ts";
+import type { Role } from "../../project/roles/role-file.ts";
 import { oneLine, quoted } from "../../protocol/text.ts";
 
 export interface PlannerBriefing {

@@ -9,12 +9,15 @@ import { checkOut, removeWorktree } from "../../git/worktrees.ts";
 import { say } from "../../messages/catalogue.ts";
 import { describeProblem, hasCode, type Problem, problem, TeamError } from "../../messages/errors.ts";
 import { limitsOf, worktreeFolder } from "../../project/config.ts";
+import { TRIAL_ARTIFACTS } from "../../project/plans/check-plan.ts";
 import { isRecord, type Outline } from "../../project/validation.ts";
 import { STATE_FOLDER } from "../../protocol/paths.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { planSource, readPlan } from "../../runs/planning/plan-input.ts";
 import { localPath } from "../../runs/store/local.ts";
+import { lockPath } from "../../runs/team.ts";
 import { readIfPresent, removeIfEmpty, replaceFile } from "../../system/files.ts";
+import { withLock } from "../../system/lock.ts";
 import { randomHex } from "../../system/random.ts";
 import { accessOf } from "../adapters/access.ts";
 import { type Choice, chooseHost } from "../adapters/choice.ts";
@@ -25,6 +28,9 @@ import { Conversation, RESUBMISSIONS } from "../agent/conversation.ts";
 import { refusalPrompt } from "../agent/prompt.ts";
 import { budgetLimits, type DispatchContext, warnIfUnpriced } from "../dispatch/assignment.ts";
 import { type PlannerBriefing, plannerPrompt } from "./planner-prompt.ts";
+
+/** Starts the name of a planner's worktree, and of its lock. */
+export const PLANNING_PREFIX = "planning-";
 
 const TASK = planSchema.outline.properties?.tasks?.items as Outline;
 
@@ -67,7 +73,14 @@ export interface Planning extends Omit<PlannerBriefing, "governance" | "schema">
 }
 
 /** Has the planner draft a plan, in a scratch worktree that holds what a run would start from. */
-export async function askPlanner(
+export function askPlanner(context: DispatchContext, choice: Choice, planning: Planning): Promise<Drafted> {
+  const name = PLANNING_PREFIX + randomHex(6);
+  // The lock tells `team doctor` that the worktree is in use.
+  return withLock(lockPath(context.team, name), () => draftIn(name, context, choice, planning));
+}
+
+async function draftIn(
+  name: string,
   context: DispatchContext,
   { host, model }: Choice,
   planning: Planning,
@@ -77,7 +90,6 @@ export async function askPlanner(
   const limits = limitsOf(project);
   const commit = (await readHead(repo)).commit as string;
   const tree = await treeOf(repo.objects, commit);
-  const name = `planning-${randomHex(6)}`;
   const path = join(worktreeFolder(project), name);
   const log = localPath(repo, "plans", `${name}.log`);
   const sheet = join(path, STATE_FOLDER, `${name}.md`);
@@ -113,7 +125,7 @@ export async function askPlanner(
   async function problemsOf(plan: Plan): Promise<Problem[]> {
     if (Array.isArray(plan.tasks) && plan.tasks.some((task) => task?.run)) return [problem("DRAFT_RUNS")];
     try {
-      await readPlan(team, planSource(team, plan), { project, tree, artifacts: "docs/artifacts/run" });
+      await readPlan(team, planSource(team, plan), { project, tree, artifacts: TRIAL_ARTIFACTS });
       return plan.tasks.flatMap(({ id, host: name }) => {
         const choice = name ? chooseHost(project, repo.env, [{ host: name }]) : { host };
         return "unavailable" in choice ? problem("DRAFT_HOST", { task: id, why: choice.unavailable }) : [];

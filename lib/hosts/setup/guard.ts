@@ -12,7 +12,7 @@ import { ATTEMPT_MARKER } from "../../runs/store/local.ts";
 import { loadRun } from "../../runs/store/snapshot.ts";
 import { openTeam } from "../../runs/team.ts";
 import { readIfPresent } from "../../system/files.ts";
-import { landingPlace } from "./pending-edits.ts";
+import { realDestination } from "../../system/places.ts";
 
 /** Where the hosts' edit tools name their file. */
 const PATH_KEYS = ["file_path", "notebook_path", "filePath"];
@@ -39,10 +39,10 @@ export async function editProblems(call: ToolCall): Promise<Problem[]> {
   const patched = texts(PATCH_KEYS).flatMap((patch) =>
     Array.from(patch.matchAll(PATCH_HEADER), ([, path = ""]) => path.trim()),
   );
-  const session = attemptWorktree(landingPlace(resolve(cwd)));
+  const session = attemptWorktree(realDestination(resolve(cwd)));
   const byWorktree = new Map<string, Set<string>>();
   for (const path of [...texts(PATH_KEYS), ...patched]) {
-    const place = landingPlace(resolve(cwd, path));
+    const place = realDestination(resolve(cwd, path));
     const worktree = session ?? attemptWorktree(dirname(place));
     if (worktree) byWorktree.set(worktree, (byWorktree.get(worktree) ?? new Set<string>()).add(place));
   }
@@ -73,7 +73,7 @@ async function judge(worktree: string, places: string[]): Promise<Problem[]> {
   const problemAt = async (place: string): Promise<Problem | undefined> => {
     if (!isWithin(place, worktree)) {
       // Scratch files and the host's own notes are for the host's permissions to judge.
-      const isProjects = [team.checkout, repo.commonDir].some((folder) => isWithin(place, landingPlace(folder)));
+      const isProjects = [team.checkout, repo.commonDir].some((folder) => isWithin(place, realDestination(folder)));
       return isProjects || attemptWorktree(dirname(place))
         ? problem("OUTSIDE_WORKTREE", { path: place, worktree })
         : undefined;

@@ -1,8 +1,9 @@
-import { chmodSync, lstatSync, readFileSync, readlinkSync, realpathSync, rmSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { chmodSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
 import { problem, TeamError } from "../../messages/errors.ts";
 import { isWithin } from "../../protocol/globs.ts";
 import { ifPresent, removeIfEmpty, replaceFile } from "../../system/files.ts";
+import { realDestination } from "../../system/places.ts";
 
 const BOM = "\ufeff";
 
@@ -11,19 +12,10 @@ export interface FileChange {
   change: "created" | "updated" | "removed";
 }
 
-interface DraftFile {
+interface PendingFile {
   path: string;
   before?: string;
   after?: string;
-}
-
-/** Where a write to a path would land, also when the file, or the target of a link on the way, does not exist yet. */
-export function landingPlace(path: string): string {
-  const real = ifPresent(() => realpathSync.native(path));
-  if (real) return real;
-  const place = join(landingPlace(dirname(path)), basename(path));
-  const isLink = ifPresent(() => lstatSync(place))?.isSymbolicLink();
-  return isLink ? landingPlace(resolve(dirname(place), readlinkSync(place))) : place;
 }
 
 export function lineEndOf(text = ""): string {
@@ -31,9 +23,9 @@ export function lineEndOf(text = ""): string {
 }
 
 /** Changes to a checkout's files, held back until all are known to be possible. Links are written through. */
-export class Draft {
+export class PendingEdits {
   readonly #root: string;
-  readonly #files = new Map<string, DraftFile>();
+  readonly #files = new Map<string, PendingFile>();
 
   constructor(root: string) {
     this.#root = realpathSync.native(root);
@@ -41,7 +33,7 @@ export class Draft {
 
   /** The same for any two paths that links make one file. */
   placeOf(path: string): string {
-    return landingPlace(join(this.#root, path));
+    return realDestination(join(this.#root, path));
   }
 
   /** Without its byte order mark, which `write` puts back. */
@@ -74,7 +66,7 @@ export class Draft {
     }
   }
 
-  #changed(): [string, DraftFile][] {
+  #changed(): [string, PendingFile][] {
     const changed = [...this.#files].filter(([, { before, after }]) => before !== after);
     for (const [place, { path }] of changed) {
       if (!isWithin(place, this.#root)) throw new TeamError("SETUP_OUTSIDE", { file: path, target: place });
@@ -87,7 +79,7 @@ export class Draft {
     for (let folder = dirname(place); folder !== this.#root; folder = dirname(folder)) removeIfEmpty(folder);
   }
 
-  #open(path: string): DraftFile {
+  #open(path: string): PendingFile {
     const place = this.placeOf(path);
     const known = this.#files.get(place);
     if (known) return known;

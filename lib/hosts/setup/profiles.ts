@@ -1,10 +1,12 @@
 // Where each host looks for what, and in which form.
+
 import { isAbsolute } from "node:path";
 import { stringify as toml } from "smol-toml";
 import type { SetupRecord } from "../../generated/types.ts";
 import { shellWord } from "../../messages/catalogue.ts";
 import type { WorkflowCommand } from "../../project/workflows/workflow.ts";
 import { oneLine } from "../../protocol/text.ts";
+import { GEMINI_TOOLS } from "../adapters/names.ts";
 import type { Setting } from "./json-settings.ts";
 import { withFrontMatter } from "./stamp.ts";
 import { type Agent, commandText, hostText } from "./texts.ts";
@@ -26,17 +28,6 @@ export interface Profile {
 const SHARED_SKILLS = ".agents/skills";
 /** A handoff waits for the task's checks, and a form for the person. */
 const TOOL_TIMEOUT_SECONDS = 3600;
-
-const GEMINI_TOOLS: Record<string, string[]> = {
-  Read: ["read_file"],
-  Grep: ["grep_search"],
-  Glob: ["glob", "list_directory"],
-  Edit: ["replace"],
-  Write: ["write_file"],
-  Bash: ["run_shell_command"],
-  WebFetch: ["web_fetch"],
-  WebSearch: ["google_web_search"],
-};
 
 /** Each permission with the tools that it amounts to. */
 const OPENCODE_PERMISSIONS = {

@@ -11,9 +11,9 @@ import { isWithin } from "../../protocol/globs.ts";
 import { STATE_FOLDER, storedJson } from "../../protocol/paths.ts";
 import { lockPath, requirePerson, type Team } from "../../runs/team.ts";
 import { withLock } from "../../system/lock.ts";
-import { findProgram } from "../adapters/choice.ts";
+import { findProgram } from "../../system/places.ts";
 import { addSetting, removeSetting, type Setting } from "./json-settings.ts";
-import { Draft, type FileChange, lineEndOf } from "./pending-edits.ts";
+import { type FileChange, lineEndOf, PendingEdits } from "./pending-edits.ts";
 import { PROFILES, type SetupHost } from "./profiles.ts";
 import { intactStamp, stamped } from "./stamp.ts";
 import { addTomlServer, hasOwnTomlServer, removeTomlServer, withMarkdownBlock } from "./text-blocks.ts";
@@ -42,7 +42,7 @@ export interface SetUp {
 interface Work {
   project: Project;
   host: SetupHost;
-  draft: Draft;
+  edits: PendingEdits;
   notes: Problem[];
 }
 
@@ -51,10 +51,10 @@ export async function setup(team: Team, { host, remove, program: named, dryRun }
   requirePerson(team, "setup");
   const project = await requireOwnProject(team.repo, team.checkout);
   return withLock(lockPath(team, "setup"), async () => {
-    const work: Work = { project, host, draft: new Draft(project.root), notes: [] };
-    const { draft, notes } = work;
+    const work: Work = { project, host, edits: new PendingEdits(project.root), notes: [] };
+    const { edits, notes } = work;
     // Read first, so written first and removed last: after a crash, the record names all that may be there.
-    const text = draft.read(RECORD_FILE);
+    const text = edits.read(RECORD_FILE);
     const record: SetupRecord = text === undefined ? {} : await readDocument({ file: RECORD_FILE, text }, schema);
     const { [host]: earlier, ...others } = record;
     const program =
@@ -68,29 +68,29 @@ export async function setup(team: Team, { host, remove, program: named, dryRun }
     const settings = remove ? [] : addSettings(work, program, isUndone ? [] : (earlier?.settings ?? []));
     const after = remove ? others : { ...record, [host]: { program, files, settings } };
     const isUsed = Object.keys(after).length > 0;
-    draft.write(
+    edits.write(
       AGENTS_FILE,
-      withMarkdownBlock(AGENTS_FILE, draft.read(AGENTS_FILE), isUsed ? hostText("agents-block.md") : undefined),
+      withMarkdownBlock(AGENTS_FILE, edits.read(AGENTS_FILE), isUsed ? hostText("agents-block.md") : undefined),
     );
     if (storedJson(after) !== storedJson(record))
-      draft.write(RECORD_FILE, isUsed ? storedJson(after).replaceAll("\n", lineEndOf(text)) : undefined);
+      edits.write(RECORD_FILE, isUsed ? storedJson(after).replaceAll("\n", lineEndOf(text)) : undefined);
     if (!remove && !findProgram(program, project, team.repo.env))
       notes.push(problem("PROGRAM_NOT_FOUND", { program, host }));
 
-    const changes = draft.changes();
-    if (!dryRun) draft.apply({ backwards: remove });
+    const changes = edits.changes();
+    if (!dryRun) edits.apply({ backwards: remove });
     return { host, changes, notes };
   });
 }
 
 /** Returns the paths of the files that are team's. */
-function writeFiles({ project, host, draft, notes }: Work, program: string): string[] {
+function writeFiles({ project, host, edits, notes }: Work, program: string): string[] {
   const profile = PROFILES[host];
   const { roles, problems } = loadRoster(project);
   notes.push(...problems);
   const { ownRoles } = profile;
   const native = new Set(
-    roles.filter(({ file }) => ownRoles && isWithin(draft.placeOf(file), draft.placeOf(ownRoles))),
+    roles.filter(({ file }) => ownRoles && isWithin(edits.placeOf(file), edits.placeOf(ownRoles))),
   );
   const taken = new Set(Array.from(native, ({ name }) => name));
   const agents = agentsOf(
@@ -104,22 +104,22 @@ function writeFiles({ project, host, draft, notes }: Work, program: string): str
     ...(profile.plugin ? [profile.plugin(program)] : []),
   ];
   return wanted.flatMap(([path, content]) => {
-    const present = draft.read(path);
+    const present = edits.read(path);
     const fresh = stamped(path, content);
     if (present !== undefined && !intactStamp(present)) {
       notes.push({ ...problem("FILE_KEPT"), file: path });
       return [];
     }
-    if (intactStamp(present ?? "") !== intactStamp(fresh)) draft.write(path, fresh);
+    if (intactStamp(present ?? "") !== intactStamp(fresh)) edits.write(path, fresh);
     return [path];
   });
 }
 
-function removeFiles({ draft, notes }: Work, earlier: string[], needed: string[]): void {
-  const places = new Set(needed.map((path) => draft.placeOf(path)));
-  for (const path of earlier.filter((each) => !places.has(draft.placeOf(each)))) {
-    const present = draft.read(path);
-    if (present === undefined || intactStamp(present)) draft.write(path, undefined);
+function removeFiles({ edits, notes }: Work, earlier: string[], needed: string[]): void {
+  const places = new Set(needed.map((path) => edits.placeOf(path)));
+  for (const path of earlier.filter((each) => !places.has(edits.placeOf(each)))) {
+    const present = edits.read(path);
+    if (present === undefined || intactStamp(present)) edits.write(path, undefined);
     else if (!notes.some(({ file }) => file === path)) notes.push({ ...problem("FILE_KEPT"), file: path });
   }
 }
@@ -136,18 +136,18 @@ function settingsOf({ project, host }: Work, program: string, recorded: AddedSet
 
 /** An entry that is there already stays as it is, with whatever the user has made of it. */
 function addSettings(work: Work, program: string, recorded: AddedSetting[]): AddedSetting[] {
-  const { draft, notes } = work;
+  const { edits, notes } = work;
   const toml = PROFILES[work.host].tomlServer?.(program);
   if (toml) {
-    const before = draft.read(toml.file);
+    const before = edits.read(toml.file);
     const after = addTomlServer(toml.file, before, toml.server);
-    if (after) draft.write(toml.file, after);
+    if (after) edits.write(toml.file, after);
     else if (!hasOwnTomlServer(before))
       notes.push({ ...problem("ENTRY_KEPT", { where: "mcp_servers" }), file: toml.file });
   }
   return settingsOf(work, program, recorded).flatMap(([setting, earlier]) => {
-    const edit = addSetting(draft.read(setting.file), setting);
-    if (edit) draft.write(setting.file, edit.text);
+    const edit = addSetting(edits.read(setting.file), setting);
+    if (edit) edits.write(setting.file, edit.text);
     else if (!earlier && !setting.key)
       notes.push({ ...problem("ENTRY_KEPT", { where: setting.in }), file: setting.file });
     return edit?.added ?? earlier ?? [];
@@ -155,10 +155,10 @@ function addSettings(work: Work, program: string, recorded: AddedSetting[]): Add
 }
 
 function removeSettings(work: Work, { program, settings }: HostSetup): void {
-  const { draft } = work;
+  const { edits } = work;
   const toml = PROFILES[work.host].tomlServer?.(program);
-  if (toml) draft.write(toml.file, removeTomlServer(toml.file, draft.read(toml.file)));
+  if (toml) edits.write(toml.file, removeTomlServer(toml.file, edits.read(toml.file)));
   for (const [setting, added] of settingsOf(work, program, settings).reverse()) {
-    if (added) draft.write(setting.file, removeSetting(draft.read(setting.file), setting, added));
+    if (added) edits.write(setting.file, removeSetting(edits.read(setting.file), setting, added));
   }
 }

@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import { GENERATED_MARKER } from "../../project/roles/roster.ts";
+import { GENERATED_MARKER } from "../../project/roles/role-file.ts";
 import { sha256 } from "../../protocol/pins.ts";
 
 const STAMP = new RegExp(`^(?:#|<!--|//) ${GENERATED_MARKER} setup \\(([0-9a-f]{16})\\).*$`, "m");

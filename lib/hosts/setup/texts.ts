@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import type { Role } from "../../project/roles/roster.ts";
+import type { Role } from "../../project/roles/role-file.ts";
 import type { WorkflowCommand } from "../../project/workflows/workflow.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { packagePath } from "../../system/files.ts";

@@ -38,6 +38,7 @@ export const errors = {
     "The worktree {path} belongs to no attempt that this clone knows.",
     "See what it holds: git -C {path} status",
   ],
+  PLANNER_LEFT: ["The worktree {path} was left by planning that was cut short.", "Remove it: team doctor --fix"],
   SCRATCH_LEFT: ["The worktree {path} was left by checks that were cut short.", "Remove it: team doctor --fix"],
 } as const;
 

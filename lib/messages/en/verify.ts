@@ -45,7 +45,7 @@ export const errors = {
     "{file} is cut short or was altered.",
     "Copy it again as a binary file, or write a new one: team export --help",
   ],
-  PATH_ELSEWHERE: ["{path} is outside this repository.", "Give a path inside it. To list them: git ls-files"],
+  PATH_OUTSIDE: ["{path} is outside this repository.", "Give a path inside it. To list them: git ls-files"],
   NO_SUCH_PATH: [
     "No run has touched {path}, and HEAD has no such file.",
     "Name one file, from the current folder. To list them: git ls-files",

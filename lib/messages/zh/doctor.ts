@@ -23,6 +23,7 @@ export const errors: Translation<typeof english.errors> = {
     "它会一直保留，直到你亲自删除。查看全部保留项: team clean",
   ],
   UNKNOWN_WORKTREE: ["工作树 {path} 不属于本克隆已知的任何尝试。", "查看其中的内容: git -C {path} status"],
+  PLANNER_LEFT: ["工作树 {path} 是被打断的规划留下的。", "删除它: team doctor --fix"],
   SCRATCH_LEFT: ["工作树 {path} 是被打断的检查留下的。", "删除它: team doctor --fix"],
 };
 

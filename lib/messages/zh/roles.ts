@@ -14,7 +14,6 @@ export const errors: Translation<typeof english.errors> = {
   ],
   ROLE_EXISTS: ["名称 {name} 已被 {file} 使用。", "请另选名称，或编辑该文件。查看现有名称: team roles"],
   NO_COMMIT_YET: ["仓库还没有任何提交。", "创建第一个提交: git commit --allow-empty -m Begin"],
-  PATH_OUTSIDE: ["{path} 在仓库之外。", "请检查路径，它从当前目录算起。"],
   ROUTING_HANDWRITTEN: [
     "{file} 不是 team 生成的，覆盖会丢失其内容。",
     "先把要保留的内容移到别的文件，再覆盖: team route --write --force",

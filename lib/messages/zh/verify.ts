@@ -42,7 +42,7 @@ export const errors: Translation<typeof english.errors> = {
   ],
   NOT_EVIDENCE: ["{file} 不是证据文件。", "查看如何生成: team export --help"],
   EVIDENCE_DAMAGED: ["{file} 不完整或已被改动。", "请按二进制文件重新复制，或重新生成: team export --help"],
-  PATH_ELSEWHERE: ["{path} 不在本仓库内。", "请给出仓库内的路径。列出文件: git ls-files"],
+  PATH_OUTSIDE: ["{path} 不在本仓库内。", "请给出仓库内的路径。列出文件: git ls-files"],
   NO_SUCH_PATH: [
     "没有运行涉及过 {path}，HEAD 中也没有这个文件。",
     "请给出一个相对于当前目录的文件。列出文件: git ls-files",

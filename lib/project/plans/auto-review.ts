@@ -1,10 +1,13 @@
 import type { Plan, TaskSpec } from "../../generated/types.ts";
 import { describeProblem, type Problem, problem } from "../../messages/errors.ts";
-import { isGlob, isTooComplex, matchesAny, mayOverlap, shapeOf } from "../../protocol/globs.ts";
+import { isGlob, isTooComplex, matchesAny, shapeOf } from "../../protocol/globs.ts";
 import { buildGraph, endsOf } from "../../protocol/graph.ts";
+import { shapesCollide } from "../../protocol/scope.ts";
 import { folded } from "../../protocol/text.ts";
-import type { Role, Roster } from "../roles/roster.ts";
-import { generalRole, globsOf, idPrefix, isRouted, taskIdFor } from "../roles/routing.ts";
+import type { Role } from "../roles/role-file.ts";
+import type { Roster } from "../roles/roster.ts";
+import { generalRole, globsOf, isRouted } from "../roles/routing.ts";
+import { idPrefix, taskIdFor } from "./task-ids.ts";
 
 export interface Expansion {
   /** For each task that was added, the index of the task that it came from. */
@@ -85,7 +88,7 @@ function mayConcern(role: Role, task: TaskSpec, writable: readonly string[]): bo
       .filter((each) => !each.startsWith("!") && !isTooComplex(each))
       .map((each) => shapeOf(isGlob(each) ? each : `${each}/**`));
   const scope = shapes(globsOf(role));
-  const mayChange = shapes(writable).some((one) => scope.some((other) => mayOverlap(one, other)));
+  const mayChange = shapesCollide(shapes(writable), scope);
   return mayChange || (!task.reviews?.length && ownInputs(role, task).length > 0);
 }
 

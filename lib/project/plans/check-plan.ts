@@ -1,14 +1,17 @@
 import { schema } from "../../generated/plan.js";
 import type { FrozenRole, Plan, TaskSpec } from "../../generated/types.ts";
 import { type Problem, problem } from "../../messages/errors.ts";
+import { ARTIFACTS_FOLDER } from "../../protocol/artifact-index.ts";
 import { cleanPath } from "../../protocol/globs.ts";
 import { planProblems } from "../../protocol/plan-checks.ts";
 import type { Project } from "../config.ts";
-import { freezeRole, loadRoster, type Role, type Roster, resolveRole } from "../roles/roster.ts";
+import { resolveRole } from "../roles/names.ts";
+import type { Role } from "../roles/role-file.ts";
+import { freezeRole, loadRoster, type Roster } from "../roles/roster.ts";
 import { isRecord, schemaProblems, tidy } from "../validation.ts";
 import { loadWorkflow, planRules } from "../workflows/workflow.ts";
 import { expandAutoReviews, isAuto } from "./auto-review.ts";
-import { handoffProblems } from "./handoff-to.ts";
+import { handoffToProblems } from "./handoff-to.ts";
 
 const MOST_TASKS = 10_000;
 
@@ -21,6 +24,9 @@ export interface CheckedPlan {
   roles: FrozenRole[];
   problems: Problem[];
 }
+
+/** Stands for the artifacts folder in a plan that has no run yet. */
+export const TRIAL_ARTIFACTS = `${ARTIFACTS_FOLDER}/run`;
 
 export interface PlanContext {
   artifacts: string;
@@ -57,7 +63,7 @@ export async function checkPlan(
   const rest = planProblems(plan, roles, workflow && planRules(workflow)).filter(
     ({ code }) => code !== "ROLE_NOT_FROZEN",
   );
-  const problems = [malformed, autoProblems, unknownRoles, handoffProblems(roster, plan), inputProblems, rest].flat();
+  const problems = [malformed, autoProblems, unknownRoles, handoffToProblems(roster, plan), inputProblems, rest].flat();
   return { plan, roles, problems: origins.length > 0 ? asWritten(problems, written, origins) : problems };
 }
 

@@ -2,6 +2,7 @@ import type { Plan } from "../../generated/types.ts";
 import { say } from "../../messages/catalogue.ts";
 import { type Problem, problem } from "../../messages/errors.ts";
 import { ancestorsOf, buildGraph } from "../../protocol/graph.ts";
+import { isAdvice } from "../../protocol/step-checks.ts";
 import { rolesNamed } from "../roles/names.ts";
 import type { Roster } from "../roles/roster.ts";
 import { isPartOf } from "./auto-review.ts";
@@ -10,11 +11,11 @@ import { isPartOf } from "./auto-review.ts";
  * The places where a plan hands work to a role that the sender's `handoff_to` leaves out. A role may always go on
  * with its own work, a gate hands over to a person, and a need that another need already implies only adds inputs.
  */
-export function handoffProblems(roster: Roster, plan: Plan): Problem[] {
+export function handoffToProblems(roster: Roster, plan: Plan): Problem[] {
   const senders = new Map(roster.roles.filter((role) => role.handoff_to).map((role) => [role.ref, role]));
   if (senders.size === 0) return [];
   // Advice is a call that returns, not a handoff.
-  const graph = buildGraph(plan.tasks.filter(({ advises }) => !advises?.length));
+  const graph = buildGraph(plan.tasks.filter((task) => !isAdvice(task)));
   return plan.tasks.flatMap(({ id, role: to }, index) => {
     const task = graph.tasks.get(id);
     if (!task || !to || rolesNamed(roster, to).length === 0) return [];

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { type Problem, problem, TeamError } from "../../messages/errors.ts";
+import { requireKnownFormat } from "../../protocol/paths.ts";
 import { type Schema, schemaProblems, tidy } from "../validation.ts";
 
 const MEBIBYTE = 1024 * 1024;
@@ -65,7 +66,18 @@ export async function locate(source: Source, problems: readonly Problem[]): Prom
 
 /** A file's value, or an error with all its problems. */
 export async function readDocument<Value>(source: Source, schema: Schema<Value>): Promise<Value> {
-  const value = tidy(await parseSource(source), schema.outline);
+  return conforming(source, await parseSource(source), schema);
+}
+
+/** For a file with a `format`. A newer one is named as such, before its new keys are called mistakes. */
+export async function readVersioned<Value>(source: Source, schema: Schema<Value>): Promise<Value> {
+  const parsed = await parseSource(source);
+  requireKnownFormat((parsed as { format?: number } | null)?.format);
+  return conforming(source, parsed, schema);
+}
+
+async function conforming<Value>(source: Source, parsed: unknown, schema: Schema<Value>): Promise<Value> {
+  const value = tidy(parsed, schema.outline);
   if (schema.validate(value)) return value;
   throw invalidFile(source.file, await locate(source, schemaProblems(schema, value)));
 }

@@ -6,7 +6,8 @@ import { folded } from "../../protocol/text.ts";
 import { rolesNamed } from "./names.ts";
 import { isGenerated, type Role } from "./role-file.ts";
 import type { Roster } from "./roster.ts";
-import { isRouted, ROUTING_FILE, routingRules } from "./routing.ts";
+import { isRouted } from "./routing.ts";
+import { ROUTING_FILE, routingRules } from "./routing-rules.ts";
 import { writingTools } from "./tools.ts";
 
 export interface LintContext {

@@ -1,5 +1,6 @@
 import { say } from "../../messages/catalogue.ts";
 import { describeProblem, type Problem, problem, TeamError } from "../../messages/errors.ts";
+import { firstNames } from "../../messages/lists.ts";
 import { suggestion } from "../../protocol/suggest.ts";
 import { folded } from "../../protocol/text.ts";
 import { type Role, stemOf } from "./role-file.ts";
@@ -15,8 +16,6 @@ type Candidate = Role | Unreadable;
 type Index = Map<string, Candidate[]>;
 
 export interface Mentions {
-  /** The text with each mention spelled out as the role's full name. */
-  text: string;
   /** The roles mentioned, in order, once each. */
   roles: Role[];
   /** One for each mention that is unknown or ambiguous. */
@@ -75,8 +74,10 @@ export function rolesNamed(roster: Roster, reference: string): Role[] {
 }
 
 function listed(candidates: readonly Candidate[]): string[] {
-  const names = candidates.slice(0, MOST_CANDIDATES).map((each) => (isRole(each) ? each.ref : each.file));
-  return candidates.length > MOST_CANDIDATES ? [...names, "…"] : names;
+  return firstNames(
+    candidates.map((each) => (isRole(each) ? each.ref : each.file)),
+    MOST_CANDIDATES,
+  );
 }
 
 /** The one role that a name, alias, id, file, `@name`, `@{full name}` or unique prefix means; or why there is none. */
@@ -108,19 +109,16 @@ export function mentionOf({ ref }: Pick<Role, "ref">): string {
 export function resolveMentions(roster: Roster, goal: string): Mentions {
   const roles = new Set<Role>();
   const problems: Problem[] = [];
-  const text = goal.replace(MENTION, (written, braced: string | undefined, word: string | undefined) => {
+  for (const [, braced, word] of goal.matchAll(MENTION)) {
     const name = braced ?? (word && nameAtStart(roster, word));
-    if (name === undefined) return written;
+    if (name === undefined) continue;
     const found = resolveRole(roster, name);
     if ("code" in found) {
       const hint = found.code === "UNKNOWN_ROLE" ? say("roles.mentionAsText", { name }) : "";
       problems.push({ ...found, summary: found.summary + hint });
-      return written;
-    }
-    roles.add(found);
-    return mentionOf(found) + (word?.slice(name.length) ?? "");
-  });
-  return { text, roles: [...roles], problems };
+    } else roles.add(found);
+  }
+  return { roles: [...roles], problems };
 }
 
 /** Chinese and Japanese put no space after a name, so the longest known one is taken. */

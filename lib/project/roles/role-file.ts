@@ -77,7 +77,7 @@ export function readRole(source: Source): Role {
   const located = ({ at = [], ...found }: Problem): Problem => ({ ...found, line: lines[String(at[0])] ?? 1 });
   if (!schema.validate(front)) throw invalidFile(file, schemaProblems(schema, front).map(located));
   const globs = (front.scope ?? []).map(scopeGlob);
-  const faults = scopeProblems(globs).map((found) => located({ ...found, at: ["scope"] }));
+  const faults = globProblems(globs).map((found) => located({ ...found, at: ["scope"] }));
   if (faults.length > 0) throw invalidFile(file, faults);
   const called = oneLine(front.name ?? stemOf(file)).normalize("NFC");
   return {
@@ -124,7 +124,7 @@ export function scopeGlob(pattern: string): string {
   return cleanPath(pattern.trim().replace(/^(!?)\//, "$1"));
 }
 
-export function scopeProblems(globs: readonly string[]): Problem[] {
+export function globProblems(globs: readonly string[]): Problem[] {
   return globs.flatMap((path) => {
     if (leavesProject(path.replace(/^!/, ""))) return problem("OUTSIDE_PROJECT", { path });
     return isTooComplex(path) ? problem("GLOB_TOO_COMPLEX", { path }) : [];

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { FrozenRole, ProjectConfig, RunHeader } from "../../generated/types.ts";
-import { hasCode, type Problem, problem, TeamError } from "../../messages/errors.ts";
+import { hasCode, isFileFault, type Problem, problem, TeamError } from "../../messages/errors.ts";
 import { isWithin } from "../../protocol/globs.ts";
 import { PROJECT_FILE } from "../../protocol/paths.ts";
 import { folded } from "../../protocol/text.ts";
@@ -10,6 +10,7 @@ import type { Project } from "../config.ts";
 import { invalidFile, readSource, SIZE_LIMITS } from "../reading/source.ts";
 import { bare, resolveRole, rolesNamed } from "./names.ts";
 import {
+  globProblems,
   isGenerated,
   isRoleFile,
   ROLE_FOLDERS,
@@ -17,12 +18,8 @@ import {
   readRole,
   roleId,
   scopeGlob,
-  scopeProblems,
   stemOf,
 } from "./role-file.ts";
-
-export { type Mentions, mentionOf, requireRole, resolveMentions, resolveRole } from "./names.ts";
-export { GENERATED_MARKER, isRoleFile, ROLES_FOLDER, type Role, roleFileProblems } from "./role-file.ts";
 
 /** An agent file that cannot be used, and the names that a plan might know it by. */
 export interface Unreadable {
@@ -73,7 +70,11 @@ export function freezeRole({ ref, id, name, class: roleClass, prompt, tools, hos
 }
 
 /** The role of a run that a name means, if it has one. Its file may have changed or gone since the run began. */
-export function frozenRoleNamed(project: Project, { roles }: RunHeader, name: string): FrozenRole | undefined {
+export function frozenRoleNamed(
+  project: Pick<Project, "root"> & Partial<Project>,
+  { roles }: RunHeader,
+  name: string,
+): FrozenRole | undefined {
   const [only, other] = roles.filter((role) => [role.ref, role.name, role.id].map(folded).includes(folded(bare(name))));
   if (only && !other) return only;
   const found = resolveRole(loadRoster(project), name);
@@ -91,7 +92,7 @@ function textOf(path: string, file: string): string {
 }
 
 function problemsOf(file: string, error: unknown): Problem[] {
-  if (error instanceof TeamError && error.problems.length > 0) return error.problems;
+  if (isFileFault(error)) return error.problems;
   if (!hasCode(error, "ENOENT", "ENOTDIR", "EACCES", "EPERM", "ELOOP")) throw error;
   return [{ ...problem("ROLE_FILE_CLOSED"), file }];
 }
@@ -146,7 +147,7 @@ function tellDuplicatesApart(roles: Role[]): void {
 function applyOverrides(roster: Roster, overrides: NonNullable<ProjectConfig["roles"]>): void {
   for (const [key, { class: roleClass, scope, host, model }] of Object.entries(overrides)) {
     const globs = scope?.map(scopeGlob);
-    const problems = scopeProblems(globs ?? []);
+    const problems = globProblems(globs ?? []);
     if (problems.length > 0) throw invalidFile(PROJECT_FILE, problems);
     for (const role of rolesNamed(roster, key)) {
       if (roleClass) Object.assign(role, { class: roleClass, classFrom: "project" } satisfies Partial<Role>);

@@ -1,8 +1,13 @@
 import type { RoleClass } from "../../generated/types.ts";
 import { isRecord } from "../validation.ts";
 
+/** Tools go by the names that agent files use. */
+export const READING = ["Read", "Grep", "Glob"];
+export const EDITING = ["Edit", "Write", "NotebookEdit"];
+export const WEB = ["WebFetch", "WebSearch"];
+
 /** What a file that only takes tools away is left to choose from. */
-const COMMON_TOOLS = ["Read", "Grep", "Glob", "Edit", "Write", "NotebookEdit", "Bash", "WebFetch", "WebSearch"];
+const COMMON_TOOLS = [...READING, ...EDITING, "Bash", ...WEB];
 
 const WRITING = /^(write|edit|multiedit|notebookedit)(\(|$)/i;
 const RUNNING = /^(bash|powershell)(\(|$)/i;

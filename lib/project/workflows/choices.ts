@@ -1,6 +1,7 @@
 import type { Choices, Part } from "../../generated/types.ts";
 import { type Problem, problem } from "../../messages/errors.ts";
-import { cleanPath, mayOverlap, shapeOf } from "../../protocol/globs.ts";
+import { cleanPath, shapeOf } from "../../protocol/globs.ts";
+import { shapesCollide } from "../../protocol/scope.ts";
 import { folded } from "../../protocol/text.ts";
 import type { Workflow } from "./workflow.ts";
 
@@ -60,9 +61,7 @@ function overlaps(parts: Part[]): Problem[] {
   return parts.flatMap((one, index) =>
     parts
       .slice(0, index)
-      .filter((_other, before) =>
-        shapes[index]?.some((left) => shapes[before]?.some((right) => mayOverlap(left, right))),
-      )
+      .filter((_other, before) => shapesCollide(shapes[index] ?? [], shapes[before] ?? []))
       .map((other) => problem("PARTS_OVERLAP", { one: labelOf(other), other: labelOf(one) })),
   );
 }

@@ -1,6 +1,6 @@
 import MarkdownIt from "markdown-it";
 import type { WorkflowRules } from "../../generated/types.ts";
-import { type Problem, TeamError } from "../../messages/errors.ts";
+import { isFileFault, type Problem } from "../../messages/errors.ts";
 import { type Author, documentProblems, documentRuleOf, type Section } from "../../protocol/document-rules.ts";
 import { readMarkdown } from "../reading/front-matter.ts";
 import { decodeSource } from "../reading/source.ts";
@@ -20,7 +20,7 @@ export function artifactProblems(
     const document = { frontMatter: isRecord(data) ? data : {}, sections: sectionsOf(body) };
     return documentProblems(kind, document, author).map((each) => ({ file, ...each }));
   } catch (error) {
-    if (error instanceof TeamError && error.problems.length > 0) return error.problems;
+    if (isFileFault(error)) return error.problems;
     throw error;
   }
 }

@@ -2,6 +2,7 @@ import type { Choices, Part, RecipeTask, StepFile, TaskSpec } from "../../genera
 import { type Problem, problem } from "../../messages/errors.ts";
 import { isGlob, matches } from "../../protocol/globs.ts";
 import { buildGraph, endsOf } from "../../protocol/graph.ts";
+import { isAdvice } from "../../protocol/step-checks.ts";
 import { folded } from "../../protocol/text.ts";
 import { labelOf } from "./choices.ts";
 import { ROLE_LISTS, type Workflow } from "./workflow.ts";
@@ -110,7 +111,7 @@ function expandStep(
   let suffix = "";
   for (let round = 2; instances.some(({ id }) => taken.has(folded(id + suffix))); round++) suffix = `-${round}`;
 
-  const owner = earlier.findLast((task) => task.role && !task.advises?.length)?.role ?? step.rules?.owners?.[0] ?? "";
+  const owner = earlier.findLast((task) => task.role && !isAdvice(task))?.role ?? step.rules?.owners?.[0] ?? "";
   const kinds = Object.keys(recipe.workflow.parts ?? {});
   const lists = Object.fromEntries(
     [...ROLE_LISTS, ...kinds].map((list) => [list, membersOf(recipe, step, list).map((member) => member.name)]),
@@ -146,17 +147,16 @@ function connect(tasks: TaskSpec[], ends: string[]): void {
   const own = new Map(tasks.map((task) => [task.id, task]));
   const basisOf = ({ needs = [], reviews = [] }: TaskSpec): string[] => [...needs, ...reviews];
   for (const task of tasks) {
-    if (!task.advises?.length && !basisOf(task).some((id) => own.has(id)))
+    if (!isAdvice(task) && !basisOf(task).some((id) => own.has(id)))
       task.needs = [...new Set([...(task.needs ?? []), ...ends])];
   }
   const callersOf = (task: TaskSpec): TaskSpec[] => (task.advises ?? []).flatMap((id) => own.get(id) ?? []);
   const owners = (task: TaskSpec): TaskSpec[] => {
     const reached = new Set(callersOf(task));
     for (const caller of reached) for (const further of callersOf(caller)) reached.add(further);
-    return [...reached].filter(({ advises }) => !advises?.length);
+    return [...reached].filter((each) => !isAdvice(each));
   };
-  for (const task of tasks.filter(({ advises }) => advises?.length))
-    task.needs ??= [...new Set(owners(task).flatMap(basisOf))];
+  for (const task of tasks.filter(isAdvice)) task.needs ??= [...new Set(owners(task).flatMap(basisOf))];
   for (const task of tasks)
     for (const caller of callersOf(task)) caller.needs = [...new Set([...(caller.needs ?? []), task.id])];
 }

@@ -6,17 +6,26 @@ import { schema as projectSchema } from "../../generated/project.js";
 import { schema as resultSchema } from "../../generated/result.js";
 import type { WorkflowRules } from "../../generated/types.ts";
 import { type Entry, FOLDER_MODE, fileAt, filesUnder, folderAt } from "../../git/trees.ts";
-import { describeProblem, type Problem, TeamError } from "../../messages/errors.ts";
+import { describeProblem, isFileFault, type Problem } from "../../messages/errors.ts";
 import type { Project } from "../../project/config.ts";
 import { AUTHORIZATION_FILE } from "../../project/grants.ts";
-import { decodeSource, parseSource, readDocument, SIZE_LIMITS, type Source } from "../../project/reading/source.ts";
-import { isRoleFile, loadRoster, roleFileProblems } from "../../project/roles/roster.ts";
+import { TRIAL_ARTIFACTS } from "../../project/plans/check-plan.ts";
+import {
+  decodeSource,
+  parseSource,
+  readDocument,
+  readVersioned,
+  SIZE_LIMITS,
+  type Source,
+} from "../../project/reading/source.ts";
+import { isRoleFile, roleFileProblems } from "../../project/roles/role-file.ts";
+import { loadRoster } from "../../project/roles/roster.ts";
 import { isRecord } from "../../project/validation.ts";
 import { workflowRoleProblems } from "../../project/workflows/freeze.ts";
 import { isWorkflowFile, readWorkflow, type Workflow } from "../../project/workflows/workflow.ts";
 import { documentRuleOf } from "../../protocol/document-rules.ts";
 import { isWithin } from "../../protocol/globs.ts";
-import { PROJECT_FILE, RUNS_FOLDER, requireKnownFormat, STATE_FOLDER } from "../../protocol/paths.ts";
+import { PROJECT_FILE, RUNS_FOLDER, STATE_FOLDER } from "../../protocol/paths.ts";
 import { replaceFile } from "../../system/files.ts";
 import { type PlanSetting, readPlan } from "../planning/plan-input.ts";
 import type { Team } from "../team.ts";
@@ -70,10 +79,6 @@ function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
   };
 }
 
-function isFileFault(error: unknown): error is TeamError {
-  return error instanceof TeamError && error.problems.length > 0;
-}
-
 async function problemsOf(team: Team, candidate: Candidate, around: Surroundings): Promise<Problem[] | undefined> {
   const { path, read } = candidate;
   if (isRoleFile(path)) return roleFileProblems(await read());
@@ -81,16 +86,12 @@ async function problemsOf(team: Team, candidate: Candidate, around: Surroundings
     const workflow = await around.workflow();
     return workflow ? workflowRoleProblems(workflow, loadRoster(await around.project())) : [];
   }
-  if (path === PROJECT_FILE) {
-    const source = await read();
-    requireKnownFormat(((await parseSource(source)) as { format?: number } | null)?.format);
-    return readDocument(source, projectSchema).then(() => []);
-  }
-  if (path === AUTHORIZATION_FILE) return readDocument(await read(), authorizationSchema).then(() => []);
+  if (path === PROJECT_FILE) return readVersioned(await read(), projectSchema).then(() => []);
+  if (path === AUTHORIZATION_FILE) return readVersioned(await read(), authorizationSchema).then(() => []);
   const kind = await kindOfData(candidate);
   if (kind === "result") return readDocument(await read(), resultSchema).then(() => []);
   if (kind === "plan") {
-    const setting = { project: await around.project(), ...(await around.inputs()), artifacts: "docs/artifacts/run" };
+    const setting = { project: await around.project(), ...(await around.inputs()), artifacts: TRIAL_ARTIFACTS };
     return readPlan(team, await read(SIZE_LIMITS.plan), setting).then(() => []);
   }
   const { rules } = around.frozen ?? (await around.workflow()) ?? {};
@@ -114,7 +115,7 @@ export async function problemsInTree(
   const { problems } = await checkFiles(team, candidates, {
     project: async () => ({
       root: team.checkout,
-      config: await readDocument(await source(PROJECT_FILE), projectSchema),
+      config: await readVersioned(await source(PROJECT_FILE), projectSchema),
     }),
     workflow: () => workflowInTree(team, tree),
     inputs: async () => ({ tree }),

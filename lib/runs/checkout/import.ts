@@ -14,7 +14,7 @@ import { isConfiguration, isProtocolPath } from "../../protocol/scope.ts";
 import { ifPresent, replaceFile } from "../../system/files.ts";
 import { unusableInput } from "../planning/plan-input.ts";
 import { requirePerson, type Team } from "../team.ts";
-import { pathFromRoot } from "./roster.ts";
+import { pathFromRoot } from "./project-path.ts";
 
 const IMPORTS_FOLDER = "docs/imports";
 
@@ -63,7 +63,7 @@ export async function importFile(team: Team, { file, as }: ImportOptions): Promi
 function destination(team: Team, name: string, as: string | undefined): string {
   if (as === undefined) return `${IMPORTS_FOLDER}/${name}`;
   const isFolder = as.endsWith("/") || ifPresent(() => statSync(resolve(team.cwd, as)))?.isDirectory();
-  return pathFromRoot(team, isFolder ? join(as, name) : as);
+  return isFolder ? join(pathFromRoot(team, as), name) : pathFromRoot(team, as);
 }
 
 async function headTree({ repo }: Team): Promise<string> {

@@ -4,11 +4,15 @@ import { TeamError } from "../../messages/errors.ts";
 import { leavesProject } from "../../protocol/globs.ts";
 import type { Team } from "../team.ts";
 
-/** A path as it is typed in the current folder, from the project's root. */
-export function projectPath({ repo, cwd }: Team, path: string): string {
+/** A path as it is typed in the current folder, from the project's root. It may lead outside. */
+export function pathFromRoot({ repo, cwd }: Team, path: string): string {
   // The current folder may have been reached through a link, and the root never is.
   const real = resolve(realpathSync.native(cwd), relative(cwd, resolve(cwd, path.replaceAll("\\", "/"))));
-  const inside = relative(repo.cwd, real);
-  if (leavesProject(inside)) throw new TeamError("PATH_ELSEWHERE", { path });
+  return relative(repo.cwd, real);
+}
+
+export function projectPath(team: Team, path: string): string {
+  const inside = pathFromRoot(team, path);
+  if (leavesProject(inside)) throw new TeamError("PATH_OUTSIDE", { path });
   return inside;
 }

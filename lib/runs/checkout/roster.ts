@@ -1,12 +1,12 @@
-import { existsSync, realpathSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
-import { gitFields } from "../../git/process.ts";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { projectFiles } from "../../git/branch.ts";
 import { type Problem, TeamError } from "../../messages/errors.ts";
 import { hasProject, loadProject } from "../../project/config.ts";
-import { rolesNamed } from "../../project/roles/names.ts";
+import { requireRole, rolesNamed } from "../../project/roles/names.ts";
 import { type NewRole, roleText } from "../../project/roles/new-role.ts";
 import { ROLES_FOLDER, type Role, readRole } from "../../project/roles/role-file.ts";
-import { loadRoster, type Roster, requireRole } from "../../project/roles/roster.ts";
+import { loadRoster, type Roster } from "../../project/roles/roster.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { readIfPresent, replaceFile } from "../../system/files.ts";
 import { requirePerson, type Team } from "../team.ts";
@@ -37,20 +37,10 @@ export async function showRole(team: Team, name: string): Promise<RoleView & Pic
   return { ...viewOf(role), prompt: role.prompt, extra: role.extra };
 }
 
-/** Tracked files, and new ones that are not ignored. */
-export function projectFiles({ repo }: Team): Promise<string[]> {
-  return gitFields(repo, ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"]);
-}
-
-/** A path as typed in the current folder, from the root of its working tree. */
-export function pathFromRoot({ repo, cwd }: Team, path: string): string {
-  return relative(repo.cwd, resolve(realpathSync(cwd), path));
-}
-
 export async function lintRoles(team: Team): Promise<{ roles: RoleView[]; problems: Problem[] }> {
-  const [roster, paths] = await Promise.all([rosterOf(team), projectFiles(team)]);
+  const [roster, paths] = await Promise.all([rosterOf(team), projectFiles(team.repo)]);
   const { lintRoster } = await import("../../project/roles/lint.ts");
-  const { ROUTING_FILE } = await import("../../project/roles/routing.ts");
+  const { ROUTING_FILE } = await import("../../project/roles/routing-rules.ts");
   const rules = readIfPresent(join(team.checkout, ROUTING_FILE));
   return {
     roles: roster.roles.map(viewOf),

@@ -1,20 +1,20 @@
 import { join } from "node:path";
-import { resolveCommit, treeOf } from "../../git/commits.ts";
-import { git, gitFields } from "../../git/process.ts";
+import { forkPoint, projectFiles } from "../../git/branch.ts";
+import { treeOf } from "../../git/commits.ts";
+import { gitFields } from "../../git/process.ts";
 import { readHead } from "../../git/refs.ts";
 import { diffTrees } from "../../git/trees.ts";
 import { dirtyPaths } from "../../git/worktrees.ts";
 import { type Problem, TeamError } from "../../messages/errors.ts";
 import { isGenerated } from "../../project/roles/role-file.ts";
-import { ROUTING_FILE, type Route, routePaths, routingRules } from "../../project/roles/routing.ts";
-import { isGlob, leavesProject, matches } from "../../protocol/globs.ts";
-import { branchName } from "../../protocol/paths.ts";
+import { type Route, routePaths } from "../../project/roles/routing.ts";
+import { ROUTING_FILE, routingRules } from "../../project/roles/routing-rules.ts";
+import { isGlob, matches } from "../../protocol/globs.ts";
 import { isProtocolPath } from "../../protocol/scope.ts";
 import { readIfPresent, replaceFile } from "../../system/files.ts";
 import { requirePerson, type Team } from "../team.ts";
-import { pathFromRoot, projectFiles, rosterOf } from "./roster.ts";
-
-const TRUNKS = ["main", "master", "trunk", "develop"];
+import { projectPath } from "./project-path.ts";
+import { rosterOf } from "./roster.ts";
 
 /** Which change. Default: all that the branch has, committed or not, since it left the main branch. */
 export interface RouteOptions {
@@ -32,25 +32,6 @@ export interface Routed {
   uncovered: string[];
   /** Agent files that could not be read, and so were not asked. */
   problems: Problem[];
-}
-
-/** Where HEAD forked from a revision or, by default, from the nearest main branch. On one, that is its upstream. */
-export async function forkPoint({ repo }: Team, revision?: string): Promise<string> {
-  const head = await readHead(repo);
-  if (!head.commit) throw new TeamError("NO_COMMIT_YET", {});
-  const isTrunk = TRUNKS.includes(branchName(head.ref ?? ""));
-  const trunks = [
-    ...TRUNKS.flatMap((name) => [`refs/heads/${name}`, `refs/remotes/origin/${name}`]),
-    "refs/remotes/origin/HEAD",
-  ];
-  const tips =
-    revision !== undefined || isTrunk
-      ? [(await resolveCommit(repo, revision ?? "@{upstream}")) ?? []].flat()
-      : (await git(repo, ["for-each-ref", "--format=%(objectname)", ...trunks])).split("\n").filter(Boolean);
-  // Given several, git finds the fork from whichever is nearest.
-  const fork = tips.length > 0 && (await git(repo, ["merge-base", head.commit, ...tips], { accept: [1] }));
-  if (!fork && revision !== undefined) throw new TeamError("UNKNOWN_REVISION", { revision });
-  return fork || head.commit;
 }
 
 export async function route(team: Team, options: RouteOptions = {}): Promise<Routed> {
@@ -75,7 +56,7 @@ async function pathsOf(
   if (paths.length > 0) return { found: await namedPaths(team, paths) };
   if (staged)
     return { found: await gitFields(repo, ["diff", "--cached", "--name-only", "--no-renames", "--no-relative", "-z"]) };
-  const [base, dirty, head] = await Promise.all([forkPoint(team, revision), dirtyPaths(repo), readHead(repo)]);
+  const [base, dirty, head] = await Promise.all([forkPoint(repo, revision), dirtyPaths(repo), readHead(repo)]);
   const committed = await diffTrees(
     repo.objects,
     await treeOf(repo.objects, base),
@@ -86,11 +67,10 @@ async function pathsOf(
 
 /** A name that is no folder counts as it is, so that a file can be asked about before it exists. */
 async function namedPaths(team: Team, typed: readonly string[]): Promise<string[]> {
-  const files = await projectFiles(team);
+  const files = await projectFiles(team.repo);
   const known = new Set(files);
   return typed.flatMap((each) => {
-    const path = pathFromRoot(team, each) || "**";
-    if (leavesProject(path)) throw new TeamError("PATH_OUTSIDE", { path: each });
+    const path = projectPath(team, each) || "**";
     const found = known.has(path) ? [] : files.filter((file) => matches(path, file));
     return found.length > 0 || (isGlob(path) && !known.has(path)) ? found : [path];
   });

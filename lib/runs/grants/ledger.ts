@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { schema } from "../../generated/authorization.js";
 import type { Authorization, Statement } from "../../generated/types.ts";
 import { AUTHORIZATION_FILE } from "../../project/grants.ts";
-import { parseSource, readDocument, readSource } from "../../project/reading/source.ts";
-import { FORMAT_VERSION, requireKnownFormat, storedJson } from "../../protocol/paths.ts";
+import { readSource, readVersioned } from "../../project/reading/source.ts";
+import { FORMAT_VERSION, storedJson } from "../../protocol/paths.ts";
 import { readIfPresent, replaceFile } from "../../system/files.ts";
 import { withLock } from "../../system/lock.ts";
 import { localPath } from "../store/local.ts";
@@ -23,9 +23,7 @@ function readRevocations(team: Team): Record<string, Statement> {
 export async function readLedger(team: Team): Promise<Authorization> {
   const path = join(team.checkout, AUTHORIZATION_FILE);
   if (!existsSync(path)) return { format: FORMAT_VERSION, grants: [] };
-  const source = readSource(path, AUTHORIZATION_FILE);
-  requireKnownFormat(((await parseSource(source)) as Partial<Authorization> | null)?.format);
-  const ledger = await readDocument(source, schema);
+  const ledger = await readVersioned(readSource(path, AUTHORIZATION_FILE), schema);
   const revocations = readRevocations(team);
   for (const grant of ledger.grants) grant.revoked ??= revocations[grant.id];
   return ledger;

@@ -17,7 +17,7 @@ export async function preCommit(team: Team, tree: string): Promise<void> {
 }
 
 /** True if the commit submits a result to a dispatcher. */
-export async function commitMessage(team: Team, tree: string, file: string): Promise<boolean> {
+export async function commitMsgHook(team: Team, tree: string, file: string): Promise<boolean> {
   const { attempt, repo } = team;
   const message = readFileSync(resolve(team.cwd, file), "utf8");
   const staged = await readStaged(team, tree);

@@ -2,7 +2,8 @@ import { git } from "../../git/process.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { isRunId, RUN_REFS, RUNS_FOLDER } from "../../protocol/paths.ts";
 import type { Team } from "../team.ts";
-import { requireVerified, verify } from "../verify/index.ts";
+import { requireVerified } from "../verify/branch.ts";
+import { verify } from "../verify/index.ts";
 import { runsIn } from "../verify/origins.ts";
 
 /** Verifies the runs in a push: their branches, and those that landed in commits that no remote has yet. */

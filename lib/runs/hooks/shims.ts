@@ -31,7 +31,7 @@ export function shipped(name: "shim" | "npx" | typeof SCRIPT): string {
   return readFileSync(packagePath("hooks", name), "utf8");
 }
 
-export function isExecutable(path: string): boolean {
+function isExecutable(path: string): boolean {
   const found = ifPresent(() => statSync(path));
   return !!found?.isFile() && (found.mode & 0o111) !== 0;
 }

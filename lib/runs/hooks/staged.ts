@@ -4,13 +4,14 @@ import { git } from "../../git/process.ts";
 import { readHead } from "../../git/refs.ts";
 import { type Difference, diffTrees, entryAt, fileAt, LINK_MODE, SUBMODULE_MODE } from "../../git/trees.ts";
 import { type Problem, problem } from "../../messages/errors.ts";
+import { ARTIFACTS_FOLDER } from "../../protocol/artifact-index.ts";
 import { documentRuleOf } from "../../protocol/document-rules.ts";
 import { isWithin } from "../../protocol/globs.ts";
 import { PROJECT_FILE, RUNS_FOLDER, STATE_FOLDER } from "../../protocol/paths.ts";
 import type { Team } from "../team.ts";
 
 /** hooks/team.sh starts Node for a change in these. */
-const OWN_FOLDERS = [STATE_FOLDER, "docs/artifacts"];
+const OWN_FOLDERS = [STATE_FOLDER, ARTIFACTS_FOLDER];
 
 /** The commit that git is making. */
 export interface Staged {

@@ -22,6 +22,7 @@ import { recordEvent, stamp, writeEvent } from "../recording/events.ts";
 import { localAttempts, localPath } from "../store/local.ts";
 import { loadRun, readRecords, type Snapshot } from "../store/snapshot.ts";
 import type { Team } from "../team.ts";
+import { editsFrom } from "../worktrees/work.ts";
 import type { ReviewIssue } from "./notes.ts";
 import type { Round, RoundInput } from "./round-plan.ts";
 
@@ -66,7 +67,7 @@ export async function workingChange({ repo }: Team, writer: ObjectWriter, base: 
   const isFile = ({ before, after }: (typeof all)[number]): boolean =>
     ![before?.mode, after?.mode].includes(SUBMODULE_MODE);
   const kept = new Set(all.filter((each) => isPinnable(each.path) && isFile(each)));
-  const tree = await editTree(writer, baseTree, new Map(Array.from(kept, ({ path, after }) => [path, after])));
+  const tree = await editTree(writer, baseTree, editsFrom([...kept]));
   const skipped = all.filter((each) => !kept.has(each)).map(({ path }) => path);
   return { base, tree, changes: await describeChanges(repo.objects, tree, [...kept]), skipped };
 }

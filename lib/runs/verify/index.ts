@@ -10,7 +10,6 @@ import { changedRuns, originsOf, runsIn } from "./origins.ts";
 import type { Verified, VerifiedRun } from "./report.ts";
 import { type RunBranch, runBranchesOf, Verifier } from "./verifier.ts";
 
-export { requireVerified } from "./branch.ts";
 export { type RefUpdate, verifyPush } from "./incoming.ts";
 export type { Verified, VerifiedRun } from "./report.ts";
 export { Violation } from "./violation.ts";

@@ -12,7 +12,7 @@ import { blameMalformed, violation } from "./violation.ts";
 
 const COMMITS_AT_ONCE = 16;
 
-export type Link = Commit & { commit: string };
+export type ChainCommit = Commit & { commit: string };
 
 /** How far a run has been verified, so that a later check can go on from there. */
 export interface Checkpoint {
@@ -35,10 +35,10 @@ export interface Replayed extends Snapshot, Checkpoint {
 }
 
 /** The first-parent commits that hold a run, oldest first, back to its start or to just after `since`. */
-export async function chainOf(objects: ObjectReader, run: string, tip: string, since?: string): Promise<Link[]> {
-  const chain: Link[] = [];
+export async function chainOf(objects: ObjectReader, run: string, tip: string, since?: string): Promise<ChainCommit[]> {
+  const chain: ChainCommit[] = [];
   for (let commit: string | undefined = tip; commit && commit !== since; ) {
-    const link: Link = { commit, ...(await readCommit(objects, commit)) };
+    const link: ChainCommit = { commit, ...(await readCommit(objects, commit)) };
     // The trailers only spare a look into the tree; whatever is taken in here is judged in full.
     const isPart =
       commit === tip ||
@@ -60,11 +60,11 @@ export async function chainOf(objects: ObjectReader, run: string, tip: string, s
 async function* readCommits(
   objects: ObjectReader,
   run: string,
-  chain: Link[],
+  chain: ChainCommit[],
   base?: string,
 ): AsyncGenerator<EventCommit> {
   const read = async (index: number): Promise<EventCommit> => {
-    const link = chain[index] as Link;
+    const link = chain[index] as ChainCommit;
     const parentTree = index > 0 ? chain[index - 1]?.tree : base;
     try {
       const differences = await diffTrees(objects, parentTree, link.tree);

@@ -3,7 +3,7 @@ import { git } from "../../git/process.ts";
 import { isShallow, type Repository } from "../../git/repository.ts";
 import { hasCode, problem } from "../../messages/errors.ts";
 import { isRecord } from "../../project/validation.ts";
-import { isRunId, runFilePath } from "../../protocol/paths.ts";
+import { isRunId, RUN_REFS, runFilePath } from "../../protocol/paths.ts";
 import { baseOf, type Snapshot } from "../store/snapshot.ts";
 import { replayHere } from "./branch.ts";
 import { historyOf, jsonAt, recordsIn, teamTrailers } from "./history.ts";
@@ -23,7 +23,7 @@ export interface RunBranch {
 
 /** The run branches of this repository, then those that it has fetched. */
 export async function runBranchesOf(repo: Repository): Promise<RunBranch[]> {
-  const patterns = ["refs/heads/team/run/", "refs/remotes/*/team/run/*"];
+  const patterns = [RUN_REFS, "refs/remotes/*/team/run/*"];
   const listing = await git(repo, ["for-each-ref", "--format=%(objectname) %(refname)", ...patterns]);
   return listing.split("\n").flatMap((line) => {
     const [tip = "", ref = ""] = line.split(" ");

@@ -46,7 +46,7 @@ export async function log(team: Team, options: LogOptions = {}): Promise<Log> {
   const { task: tasks, role, event, path } = options;
   // A task that a replan removed is still in the history.
   for (const id of tasks ?? []) if (!events.some(({ task }) => task === id)) taskOf(snapshot.run, id);
-  const roles = role?.map((name) => roleNamed(snapshot, name));
+  const roles = role && (await Promise.all(role.map((name) => roleNamed(team, snapshot, name))));
   const types = event?.map(eventNamed);
   const commits = path && (await commitsChanging(team, snapshot, path));
   const passes = (wanted: string[] | undefined, value = ""): boolean => wanted?.includes(value) ?? true;
@@ -62,9 +62,13 @@ export async function log(team: Team, options: LogOptions = {}): Promise<Log> {
   };
 }
 
-function roleNamed({ run, state }: Snapshot, value: string): string {
+async function roleNamed({ checkout }: Team, { run, state }: Snapshot, value: string): Promise<string> {
   const { roles } = run.header;
-  const role = roles.find(({ name, ref, id }) => [name, ref, id].some((each) => folded(each) === folded(value.trim())));
+  const { frozenRoleNamed } = await import("../../project/roles/roster.ts");
+  // The log names roles by name alone, so namesakes need not be told apart.
+  const role =
+    roles.find(({ name }) => folded(name) === folded(value.trim())) ??
+    frozenRoleNamed({ root: checkout }, run.header, value);
   if (role) return oneLine(role.name);
   const known = [...new Set(roles.map(({ name }) => name))];
   throw new TeamError("USAGE", { command: "log", message: say("usage.logRole", { run: state.run, value, known }) });

@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { say } from "../../messages/catalogue.ts";
+import { URGENCY } from "../../messages/figures.ts";
 import type { TaskState } from "../../protocol/readiness.ts";
 import { folded } from "../../protocol/text.ts";
 import type { RunView } from "../../runs/views/board.ts";
 import { Graph } from "./graph.tsx";
 import { Mark } from "./parts.tsx";
 
-const STATES: TaskState[] = ["waiting", "claimed", "ready", "pending", "done", "skipped"];
 const SEARCH_FROM = 12;
 
 /** The graph, under filters that are also its legend. */
@@ -29,7 +29,7 @@ export function Tasks({ view, selected }: { view: RunView; selected?: string }):
       <header class="title">
         <h2>{say("heading.tasks")}</h2>
         <fieldset class="chips" aria-label={say("ui.filter")}>
-          {STATES.map((state) => {
+          {URGENCY.map((state) => {
             const count = tasks.filter((task) => task.state === state).length;
             const isChosen = state === chosen;
             return (

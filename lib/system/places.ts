@@ -1,0 +1,27 @@
+// Where a name leads on this machine.
+import { accessSync, constants, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { ifPresent } from "./files.ts";
+import type { Environment } from "./program.ts";
+
+/** A relative entry of PATH is passed over: in a worktree it would name what an agent wrote. */
+export function findProgram(name: string, { root }: { root: string }, env: Environment): string | undefined {
+  const folders = (env.PATH ?? "").split(delimiter).filter(isAbsolute);
+  return (name.includes("/") ? [resolve(root, name)] : folders.map((folder) => join(folder, name))).find((path) => {
+    try {
+      accessSync(path, constants.X_OK);
+      return statSync(path).isFile();
+    } catch {
+      return false;
+    }
+  });
+}
+
+/** Where a write to a path would land, also when the file, or the target of a link on the way, does not exist yet. */
+export function realDestination(path: string): string {
+  const real = ifPresent(() => realpathSync.native(path));
+  if (real) return real;
+  const place = join(realDestination(dirname(path)), basename(path));
+  const isLink = ifPresent(() => lstatSync(place))?.isSymbolicLink();
+  return isLink ? realDestination(resolve(dirname(place), readlinkSync(place))) : place;
+}
