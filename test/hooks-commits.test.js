@@ -243,7 +243,7 @@ test("a commit that concerns no run starts no Node, and one in a worktree starts
   assert.deepEqual(ran(repo), ["team:pre-commit", "team:pre-commit"]);
 });
 
-test("hooks inherit GIT_DIR and GIT_INDEX_FILE: honoured for the commit, cleared for every other repository", (t) => {
+test("git's variables in a hook apply to the commit being made, and reach no other repository", (t) => {
   const fixture = `test -z "$GIT_DIR$GIT_INDEX_FILE$GIT_WORK_TREE" && cd "$(mktemp -d -p "$HOME")" && git init -q &&
     touch f && git add f && git commit -qm fixture`;
   const repo = started(t, [work("a", { checks: [fixture] })], { files: { "a/x": "0", "b/x": "0" } });

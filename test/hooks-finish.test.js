@@ -25,7 +25,7 @@ function withFormatter(repo) {
   installHusky(repo, { "pre-commit": "npx --no -- lint-staged --quiet\n" });
 }
 
-test("a commit made with --no-verify is caught at finish, and a hook's refusal shows its output", (t) => {
+test("finish runs the hooks that --no-verify skipped, and shows what a refusing one printed", (t) => {
   const repo = startedWith(t, (each) => each.write({ ".git/hooks/pre-commit": NO_TODO }), [work("a")]);
   const worktree = repo.claim("TASK-a");
   assert.equal(tryCommit(worktree, { "a/x.txt": "TODO", stray: "1", ...resultOf(worktree) }, "--no-verify").status, 0);
@@ -36,7 +36,7 @@ test("a commit made with --no-verify is caught at finish, and a hook's refusal s
   assert.doesNotMatch(stderr, /^\s+at /m);
 });
 
-test("a commit made with --no-verify is caught at a handoff by commit", (t) => {
+test("a handoff by commit also judges earlier commits that skipped the hooks", (t) => {
   const repo = startedWith(t, (each) => each.write({ ".git/hooks/pre-commit": NO_TODO }), [work("a")]);
   const worktree = repo.claim("TASK-a");
   tryCommit(worktree, { "a/x.txt": "TODO" }, "--no-verify");
@@ -59,7 +59,7 @@ test("a handoff that the project's commit-msg hook refuses is not recorded", (t)
   assert.deepEqual(repo.states(), { a: "done" });
 });
 
-test("a formatter that rewrites staged files runs before they are pinned", (t) => {
+test("pins hold the bytes that the project's formatter left", (t) => {
   const repo = startedWith(t, withFormatter, [work("a"), work("b"), review("r", ["a", "b"])]);
   repo.deliver("TASK-a", { "a/x.txt": "by finish\n" });
   const worktree = repo.claim("TASK-b");
@@ -69,7 +69,7 @@ test("a formatter that rewrites staged files runs before they are pinned", (t) =
   assert.equal(repo.read("a/x.txt") + repo.read("b/x.txt"), "BY FINISH\nBY COMMIT\n");
 });
 
-test("two worktrees commit at once with unstaged edits and both keep them", async (t) => {
+test("unstaged edits survive simultaneous commits in two worktrees", async (t) => {
   const repo = startedWith(t, withFormatter, [work("a"), work("b"), review("r", ["a", "b"])]);
   const names = ["a", "b"];
   const worktrees = names.map((name) => {

@@ -57,7 +57,7 @@ function assertOursRefuses(repo) {
 }
 
 for (const [name, install] of Object.entries(MANAGERS)) {
-  test(`init twice keeps existing hooks, each running once; a failing one still blocks; uninstall restores them: ${name}`, (t) => {
+  test(`the project's hooks run once and can refuse after a repeated init, and are back after uninstall: ${name}`, (t) => {
     const repo = repository(t);
     install(repo);
     const before = hookFiles(repo);

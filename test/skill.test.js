@@ -80,7 +80,7 @@ test("the skill's example plan lands by the skill's commands, and it names no ot
   follow("team run --run RUN", { RUN }, 3);
 
   deliver("TASK-design", { "docs/limiter.md": "Design\n" });
-  follow("team resume --fact NAME=VALUE", { NAME: "needsTable", VALUE: "false" });
+  follow("team resume --fact NAME=VALUE", { NAME: "storesCounts", VALUE: "false" });
   follow("team claim TASK", { TASK: "TASK-api" });
   follow('team allow TASK PATH --quote "WORDS" --ref "WHERE"');
   follow('team release TASK --reason "WHY"');

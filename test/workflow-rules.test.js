@@ -13,7 +13,7 @@ function delivery(t, tasks, plan) {
   return repo;
 }
 
-test("a handoff to an unknown role, with an empty PRD and no challenge, is refused for each", (t) => {
+test("one refusal names the unknown next role, the empty PRD and the missing challenge", (t) => {
   const repo = delivery(t, [task("ask", "tech-lead"), { ...PRD, needs: ["TASK-ask"] }]);
   attempt(repo, "TASK-ask").submit().team("finish");
   const { refusal, skeletons, submit, result } = attempt(repo, "TASK-prd");

@@ -2,8 +2,8 @@ goal: Add rate limiting
 instruction: Stop any one user from making more than 3 requests a minute.
 tasks:
   - id: TASK-design
+    goal: Decide how requests are counted
     role: planner
-    goal: Design the limiter
     inputs: [lib/app.js]
     outputs: [$TEAM_ARTIFACTS/design.md]
     run: node "$DEMO_AGENTS/designer.js"

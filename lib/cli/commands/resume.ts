@@ -15,7 +15,7 @@ export const command = defineCommand({
   examples: [
     "team resume",
     'team resume --answer "Per user"',
-    "team resume --fact needsTable=true",
+    "team resume --fact storesCounts=true",
     "team resume --to TASK-api",
   ],
   async run({ flags, team, usageError }) {
