@@ -1,23 +1,18 @@
 import assert from "node:assert/strict";
-import { existsSync, symlinkSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { symlinkSync } from "node:fs";
 import { test } from "node:test";
 import { agent } from "./support/agent-files.js";
-import { sandbox, started, work } from "./support/sandbox.js";
+import { onPath, sandbox, started, work } from "./support/sandbox.js";
 
 const FILES = {
   ...agent("security", "aliases: [安审]", "description: Finds holes: all"),
   ".claude/agents/odd.md": "---\nname: Odd $(touch pwned) one\n---\n",
 };
 const withRun = (t) => started(t, [work("api"), work("app", { needs: ["TASK-api"] })], { files: FILES });
-const installed = (shell) =>
-  process.env.PATH.split(delimiter)
-    .map((folder) => join(folder, shell))
-    .find(existsSync);
-const needs = (shell) => ({ skip: !installed(shell) && `${shell} is not installed` });
+const needs = (shell) => ({ skip: !onPath(shell) && `${shell} is not installed` });
 
 function inShell(repo, shell, script, ...args) {
-  if (!repo.has(`../bin/${shell}`)) symlinkSync(installed(shell), repo.path("../bin", shell));
+  if (!repo.has(`../bin/${shell}`)) symlinkSync(onPath(shell), repo.path("../bin", shell));
   const { status, stdout, stderr } = repo.exec(shell, ["-c", script, ...args]);
   assert.equal(status, 0, stderr);
   return stdout.split(/\r?\n/).filter(Boolean);
@@ -39,6 +34,7 @@ test("bash completes commands, options, choices, runs, tasks and roles", (t) => 
     "team roles show Odd": ["Odd\\ \\$\\(touch\\ pwned\\)\\ one"],
     'team run "ask @sec': ["ask @security"],
     'team run "ask @{Odd': ["ask @{Odd \\$(touch pwned) one}"],
+    "team run --host ": ["claude", "codex", "gemini", "opencode"],
     "team start ": [],
   };
   for (const [line, replies] of Object.entries(expected))

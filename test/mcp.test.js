@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect } from "./support/mcp.js";
-import { atGate, gate, project, review, sandbox, started, until, work } from "./support/sandbox.js";
+import { atGate, gate, project, repository, review, sandbox, started, until, work } from "./support/sandbox.js";
 
 const planOf = (tasks, more) => ({ goal: "Add a limiter", instruction: "please add a limiter", tasks, ...more });
 
@@ -225,4 +225,12 @@ test("a plan without the person's words needs a standing grant, which each claim
   await call("start", { plan });
   repo.team("auth", "revoke");
   await refused("NOT_AUTHORIZED", "claim", { task: "TASK-api" });
+});
+
+test("roles are listed before there is a project", async (t) => {
+  const { call } = await connect(t, repository(t, { ".claude/agents/scout.md": "Look around.\n" }));
+  assert.deepEqual(
+    (await call("roles")).roles.map(({ name }) => name),
+    ["scout"],
+  );
 });

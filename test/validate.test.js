@@ -101,3 +101,10 @@ test("validate and pre-commit judge workflows and artifacts' front matter alike"
   repo.commit({ ".team-orchestrator/workflow.yaml": null });
   assert.match(tryCommit(repo.claim("TASK-a"), { "docs/artifacts/y/design.md": design("done") }).output, /status/);
 });
+
+test("a ledger of a newer format is named as such", (t) => {
+  const file = ".team-orchestrator/authorization.json";
+  project(t)
+    .write({ [file]: '{ "format": 99, "grants": [], "more": 1 }' })
+    .refused("NEWER_FORMAT", "validate", file);
+});
