@@ -32,6 +32,19 @@ test("in Chromium", async (suite) => {
   const browser = await launchBrowser(suite);
   const open = async (t, repo, options) => openPage(t, browser, (await dashboard(t, repo)).url, options);
 
+  await suite.test("a gate whose approval lapsed shows first what changed since", async (t) => {
+    const text = (first, last) => `${first}\n${"same\n".repeat(12)}${last}\n`;
+    const tasks = [work("a"), gate("go", ["a"]), work("b", { needs: ["TASK-go"] })];
+    const repo = started(t, tasks, { files: { "a/x": text("old", "old") } });
+    repo.deliver("TASK-a", { "a/x": text("ours", "old") });
+    repo.approve("TASK-go");
+    repo.commit({ "a/x": text("old", "theirs") });
+    repo.team("sync");
+    const page = await open(t, repo);
+    await shows(page, "Changed since it last passed");
+    assert.deepEqual(await page.locator(".evidence .line.added code").allInnerTexts(), ["+theirs", "+ours"]);
+  });
+
   await suite.test("the page follows a live run, with its log, from before its start to its landing", async (t) => {
     const repo = project(t);
     const page = await open(t, repo);
