@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { say } from "../../messages/catalogue.ts";
 import { describeProblem, hasCode, TeamError } from "../../messages/errors.ts";
 import { taskOf } from "../../protocol/graph.ts";
@@ -7,7 +8,7 @@ import { type Finished, finishAttempt } from "../../runs/attempts/finish.ts";
 import { releaseAttempt } from "../../runs/attempts/release.ts";
 import { readSubmission } from "../../runs/attempts/submission.ts";
 import { pauseWith } from "../../runs/decisions/control.ts";
-import { type LocalAttempt, saveAttempt } from "../../runs/store/local.ts";
+import { keepOutput, type LocalAttempt, saveAttempt } from "../../runs/store/local.ts";
 import type { Team } from "../../runs/team.ts";
 import type { Host, HostOutcome } from "../adapters/host.ts";
 import { RESUBMISSIONS } from "../agent/conversation.ts";
@@ -18,7 +19,19 @@ import { brief } from "./briefing.ts";
 
 /** How a dispatched attempt ended. Only `finished` delivered anything. */
 export type AttemptEnd =
-  { kind: "finished"; finished: Finished } | { kind: "stopped" | "failed" | "refused" | "outdated"; reason: string };
+  { kind: "finished"; finished: Finished } | ({ kind: "stopped" | "failed" | "refused" | "outdated" } & Account);
+
+interface Account {
+  reason: string;
+  /** The part of the reason that may be committed, if it holds a program's output too. */
+  forRecord?: string;
+}
+
+/** Keeps the whole reason on this machine, and returns what goes into the record. */
+export function setAside({ repo }: Team, attempt: LocalAttempt, { reason, forRecord = reason }: Account): string {
+  keepOutput(repo, attempt.run, attempt, forRecord === reason ? "" : reason);
+  return forRecord;
+}
 
 export interface AttemptWatch {
   /** Stops the agent: the run was paused or interrupted, or the attempt has ended. */
@@ -52,7 +65,11 @@ export async function runAttempt(
     if (failure && watch.signal.aborted) return stopAttempt(team, attempt);
     // A verdict that holds the work back counts whatever the exit code; one that lets it on does not.
     const verdict = failure && !host.answers && (await readSubmission(claim.result, task)).result.verdict;
-    if (failure && verdict !== "blocked" && verdict !== "rework") return failAttempt(team, attempt, host, outcome);
+    if (failure && verdict !== "blocked" && verdict !== "rework") {
+      const reason = withoutWorktree(failure, attempt);
+      // The first line is the exit code or the host's own error, and the rest is output.
+      return failAttempt(team, attempt, host, { reason, forRecord: reason.split("\n", 1)[0] }, outcome.cause);
+    }
 
     const unusable = host.answers ? (await store(outcome.answer)).map(describeProblem).join("\n") : "";
     if (!unusable) saveAttempt(team.repo, attempt, { phase: "submitted" });
@@ -61,8 +78,8 @@ export async function runAttempt(
     if (end.kind !== "refused") return end;
     if (!host.resubmits || round === RESUBMISSIONS) {
       // Left open, work without a result would pass for submitted.
-      if (unusable) return failAttempt(team, attempt, host, { failure: unusable });
-      await pauseWith(team, claim.run, { reason: "agent", task: task.id, text: end.reason });
+      if (unusable) return failAttempt(team, attempt, host, { reason: unusable });
+      await pauseWith(team, claim.run, { reason: "agent", task: task.id, text: setAside(team, attempt, end) });
       return end;
     }
     saveAttempt(team.repo, attempt, { phase: "open" });
@@ -79,9 +96,10 @@ async function failAttempt(
   team: Team,
   attempt: LocalAttempt,
   { answers }: Host,
-  { failure = "", cause }: HostOutcome,
+  account: Account,
+  cause?: HostOutcome["cause"],
 ): Promise<AttemptEnd> {
-  const reason = withoutWorktree(failure, attempt);
+  const reason = setAside(team, attempt, account);
   await pauseWith(team, attempt.run, {
     reason: cause === "budget" ? "budget" : "agent",
     task: attempt.task,
@@ -89,12 +107,12 @@ async function failAttempt(
   });
   // A host's failure says nothing against the work so far, while a command's may.
   await releaseAttempt(team, attempt, { reason, carryOver: answers || undefined, usage: attempt.usage });
-  return { kind: "failed", reason };
+  return { kind: "failed", ...account };
 }
 
 /** Paths of this machine stay out of the record. */
 function withoutWorktree(text: string, { worktree }: LocalAttempt): string {
-  return text.replaceAll(`${worktree}/`, "").trim();
+  return worktree ? text.replaceAll(`${worktree}/`, "").replaceAll(worktree, basename(worktree)).trim() : text.trim();
 }
 
 /** The next attempt goes on from this one's files. */
@@ -116,8 +134,14 @@ export async function finishSubmitted(team: Team, attempt: LocalAttempt): Promis
     }
     if (!hasCode(error, "HANDOFF_REFUSED", "PATH_CLASH", "WORKTREE_MISSING")) throw error;
     const reason = withoutWorktree(`${error.message}\n${error.detail}`, attempt);
-    if (!error.problems.some(({ code }) => code === "PIN_CHANGED")) return { kind: "refused", reason };
-    await releaseAttempt(team, attempt, { reason, carryOver: true, usage: attempt.usage });
-    return { kind: "outdated", reason };
+    const forRecord = withoutWorktree([error.message, ...error.problems.map(describeProblem)].join("\n"), attempt);
+    const account = { reason, forRecord };
+    if (!error.problems.some(({ code }) => code === "PIN_CHANGED")) return { kind: "refused", ...account };
+    await releaseAttempt(team, attempt, {
+      reason: setAside(team, attempt, account),
+      carryOver: true,
+      usage: attempt.usage,
+    });
+    return { kind: "outdated", ...account };
   }
 }

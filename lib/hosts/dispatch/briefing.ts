@@ -6,6 +6,7 @@ import { roleOf, taskOf } from "../../protocol/graph.ts";
 import { readyTasks } from "../../protocol/readiness.ts";
 import { pathProblem, writablePatterns } from "../../protocol/scope.ts";
 import { claimedRecords } from "../../protocol/state.ts";
+import { quoted } from "../../protocol/text.ts";
 import type { Claim, RecordedClaim } from "../../runs/attempts/claim.ts";
 import { logPath, saveAttempt } from "../../runs/store/local.ts";
 import { loadRun } from "../../runs/store/snapshot.ts";
@@ -78,11 +79,13 @@ export async function brief(
       onTurn: () => saveAttempt(team.repo, attempt, { usage: conversation.usage }),
     },
   );
+  const sheet = host.answers
+    ? await hostedPrompt(team, { task, claim, access, documents, resumed: member?.session !== undefined })
+    : readFileSync(claim.sheet, "utf8");
+  const output = claim.output && readFileSync(claim.output, "utf8");
   return {
     conversation,
-    opening: host.answers
-      ? await hostedPrompt(team, { task, claim, access, documents, resumed: member?.session !== undefined })
-      : readFileSync(claim.sheet, "utf8"),
+    opening: output ? `${sheet}\n## What failed before this attempt\n\n${quoted(output)}\n` : sheet,
     async store(answer) {
       // A person may have widened the scope since the claim.
       const now = await loadRun(team, claim.run);

@@ -4,7 +4,7 @@ import { type LocalAttempt, localAttempts, saveAttempt } from "../../runs/store/
 import { loadRun } from "../../runs/store/snapshot.ts";
 import type { Team } from "../../runs/team.ts";
 import { stopTree, thisProcess } from "../../system/processes.ts";
-import { type AttemptEnd, finishSubmitted, stopAttempt } from "./attempt.ts";
+import { type AttemptEnd, finishSubmitted, setAside, stopAttempt } from "./attempt.ts";
 
 /** Takes over what earlier dispatches left open. The caller holds the run's dispatch lock, so none of them is alive. */
 export async function recoverAttempts(
@@ -21,7 +21,11 @@ export async function recoverAttempts(
     saveAttempt(team.repo, attempt, { agent: undefined, holder: thisProcess });
     const end = attempt.phase === "submitted" ? await finishSubmitted(team, attempt) : await stopAttempt(team, attempt);
     if (end.kind === "refused")
-      await releaseAttempt(team, attempt, { reason: end.reason, carryOver: true, usage: attempt.usage });
+      await releaseAttempt(team, attempt, {
+        reason: setAside(team, attempt, end),
+        carryOver: true,
+        usage: attempt.usage,
+      });
     report(attempt, end);
   }
 }

@@ -9,12 +9,12 @@ import { taskOf } from "../../protocol/graph.ts";
 import { resultPath, sheetPath } from "../../protocol/paths.ts";
 import { sha256 } from "../../protocol/pins.ts";
 import { recordOf } from "../../protocol/state.ts";
-import { replaceFile } from "../../system/files.ts";
+import { readIfPresent, replaceFile } from "../../system/files.ts";
 import { thisProcess } from "../../system/processes.ts";
 import { randomHex, randomId } from "../../system/random.ts";
 import { recordEvent } from "../recording/events.ts";
 import { renderSheet } from "../sheets/sheet.ts";
-import { type LocalAttempt, localPath, readAttempt, saveAttempt, wasCutShort } from "../store/local.ts";
+import { type LocalAttempt, localPath, outputPath, readAttempt, saveAttempt, wasCutShort } from "../store/local.ts";
 import { selectRun } from "../store/selection.ts";
 import { commitOfEvent, loadRun, type Snapshot } from "../store/snapshot.ts";
 import type { RunOption, Team } from "../team.ts";
@@ -39,6 +39,8 @@ export interface Claim {
   sheet: string;
   /** Where to write the result. */
   result: string;
+  /** A file with the output of the failure that led to this attempt. Only this machine has it. */
+  output?: string;
 }
 
 /** A claim that is recorded, and whose worktree is still to be made. */
@@ -144,7 +146,9 @@ export async function completeClaim(
     );
   saveAttempt(team.repo, attempt, { phase: "open" });
   const { run, task, handoff, token, commit = "", worktree = null } = attempt;
-  return { run, task, attempt: attempt.attempt, handoff, token, commit, worktree, ...files };
+  const earlier = outputPath(team.repo, run, { task, attempt: attempt.attempt - 1 });
+  const output = attempt.attempt > 1 && readIfPresent(earlier) ? earlier : undefined;
+  return { run, task, attempt: attempt.attempt, handoff, token, commit, worktree, ...files, output };
 }
 
 /** A worktree that cannot be made ready frees the task again. */

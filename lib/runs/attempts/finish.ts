@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import type { AttemptRecord, Result, Usage } from "../../generated/types.ts";
 import { readHead } from "../../git/refs.ts";
 import { findWorktree } from "../../git/worktrees.ts";
@@ -15,7 +16,7 @@ import { withLock } from "../../system/lock.ts";
 import { isRunning, thisProcess } from "../../system/processes.ts";
 import { type Proposal, recordEvent } from "../recording/events.ts";
 import { settle } from "../recording/settle.ts";
-import { type LocalAttempt, localAttempts, readAttempt, saveAttempt } from "../store/local.ts";
+import { type LocalAttempt, localAttempts, outputPath, readAttempt, saveAttempt } from "../store/local.ts";
 import { selectRun } from "../store/selection.ts";
 import { commitOfEvent, loadRun, readRecord, type Snapshot } from "../store/snapshot.ts";
 import { lockPath, type RunOption, type Team } from "../team.ts";
@@ -47,7 +48,7 @@ export interface Finished {
   state: RunPhase;
 }
 
-/** Hands off an attempt. A refusal lists every problem and leaves the attempt open, with its files in place. */
+/** Hands off an attempt. If that is refused, the error has all the reasons, and the agent can mend them and try again. */
 export async function finish(team: Team, options: FinishOptions = {}): Promise<Finished> {
   const snapshot = await loadRun(team, await selectRun(team, options));
   const attempt = await findAttempt(team, snapshot, options);
@@ -103,6 +104,8 @@ export function finishAttempt(
     const { record, reworked } = isOpen
       ? await handOff(team, writer, before, attempt, options)
       : await recoverHandoff(team, writer, before, attempt);
+    // Whatever failed in this attempt has been mended, and is of no use to the next.
+    if (isOpen) rmSync(outputPath(team.repo, run, attempt), { force: true });
     const { run: compiled, state } = await settle(team, run);
     team.afterAnswer(() => saveAttempt(team.repo, attempt, { phase: "handed-off" }));
     const files = (record.files ?? []).map(({ path }) => path);

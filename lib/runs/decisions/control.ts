@@ -1,9 +1,11 @@
 import type { Fact, Question } from "../../generated/types.ts";
 import { requireUnended } from "../../protocol/decision.ts";
 import { cleanPath } from "../../protocol/globs.ts";
+import { recordOf } from "../../protocol/state.ts";
 import { recordEvent } from "../recording/events.ts";
 import { notify } from "../recording/notify.ts";
 import { settle } from "../recording/settle.ts";
+import { keepOutput, outputBehind } from "../store/local.ts";
 import { requireUnlanded, selectRun } from "../store/selection.ts";
 import { loadRun } from "../store/snapshot.ts";
 import { type RunOption, requirePerson, type Team } from "../team.ts";
@@ -55,6 +57,10 @@ export async function resume(team: Team, options: ResumeOptions = {}): Promise<S
     await recordEvent(team, id, ({ state }) =>
       isBare && !state.question ? undefined : { event: { type: "resume", answer, to, facts, rounds } },
     );
+    const { state } = before;
+    const output = state.question && outputBehind(team.repo, state, state.question);
+    // The task that is to mend the failure needs to see it.
+    if (to && output) keepOutput(team.repo, id, { task: to, attempt: recordOf(state, to).attempt }, output);
   } else if (before.state.status === "cancelled") requireUnended(before.state);
   return statusOf(team, await settle(team, id));
 }

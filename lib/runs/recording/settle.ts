@@ -4,6 +4,7 @@ import { taskOf } from "../../protocol/graph.ts";
 import { automaticStep, readinessIn, type Step } from "../../protocol/readiness.ts";
 import { withLock } from "../../system/lock.ts";
 import { randomId } from "../../system/random.ts";
+import { keepOutput, sourceOf } from "../store/local.ts";
 import { serves } from "../store/serving.ts";
 import { loadRun, type Snapshot } from "../store/snapshot.ts";
 import { lockPath, type Team } from "../team.ts";
@@ -62,7 +63,10 @@ async function takeStep(team: Team, id: string, checked?: CheckRun & { tip: stri
     if (step.checks.length > 0 && checked?.tip !== now.tip) return undefined;
     const checks: CheckOutcome[] = step.checks.length > 0 ? (checked?.outcomes ?? []) : [];
     if (checked && checks.some(({ exit }) => exit !== 0)) {
-      return { event: { type: "pause", question: { reason: "checks-failed", text: checked.failures } } };
+      const failed = checks.filter(({ exit }) => exit !== 0).map(({ command, exit }) => `$ ${command}\n[exit ${exit}]`);
+      const question = { reason: "checks-failed", text: failed.join("\n") } as const;
+      keepOutput(team.repo, id, sourceOf(now.state, question), checked.failures);
+      return { event: { type: "pause", question } };
     }
     if (step.type === "complete") return { event: { type: "complete", checks } };
     const inputs = await pinsAt(team.repo.objects, now.tree, step.task.inputs);
