@@ -46,6 +46,12 @@ export async function branchesContaining(place: Place, commit: string): Promise<
   return refs.split("\n").filter(Boolean);
 }
 
+/** The second parents along a commit's own line since an earlier one, the latest first. */
+export async function mergedInto(place: Place, commit: string, since: string): Promise<string[]> {
+  const lines = await git(place, ["rev-list", "--first-parent", "--merges", "--parents", commit, `^${since}`]);
+  return lines.split("\n").flatMap((line) => line.split(" ")[2] ?? []);
+}
+
 /** Merges without an index or a working tree. Conflicted files hold markers in the tree. */
 export async function mergeTrees(
   place: Place,
@@ -55,4 +61,10 @@ export async function mergeTrees(
   const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs];
   const [tree = "", ...conflicts] = (await git(place, args, { accept: [1] })).split("\0").filter(Boolean);
   return { tree, conflicts: [...new Set(conflicts)] };
+}
+
+/** Git's own account of each conflict in a merge, which names the two sides by these ids. */
+export async function conflictMessages(place: Place, ours: string, theirs: string): Promise<string[]> {
+  const output = await git(place, ["merge-tree", "--write-tree", "--name-only", ours, theirs], { accept: [1] });
+  return output.split("\n").filter((line) => /^(CONFLICT|warning:) /.test(line));
 }

@@ -31,6 +31,24 @@ export function brokenPins(state: RunState, pins: readonly Pin[] = []): string[]
   return pins.filter((pin) => !sameVersion(pin, currentVersion(state, pin.path))).map((pin) => pin.path);
 }
 
+export const RESOLVER_PREFIX = "TASK-sync-";
+
+/** The tasks that syncs have added. They are nobody's ancestors. */
+export function resolversOf(run: Run): string[] {
+  return run.added.map(({ id }) => id).filter((id) => id.startsWith(RESOLVER_PREFIX));
+}
+
+/** The files that a passed review or an approval no longer covers. */
+export function stalePins(run: Run, state: RunState, task: Task): string[] {
+  const { pins } = recordOf(state, task.id).done ?? {};
+  if (!pins) return [];
+  const changed = task.kind === "gate" ? lapsedPins(run, state, task.id) : brokenPins(state, pins);
+  // A sync can put work at a path that nobody pinned. An earlier gate leaves that to the final one.
+  if (!state.syncedTo || (task.kind === "gate" && task.id !== run.final)) return changed;
+  const pinned = new Set(pins.map(({ path }) => path));
+  return [...changed, ...pinsFor(run, state, task).flatMap(({ path }) => (pinned.has(path) ? [] : path))];
+}
+
 /** An approval survives the changes of the tasks that it released, and no others. */
 export function lapsedPins(run: Run, state: RunState, gate: string): string[] {
   const { pins = [], at = 0 } = recordOf(state, gate).done ?? {};
@@ -49,7 +67,11 @@ export function lapsedPins(run: Run, state: RunState, gate: string): string[] {
 /** What an attempt or a gate pins, given that its declared inputs are tracked. */
 export function pinsFor(run: Run, state: RunState, task: Task): Pin[] {
   const sources =
-    task.kind === "gate" ? [...ancestorsOf(run, task.id)] : task.kind === "review" ? task.reviews : task.needs;
+    task.kind === "gate"
+      ? [...ancestorsOf(run, task.id), ...resolversOf(run)]
+      : task.kind === "review"
+        ? task.reviews
+        : task.needs;
   const paths = new Set([...task.inputs, ...sources.flatMap((id) => recordOf(state, id).delivered ?? [])]);
   // Code-unit order, so that the digest is the same in every locale.
   return [...paths].sort().map((path) => pinOf(path, currentVersion(state, path)));

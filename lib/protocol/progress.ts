@@ -1,7 +1,7 @@
 import type { Question, TaskRecord } from "../generated/types.ts";
 import { matchesAny } from "./globs.ts";
 import { ancestorsOf, lineageOf, type Run, type Task, taskOf } from "./graph.ts";
-import { brokenPins, lapsedPins } from "./pins.ts";
+import { brokenPins, stalePins } from "./pins.ts";
 import { writablePatterns } from "./scope.ts";
 import { type RunState, recordOf } from "./state.ts";
 import { folded } from "./text.ts";
@@ -93,7 +93,7 @@ export function assess(run: Run, state: RunState): Progress {
     if (record?.objection) return pending("rework", [task.id]);
     if (record?.blocked) return pending("answer", []);
     if (record?.done) {
-      const stale = task.kind === "gate" ? lapsedPins(run, state, task.id) : brokenPins(state, record.done.pins);
+      const stale = stalePins(run, state, task);
       if (stale.length === 0 && !record.open) return DONE;
       return task.kind === "gate" ? { ...unlessHeld(task, record, hold), stale } : { phase: "done", stale };
     }

@@ -3,9 +3,12 @@ import { shellWord } from "../messages/catalogue.ts";
 import { TeamError } from "../messages/errors.ts";
 import type { Draft } from "./decision.ts";
 import { compileRun, type Run } from "./graph.ts";
-import { recordChanges } from "./pins.ts";
+import { RESOLVER_PREFIX, recordChanges } from "./pins.ts";
 import { progressOf } from "./progress.ts";
-import { claimedRecords, type RunState, recordOf } from "./state.ts";
+import { claimedRecords, type RunState, recordOf, updateRecord } from "./state.ts";
+
+/** Git adds this to the name of a file that a folder, or a file of another type, has displaced. */
+const SET_ASIDE = /~[0-9a-f]{40,64}(_\d+)?$/;
 
 /** The tasks that must end before the base can be merged in. */
 export function syncObstacles(run: Run, state: RunState): string[] {
@@ -23,6 +26,7 @@ export function sync(run: Run, state: RunState, event: SyncEvent, draft: Draft):
   if (next.status === "complete") next.status = "active";
   next.syncedTo = event.base;
   recordChanges(next, event.changes);
+  followMoves(state, event, next);
   // Files that the run does not track have changed too, so the checks must run again.
   next.changedAt = next.sequence;
   if (event.conflicts.length === 0) return;
@@ -30,17 +34,40 @@ export function sync(run: Run, state: RunState, event: SyncEvent, draft: Draft):
   draft.run = compileRun(run.header, run.plan, next.added);
 }
 
+/**
+ * Where the base has moved a file, the run's work arrives at a new path. The tasks that delivered the old one
+ * answer for it, so their reviews and gates pin it. Which file became which is not known, so each answers for all.
+ */
+function followMoves(state: RunState, { changes, conflicts }: SyncEvent, next: RunState): void {
+  const authors = [...state.tasks.values()].filter(({ delivered }) => delivered);
+  const left = new Set([...conflicts, ...changes.filter(({ after }) => !after.mode).map(({ path }) => path)]);
+  const heirs = authors.filter(({ delivered }) => delivered?.some((path) => left.has(path)));
+  const arrivals = changes
+    .filter(({ path, before }) => !state.files.has(path) || (!before.mode && heirs.length > 0))
+    .map(({ path }) => path);
+  if (arrivals.length === 0) return;
+  for (const { id, delivered = [] } of heirs.length > 0 ? heirs : authors)
+    updateRecord(next, id, { delivered: [...new Set([...delivered, ...arrivals])] });
+}
+
 function resolverOf(run: Run, state: RunState, conflicts: string[], sequence: number): TaskSpec {
   const versions = conflicts.flatMap((path) => state.files.get(path)?.versions ?? []);
   const authors = versions.flatMap(({ task }) => run.tasks.get(task ?? "")?.role ?? []);
   const roles = run.header.roles.filter((role) => role.class === "implementer").map((role) => role.ref);
   const paths = conflicts.map(shellWord).join(" ");
+  const setAside = conflicts.filter((path) => SET_ASIDE.test(path));
   return {
-    id: `TASK-sync-${sequence}`,
+    id: RESOLVER_PREFIX + sequence,
     role: authors.findLast((role) => roles.includes(role)) ?? roles[0] ?? run.header.roles[0]?.ref,
     goal: "Resolve the conflicts between this run and its base, keeping the intent of both",
-    write: conflicts,
-    acceptance: ["No conflict marker is left"],
-    checks: [`! git --literal-pathspecs grep -nE '^(<{7}|>{7}) ' -- ${paths}`],
+    write: [...new Set([...conflicts, ...setAside.map((path) => path.replace(SET_ASIDE, ""))])],
+    acceptance: [
+      "No conflict marker is left",
+      ...setAside.map((path) => `${path} is gone, and what it holds is where it belongs`),
+    ],
+    checks: [
+      `! git --literal-pathspecs grep -nE '^(<{7}|>{7}) ' -- ${paths}`,
+      ...setAside.map((path) => shellWord(`./${path}`)).map((path) => `test ! -e ${path} && test ! -L ${path}`),
+    ],
   };
 }

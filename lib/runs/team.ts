@@ -37,7 +37,7 @@ export interface Team {
   patient?: boolean;
 }
 
-/** Names a run. Default: the worktree's run, else the only unlanded one, else the latest. */
+/** Without a run, `chooseRun` picks the one that can be meant. */
 export interface RunOption {
   run?: string;
 }

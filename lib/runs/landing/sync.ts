@@ -11,7 +11,7 @@ import { isOnChain, requireUnlanded, selectRun } from "../store/selection.ts";
 import { baseOf, type Snapshot } from "../store/snapshot.ts";
 import { type RunOption, requirePerson, type Team } from "../team.ts";
 import { historyOf } from "../verify/history.ts";
-import { leftoverProblems } from "../verify/merges.ts";
+import { followedBySync, leftoverProblems } from "../verify/merges.ts";
 import { type Status, statusOf } from "../views/status.ts";
 
 export interface SyncOptions extends RunOption {
@@ -30,12 +30,11 @@ export interface Synced extends Status {
 export async function sync(team: Team, options: SyncOptions = {}): Promise<Synced> {
   requirePerson(team, "sync");
   const id = await selectRun(team, options);
-  const { decision, snapshot } = await mergeBase(team, id, (now) => chooseBase(team, now, options.base));
-  const resolver = snapshot.run.tasks.get(`TASK-sync-${snapshot.state.sequence}`);
+  const { decision, conflicts } = await mergeBase(team, id, (now) => chooseBase(team, now, options.base));
   return {
     ...(await statusOf(team, await settle(team, id))),
     merged: decision !== undefined,
-    conflicts: (decision && resolver?.write) ?? [],
+    conflicts: decision ? conflicts : [],
   };
 }
 
@@ -72,26 +71,31 @@ export async function syncIfMoved(team: Team, snapshot: Snapshot): Promise<boole
   return decision !== undefined;
 }
 
-function mergeBase(
+async function mergeBase(
   team: Team,
   id: string,
   choose: (snapshot: Snapshot) => Promise<string | undefined>,
-): Promise<Recorded> {
+): Promise<Recorded & { conflicts: string[] }> {
   const { repo } = team;
-  return recordEvent(team, id, async (now) => {
+  let found: string[] = [];
+  const recorded = await recordEvent(team, id, async (now) => {
     await requireUnlanded(team, now);
     const base = await choose(now);
     if (!base || (await isAncestor(repo, base, now.tip))) return undefined;
     const { tree, conflicts } = await mergeTrees(repo, now.tip, base);
     const problems = await leftoverProblems(historyOf(repo), now, { base, tree, conflicts });
     if (problems.length > 0) throw new TeamError("BASE_REWRITTEN", { base: baseOf(now) }, { problems });
-    const conflicted = new Set(conflicts);
-    const tracked = (await diffTrees(repo.objects, now.tree, tree)).filter(
-      ({ path }) => now.state.files.has(path) || conflicted.has(path),
+    found = conflicts;
+    const tracked = await followedBySync(
+      repo.objects,
+      now,
+      { base, conflicts },
+      await diffTrees(repo.objects, now.tree, tree),
     );
     return {
       event: { type: "sync", base, changes: await describeChanges(repo.objects, tree, tracked), conflicts },
       merge: { commit: base, tree },
     };
   });
+  return { ...recorded, conflicts: found };
 }

@@ -23,6 +23,8 @@ export interface PlanSetting extends Omit<PlanContext, "settleInputs"> {
   tree: string;
   /** Uncommitted paths, which count as present. */
   dirty?: readonly string[];
+  /** In a replan: the plan in force, and the trees in which its inputs may have been looked up. */
+  earlier?: { plan: Plan; trees: readonly string[] };
 }
 
 export function planSource({ cwd }: Team, plan: PlanInput): Source {
@@ -53,8 +55,14 @@ async function settle(team: Team, plan: Plan, setting: PlanSetting): Promise<Pro
   const problems: Problem[] = [];
   const expansions = new Map<string, string[]>();
   const obstacles = new Map<string, Problem | undefined>();
+  const frozenInputs = new Map(setting.earlier?.plan.tasks.map(({ id, inputs }) => [id, inputs]));
   for (const [index, task] of plan.tasks.entries()) {
     if (!task.inputs) continue;
+    const frozen = frozenInputs.get(task.id);
+    if (frozen && (await onceNamed(team, setting, task.inputs, frozen, plan))) {
+      task.inputs = frozen;
+      continue;
+    }
     const upstream = (): string[][] =>
       [...ancestorsOf(graph, task.id)].map((id) =>
         [graph.tasks.get(id)?.outputs ?? [], graph.tasks.get(id)?.write ?? []].flat(),
@@ -62,8 +70,7 @@ async function settle(team: Team, plan: Plan, setting: PlanSetting): Promise<Pro
     const files = new Set<string>();
     for (const [item, input] of task.inputs.entries()) {
       const report = (found: Problem): number => problems.push({ ...found, at: ["tasks", index, "inputs", item] });
-      // These are for the plan's own checks to report.
-      if (leavesProject(input) || isTooComplex(input) || isProtocolPath(input) || input.startsWith("!")) {
+      if (isUnsound(input)) {
         files.add(input);
         continue;
       }
@@ -81,6 +88,31 @@ async function settle(team: Team, plan: Plan, setting: PlanSetting): Promise<Pro
     task.inputs = [...files];
   }
   return problems;
+}
+
+/** Whether these inputs gave the frozen files before a sync, and so are written as they were then. */
+async function onceNamed(
+  team: Team,
+  setting: PlanSetting,
+  inputs: string[],
+  frozen: string[],
+  { mode }: Plan,
+): Promise<boolean> {
+  if (mode === "strict" || inputs.some(isUnsound)) return false;
+  for (const tree of setting.earlier?.trees ?? []) {
+    const files = new Set<string>();
+    for (const input of inputs) {
+      const found = await filesNamedBy(team, { ...setting, tree }, input);
+      for (const path of found.length > 0 || isGlob(input) ? found : [input]) files.add(path);
+    }
+    if (files.size === frozen.length && frozen.every((path) => files.has(path))) return true;
+  }
+  return false;
+}
+
+/** These are for the plan's own checks to report. */
+function isUnsound(input: string): boolean {
+  return leavesProject(input) || isTooComplex(input) || isProtocolPath(input) || input.startsWith("!");
 }
 
 /** The file of this name, or the plain files in a folder or behind a glob. */

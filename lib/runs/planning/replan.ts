@@ -1,4 +1,4 @@
-import { treeOf } from "../../git/commits.ts";
+import { mergedInto, treeOf } from "../../git/commits.ts";
 import type { Problem } from "../../messages/errors.ts";
 import { requireOwnProject } from "../../project/config.ts";
 import { compileRun, type Run } from "../../protocol/graph.ts";
@@ -45,9 +45,11 @@ export async function replan(team: Team, options: ReplanOptions): Promise<Replan
   const { snapshot, decision } = await recordEvent(team, id, async (now) => {
     await requireUnlanded(team, now);
     const { header } = now.run;
+    const [tree, ...trees] = await inputTrees(team, now);
     const { plan, roles } = await readPlan(team, source, {
       project,
-      tree: await inputTree(team, now),
+      tree: tree as string,
+      earlier: { plan: now.run.plan, trees },
       artifacts: header.artifacts,
       frozen: header.roles,
     });
@@ -65,9 +67,11 @@ export async function replan(team: Team, options: ReplanOptions): Promise<Replan
   return { ...(await statusOf(team, after)), ...(effect as Effect), recorded: decision !== undefined };
 }
 
-/** Inputs are looked up where the run began, so that a folder names the same files as it did then. */
-async function inputTree(team: Team, snapshot: Snapshot): Promise<string> {
-  return treeOf(team.repo.objects, snapshot.state.syncedTo ?? (await commitOfEvent(team, snapshot, 0)));
+/** Where inputs are or were looked up, the latest first: each base that the run took in, and its start. */
+async function inputTrees(team: Team, snapshot: Snapshot): Promise<string[]> {
+  const start = await commitOfEvent(team, snapshot, 0);
+  const bases = snapshot.state.syncedTo ? await mergedInto(team.repo, snapshot.tip, start) : [];
+  return Promise.all([...bases, start].map((commit) => treeOf(team.repo.objects, commit)));
 }
 
 function effectOf({ run, state }: Snapshot, { header, plan }: Pick<Run, "header" | "plan">): Effect {

@@ -3,7 +3,7 @@ import { shellWord } from "../../messages/catalogue.ts";
 import type { Decision } from "../../protocol/decision.ts";
 import { type Run, roleOf, type Task } from "../../protocol/graph.ts";
 import { resultPath } from "../../protocol/paths.ts";
-import { brokenPins } from "../../protocol/pins.ts";
+import { resolversOf, stalePins } from "../../protocol/pins.ts";
 import { writablePatterns } from "../../protocol/scope.ts";
 import { recordOf } from "../../protocol/state.ts";
 import { oneLine, printable, quoted } from "../../protocol/text.ts";
@@ -52,6 +52,8 @@ export async function renderSheet(team: Team, before: Snapshot, { run, state }: 
     section("Goal", printable(task.goal), `This is one task of a run whose goal is: ${oneLine(run.plan.goal)}`),
     section("The person's own words", run.plan.instruction && quoted(run.plan.instruction)),
     section("Acceptance", list(task.acceptance ?? [])),
+    resolversOf(run).includes(task.id) &&
+      (await (await import("./conflicts.ts")).conflictsSection(team, before, task.id)),
     section("Issues to fix", list(feedback.map(describeIssue))),
     section("Answers from the person", ...notes.map(quoted)),
     section(
@@ -125,7 +127,7 @@ async function describeChange(team: Team, before: Snapshot, task: Task): Promise
     team,
     await commitOfEvent(team, before, done.at),
     before.tip,
-    brokenPins(before.state, done.pins),
+    stalePins(before.run, before.state, task),
   );
   const shown = patch.length > DIFF_LIMIT ? `${patch.slice(0, DIFF_LIMIT)}\n[cut short; read the files]` : patch;
   return `You passed this work in attempt ${done.attempt}. Since then it has changed:\n\n${indented(shown)}`;

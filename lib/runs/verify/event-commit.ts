@@ -22,7 +22,7 @@ import { recordOf, serializeState } from "../../protocol/state.ts";
 import { workflowProblems } from "../attempts/workflow-problems.ts";
 import { baseOf, type Snapshot } from "../store/snapshot.ts";
 import { type History, jsonAt, requireStored, storedAt, teamTrailers } from "./history.ts";
-import { judgeMerge, leftoverProblems } from "./merges.ts";
+import { followedBySync, judgeMerge, leftoverProblems } from "./merges.ts";
 import { headerProblems } from "./project-identity.ts";
 import { stateId, withoutRows } from "./state-id.ts";
 import { refuse, type Site, underRules, violation } from "./violation.ts";
@@ -160,7 +160,7 @@ async function judgeSync(
   const merge = { ours: before.tip, theirs: event.base, tree: commit.tree, fork, conflicts };
   const { smuggled, unchecked } = await judgeMerge(history, merge);
   const isProjectFile = (path: string): boolean => !isWithin(path, runFolder(commit.run));
-  const tracked = differences.filter(({ path }) => before.state.files.has(path) || conflicts.includes(path));
+  const tracked = await followedBySync(history.objects, before, event, differences);
   return {
     problems: [
       ...(await leftoverProblems(history, before, { base: event.base, tree: commit.tree, conflicts })),

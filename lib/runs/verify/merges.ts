@@ -1,6 +1,7 @@
+import { hasMergeDriver } from "../../git/attributes.ts";
 import { treeOf } from "../../git/commits.ts";
 import type { ObjectReader } from "../../git/objects.ts";
-import { diffTrees, FILE_MODE, fileAt, sameEntry, textAt } from "../../git/trees.ts";
+import { type Difference, diffTrees, FILE_MODE, fileAt, sameEntry, textAt } from "../../git/trees.ts";
 import { type Problem, problem } from "../../messages/errors.ts";
 import { INDEX_ATTRIBUTES, INDEX_FILE, withUnionMerge } from "../../protocol/artifact-index.ts";
 import { isWithin } from "../../protocol/globs.ts";
@@ -22,7 +23,7 @@ export interface Merge {
 export interface MergeFindings {
   /** Paths whose content neither side accounts for. */
   smuggled: string[];
-  /** Paths that only git's own merge could judge. */
+  /** Paths that only git's own merge could judge, or a merge driver that this machine may lack. */
   unchecked: string[];
 }
 
@@ -46,10 +47,13 @@ export async function judgeMerge(history: History, merge: Merge): Promise<MergeF
   if (redone) {
     const conflicts = new Set([...redone.conflicts, ...declared.filter(isContested)]);
     const departures = (await diffTrees(objects, redone.tree, merge.tree)).map(({ path }) => path);
-    return {
-      smuggled: [...new Set([...departures, ...declared])].filter((path) => !conflicts.has(path)),
-      unchecked: [],
-    };
+    const odd = [...new Set([...departures, ...declared])].filter((path) => !conflicts.has(path));
+    const unchecked: string[] = [];
+    for (const path of odd.filter(isContested)) {
+      const sides = await Promise.all([ours, theirs].map((tree) => hasMergeDriver(objects, tree as string, path)));
+      if (sides.includes(true)) unchecked.push(path);
+    }
+    return { smuggled: odd.filter((path) => !unchecked.includes(path)), unchecked };
   }
 
   const merged = await changesTo(merge.tree);
@@ -98,4 +102,24 @@ export async function isIndexing(
   const sides = await Promise.all(parents.map(async (parent) => textAt(objects, await treeOf(objects, parent), path)));
   const landed = await textAt(objects, tree, path);
   return sides.some((side) => withUnionMerge(side ?? "") === landed);
+}
+
+/**
+ * The differences of a sync that its event records: in files that the run follows, in conflicts, and wherever the
+ * merge holds what the base does not, which is where the run's work went when the base renamed its file.
+ */
+export async function followedBySync(
+  objects: ObjectReader,
+  { state }: Snapshot,
+  { base, conflicts }: { base: string; conflicts: readonly string[] },
+  differences: readonly Difference[],
+): Promise<Difference[]> {
+  const [baseTree, conflicted] = [await treeOf(objects, base), new Set(conflicts)];
+  const followed: Difference[] = [];
+  for (const difference of differences.filter(({ path }) => !isWithin(path, runFolder(state.run)))) {
+    const { path, after } = difference;
+    if (state.files.has(path) || conflicted.has(path) || !sameEntry(after, await fileAt(objects, baseTree, path)))
+      followed.push(difference);
+  }
+  return followed;
 }
