@@ -62,7 +62,7 @@ test("the swap alone decides when a writer gets past the lock", async (t) => {
   assert.equal(repo.git("rev-parse", repo.branch), rival);
 });
 
-test("a ref lock that cannot be taken never leads to an unlocked write", (t) => {
+test("while git holds the ref's lock, nothing is recorded", (t) => {
   const repo = started(t, fan(1));
   const lock = `.git/refs/heads/${repo.branch}.lock`;
   repo.write({ [lock]: "" });

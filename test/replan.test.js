@@ -17,7 +17,7 @@ function halfDone(t) {
   return repo;
 }
 
-test("replan supersedes changed tasks and their descendants, and keeps the rest", (t) => {
+test("after a replan only the edited tasks, and those that follow them, are done again", (t) => {
   const repo = halfDone(t);
   const reviewer = repo.claim("TASK-check");
   const plan = repo.plan(changed("a", { goal: "Build a, but better" }));

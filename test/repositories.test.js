@@ -120,7 +120,7 @@ test("outside a repository it is refused", (t) => {
   sandbox(t).refused("NOT_A_REPOSITORY", "status");
 });
 
-test("a state folder copied into another repository is refused until initialised again", (t) => {
+test("another project's state folder is of no use before a new init", (t) => {
   const original = project(t);
   const other = repository(t, { "other.txt": "1" });
   cpSync(original.path(".team-orchestrator"), other.path(".team-orchestrator"), { recursive: true });
