@@ -14,6 +14,7 @@ const PRISTINE_INDEX = "team-index";
 const SPARSE_PATTERNS = join("info", "sparse-checkout");
 const ADMINISTRATIVE_FILES = ["HEAD", "commondir", "gitdir", "refs", "reftable", PRISTINE_INDEX];
 const DISCARDED_PREFIX = ".discarded-";
+const ON_ALL_CORES = ["-c", "checkout.workers=0"];
 const NO_HOOKS = ["-c", "core.hooksPath=/dev/null"];
 /** With these, an index is one file that can be copied, and git looks at every file for changes. */
 const PLAIN_INDEX = [
@@ -94,6 +95,7 @@ async function fill(repo: Repository, { path, commit, ref, sparse, reuse }: Chec
   await git(worktree, [
     ...NO_HOOKS,
     ...indexOptions(worktree),
+    ...ON_ALL_CORES,
     "checkout",
     "-qf",
     "--no-recurse-submodules",

@@ -60,3 +60,7 @@ export function closingRecord(
     allowed,
   };
 }
+
+export function requireComplete(run: string, status: string): void {
+  if (status !== "complete") throw new TeamError(status === "cancelled" ? "RUN_CANCELLED" : "RUN_UNFINISHED", { run });
+}

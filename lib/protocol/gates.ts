@@ -10,11 +10,11 @@ import { say } from "../messages/catalogue.ts";
 import { TeamError } from "../messages/errors.ts";
 import { checkProblems, pinInputs } from "./attempts.ts";
 import { closingRecord, type Draft, requireActive } from "./decision.ts";
-import { ancestorsOf, type Run, type Task, taskOf } from "./graph.ts";
+import { type Run, type Task, taskOf } from "./graph.ts";
 import { digestOf } from "./pins.ts";
 import { progressOf } from "./progress.ts";
 import { describeWait, integrationChecks, readinessIn } from "./readiness.ts";
-import { actOnObjections, canRework, raiseIssues } from "./rework.ts";
+import { actOnObjections, raiseIssues, reworkTargets } from "./rework.ts";
 import { type RunState, recordOf, updateRecord } from "./state.ts";
 
 export function openGate(run: Run, state: RunState, event: GateEvent, draft: Draft): void {
@@ -60,7 +60,7 @@ export function answerGate(run: Run, state: RunState, event: ApproveEvent | Reje
     });
     return;
   }
-  if (event.to) requireReworkable(run, state, event.to, ancestorsOf(run, task.id));
+  if (event.to) requireReworkable(run, state, event.to, task.id);
   const issues = raiseIssues(state, task, [{ message: event.quote, task: event.to }]);
   draft.record = { ...record, outcome: "rejected", issues };
   // An earlier approval has lapsed, and stays only so that the work it released is still held.
@@ -68,14 +68,10 @@ export function answerGate(run: Run, state: RunState, event: ApproveEvent | Reje
   actOnObjections(run, draft);
 }
 
-export function requireReworkable(run: Run, state: RunState, id: string, among?: Set<string>): void {
-  const isTarget = (each: Task): boolean => canRework(state, each) && (among?.has(each.id) ?? true);
-  if (isTarget(taskOf(run, id))) return;
-  const detail = run.order
-    .filter(isTarget)
-    .map((task) => task.id)
-    .join("\n");
-  throw new TeamError("BAD_TARGET", { task: id, run: state.run }, { detail });
+export function requireReworkable(run: Run, state: RunState, id: string, gate?: string): void {
+  const targets = reworkTargets(run, state, gate);
+  if (!targets.includes(taskOf(run, id).id))
+    throw new TeamError("BAD_TARGET", { task: id, run: state.run }, { detail: targets.join("\n") });
 }
 
 export function complete(run: Run, state: RunState, event: CompleteEvent, draft: Draft): void {

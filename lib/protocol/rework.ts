@@ -33,9 +33,12 @@ export function changersSincePass(state: RunState, task: Task): string[] {
   return [...new Set(versions.flatMap((version) => (version.at > done.at && version.task) || []))];
 }
 
-/** Work can be sent back only to a task that has delivered some. */
-export function canRework(state: RunState, { id, kind }: Task): boolean {
-  return kind === "work" && recordOf(state, id).done !== undefined;
+/** The tasks that have delivered work to send back: all of them, or those upstream of a review or gate. */
+export function reworkTargets(run: Run, state: RunState, judge?: string): string[] {
+  const upstream = judge ? ancestorsOf(run, judge) : run.tasks;
+  return run.order
+    .filter(({ id, kind }) => kind === "work" && upstream.has(id) && recordOf(state, id).done)
+    .map(({ id }) => id);
 }
 
 /** What keeps the objections from being acted on, once their siblings have reported. */
@@ -43,13 +46,8 @@ export function reworkQuestion(run: Run, state: RunState, { objectors, siblings 
   if (objectors.length === 0 || siblings.length > 0) return undefined;
   for (const { id, objection, rounds = 0, granted = 0 } of objectors) {
     const text = objection?.issues.map((issue) => issue.message).join("\n");
-    if (objection?.issues.some((issue) => !issue.task)) {
-      const upstream = ancestorsOf(run, id);
-      const targets = run.order
-        .filter((each) => upstream.has(each.id) && canRework(state, each))
-        .map((each) => each.id);
-      return { reason: "no-target", task: id, targets: targets.reverse(), text };
-    }
+    if (objection?.issues.some((issue) => !issue.task))
+      return { reason: "no-target", task: id, targets: reworkTargets(run, state, id).reverse(), text };
     if (!objection?.byPerson && rounds >= run.maxRework + granted) return { reason: "rework-limit", task: id, text };
   }
   const paths = contestedPaths(state, withdrawnByRework(run, state));

@@ -62,7 +62,11 @@ export function pathProblem(run: Run, state: RunState, task: Task, path: string)
   if (task.outputs.includes(path)) return undefined;
   const reviewer = reviewDocuments(run).get(folded(path));
   if (reviewer) return problem("REVIEW_DOCUMENT", { path, task: reviewer });
-  const allowed = recordOf(state, task.id).open?.allowed ?? [];
+  return patternProblem(run, task, path, recordOf(state, task.id).open?.allowed ?? []);
+}
+
+/** The part of the rule that no replan of other tasks can change. */
+export function patternProblem(run: Run, task: Task, path: string, allowed: readonly string[]): Problem | undefined {
   const patterns = [...matching(task.write, path), ...matching(allowed, path)];
   if (patterns.length === 0) return problem("OUT_OF_SCOPE", { path, task: task.id });
   const isNamed = !isConfiguration(run.header, path) || patterns.some((each) => isConfiguration(run.header, each));
@@ -72,7 +76,7 @@ export function pathProblem(run: Run, state: RunState, task: Task, path: string)
 const documentCache = new WeakMap<Run, Map<string, string>>();
 
 /** Only a review writes its document, so no review can make another one stale. */
-function reviewDocuments(run: Run): Map<string, string> {
+export function reviewDocuments(run: Run): Map<string, string> {
   const documents =
     documentCache.get(run) ??
     new Map(

@@ -62,3 +62,8 @@ export function requirePerson({ attempt, repo }: Team, command: string): void {
 export function lockPath({ repo }: Team, name: string): string {
   return join(repo.commonDir, "team", "locks", name);
 }
+
+/** The name of the lock that a run's dispatcher holds. */
+export function dispatchLock(run: string): string {
+  return `${run}-dispatch`;
+}

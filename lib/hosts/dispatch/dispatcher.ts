@@ -10,12 +10,12 @@ import { claimedRecords } from "../../protocol/state.ts";
 import { completeClaim, type RecordedClaim, recordClaim } from "../../runs/attempts/claim.ts";
 import { cleanAttempts } from "../../runs/attempts/clean.ts";
 import { settle } from "../../runs/recording/settle.ts";
-import { type LocalAttempt, localAttempts, logPath } from "../../runs/store/local.ts";
+import { isOpen, type LocalAttempt, localAttempts, logPath } from "../../runs/store/local.ts";
 import { watchRuns } from "../../runs/store/ref-watcher.ts";
 import { catchUp, chooseRun } from "../../runs/store/selection.ts";
 import { agreeToServe, serves } from "../../runs/store/serving.ts";
 import { hasEnded, loadRun, type Snapshot } from "../../runs/store/snapshot.ts";
-import { lockPath, type RunOption, requirePerson, type Team } from "../../runs/team.ts";
+import { dispatchLock, lockPath, type RunOption, requirePerson, type Team } from "../../runs/team.ts";
 import { outcome, type RunOutcome } from "../../runs/views/outcome.ts";
 import { saveWork } from "../../runs/worktrees/work.ts";
 import { holdersOf, withLock } from "../../system/lock.ts";
@@ -64,7 +64,7 @@ export async function dispatch(caller: Team, options: DispatchOptions = {}): Pro
   const hasPeers = snapshot.run.header.published && !hasEnded(snapshot);
   const peers = hasPeers ? await (await import("./peers.ts")).joinPeers(team, snapshot) : undefined;
   const dispatcher = new Dispatcher({ team, project, options }, run, { ...options, roles }, peers);
-  const lock = lockPath(team, `${run}-dispatch`);
+  const lock = lockPath(team, dispatchLock(run));
   let hasLock = false;
   const work = (): Promise<void> => {
     hasLock = true;
@@ -180,8 +180,8 @@ class Dispatcher {
     const followed = await this.#peers?.keepUp([...this.#running.keys()], this.#report);
     let snapshot = followed && this.#peers?.leavesStep(followed) ? followed : await settle(team, this.#run);
     const isActive = phaseOf(snapshot.run, snapshot.state) === "active";
-    for (const [{ task, handoff }, stop] of this.#running) {
-      if (!isActive || snapshot.state.tasks.get(task)?.open?.handoff !== handoff) stop.abort();
+    for (const [attempt, stop] of this.#running) {
+      if (!isActive || !isOpen(snapshot, attempt)) stop.abort();
     }
     this.unassigned = [];
     while (this.#running.size < this.#jobs && !this.#isWindingDown) {

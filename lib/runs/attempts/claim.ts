@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { ClaimEvent } from "../../generated/types.ts";
 import { pinsAt } from "../../git/changes.ts";
 import { textAt } from "../../git/trees.ts";
-import { ObjectWriter } from "../../git/writer.ts";
+import type { ObjectWriter } from "../../git/writer.ts";
 import { hasCode } from "../../messages/errors.ts";
 import { requireClaimable } from "../../protocol/attempts.ts";
 import { taskOf } from "../../protocol/graph.ts";
@@ -12,7 +12,7 @@ import { recordOf } from "../../protocol/state.ts";
 import { readIfPresent, replaceFile } from "../../system/files.ts";
 import { thisProcess } from "../../system/processes.ts";
 import { randomHex, randomId } from "../../system/random.ts";
-import { recordEvent } from "../recording/events.ts";
+import { openEarly, recordEvent } from "../recording/events.ts";
 import { renderSheet } from "../sheets/sheet.ts";
 import { type LocalAttempt, localPath, outputPath, readAttempt, saveAttempt, wasCutShort } from "../store/local.ts";
 import { selectRun } from "../store/selection.ts";
@@ -54,8 +54,9 @@ export interface RecordedClaim {
 export type Assignee = Pick<ClaimEvent, "host" | "member">;
 
 export async function claim(team: Team, options: ClaimOptions): Promise<Claim> {
+  const opening = openEarly(team);
   const run = await selectRun(team, options);
-  const recorded = await recordClaim(team, run, options.task).catch(async (error) => {
+  const recorded = await recordClaim(team, run, options.task, undefined, opening).catch(async (error) => {
     if (!hasCode(error, "ALREADY_CLAIMED") || !(await releaseUnanswered(team, run, options.task))) throw error;
     return recordClaim(team, run, options.task);
   });
@@ -75,9 +76,14 @@ async function releaseUnanswered(team: Team, run: string, task: string): Promise
   return true;
 }
 
-export async function recordClaim(team: Team, run: string, id: string, assignee?: Assignee): Promise<RecordedClaim> {
+export async function recordClaim(
+  team: Team,
+  run: string,
+  id: string,
+  assignee?: Assignee,
+  opening = openEarly(team),
+): Promise<RecordedClaim> {
   const { repo } = team;
-  const opening = ObjectWriter.open(repo);
   let attempt: LocalAttempt = {
     run,
     task: id,

@@ -8,7 +8,15 @@ import { hasCode } from "../../messages/errors.ts";
 import { isWithin } from "../../protocol/globs.ts";
 import { branchName, fetchedRef, isTeamRef, runRef, workRef } from "../../protocol/paths.ts";
 import { removeIfEmpty } from "../../system/files.ts";
-import { forgetAttempt, type LocalAttempt, localAttempts, localPath, localRuns, wasCutShort } from "../store/local.ts";
+import {
+  forgetAttempt,
+  isOpen,
+  type LocalAttempt,
+  localAttempts,
+  localPath,
+  localRuns,
+  wasCutShort,
+} from "../store/local.ts";
 import { isLanded, runBranches, selectRun } from "../store/selection.ts";
 import { loadRun, readRecord, type Snapshot } from "../store/snapshot.ts";
 import type { RunOption, Team } from "../team.ts";
@@ -108,7 +116,7 @@ async function reasonToKeep(
   tip?: string,
 ): Promise<"open" | "undelivered" | undefined> {
   const { repo } = team;
-  if (snapshot?.state.tasks.get(attempt.task)?.open?.handoff === attempt.handoff) return "open";
+  if (snapshot && isOpen(snapshot, attempt)) return "open";
   // No agent was ever told of this one, unless its claim is under way right now.
   if (attempt.phase === "claiming") {
     const isOver =

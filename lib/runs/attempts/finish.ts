@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import type { AttemptRecord, Result, Usage } from "../../generated/types.ts";
 import { readHead } from "../../git/refs.ts";
 import { findWorktree } from "../../git/worktrees.ts";
-import { ObjectWriter } from "../../git/writer.ts";
+import type { ObjectWriter } from "../../git/writer.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { requireAttempt } from "../../protocol/attempts.ts";
 import { requireActive } from "../../protocol/decision.ts";
@@ -14,9 +14,9 @@ import { recordOf } from "../../protocol/state.ts";
 import { replaceFile } from "../../system/files.ts";
 import { withLock } from "../../system/lock.ts";
 import { isRunning, thisProcess } from "../../system/processes.ts";
-import { type Proposal, recordEvent } from "../recording/events.ts";
+import { openEarly, type Proposal, recordEvent } from "../recording/events.ts";
 import { settle } from "../recording/settle.ts";
-import { type LocalAttempt, localAttempts, outputPath, readAttempt, saveAttempt } from "../store/local.ts";
+import { isOpen, type LocalAttempt, localAttempts, outputPath, readAttempt, saveAttempt } from "../store/local.ts";
 import { selectRun } from "../store/selection.ts";
 import { commitOfEvent, loadRun, readRecord, type Snapshot } from "../store/snapshot.ts";
 import { lockPath, type RunOption, type Team } from "../team.ts";
@@ -50,9 +50,10 @@ export interface Finished {
 
 /** Hands off an attempt. If that is refused, the error has all the reasons, and the agent can mend them and try again. */
 export async function finish(team: Team, options: FinishOptions = {}): Promise<Finished> {
+  const opening = openEarly(team);
   const snapshot = await loadRun(team, await selectRun(team, options));
   const attempt = await findAttempt(team, snapshot, options);
-  if (!attempt.dispatched || !isRunning(attempt.holder)) return finishAttempt(team, attempt, options);
+  if (!attempt.dispatched || !isRunning(attempt.holder)) return finishAttempt(team, attempt, options, opening);
   const { run, task, handoff } = attempt;
   requireAttempt(snapshot.state, task, sha256(attempt.token));
   const path = attemptFiles(team, snapshot, attempt).result;
@@ -95,17 +96,18 @@ export function finishAttempt(
   team: Team,
   attempt: LocalAttempt,
   options: Pick<FinishOptions, "result" | "from"> & { usage?: Usage; inspected?: Inspected },
+  opening = openEarly(team),
 ): Promise<Finished> {
   const { run, task, handoff } = attempt;
   return withLock(lockPath(team, handoff), async () => {
-    const [writer, before] = await Promise.all([ObjectWriter.open(team.repo), loadRun(team, run)]);
+    const [writer, before] = await Promise.all([opening, loadRun(team, run)]);
     Object.assign(attempt, readAttempt(team.repo, run, handoff));
-    const isOpen = recordOf(before.state, task).open?.handoff === handoff;
-    const { record, reworked } = isOpen
+    const wasOpen = isOpen(before, attempt);
+    const { record, reworked } = wasOpen
       ? await handOff(team, writer, before, attempt, options)
       : await recoverHandoff(team, writer, before, attempt);
     // Whatever failed in this attempt has been mended, and is of no use to the next.
-    if (isOpen) rmSync(outputPath(team.repo, run, attempt), { force: true });
+    if (wasOpen) rmSync(outputPath(team.repo, run, attempt), { force: true });
     const { run: compiled, state } = await settle(team, run);
     team.afterAnswer(() => saveAttempt(team.repo, attempt, { phase: "handed-off" }));
     const files = (record.files ?? []).map(({ path }) => path);

@@ -4,7 +4,7 @@ import { taskOf } from "../../protocol/graph.ts";
 import { recordOf } from "../../protocol/state.ts";
 import { recordEvent } from "../recording/events.ts";
 import { settle } from "../recording/settle.ts";
-import { type LocalAttempt, readAttempt } from "../store/local.ts";
+import { isOpen, type LocalAttempt, readAttempt } from "../store/local.ts";
 import { openRun } from "../store/selection.ts";
 import type { RunOption, Team } from "../team.ts";
 import { saveWork } from "../worktrees/work.ts";
@@ -54,10 +54,7 @@ export async function releaseAttempt(
   const { decision } = await recordEvent(
     team,
     run,
-    ({ state }) =>
-      recordOf(state, task).open?.handoff === handoff
-        ? { event: { type: "release", task, handoff, ...why } }
-        : undefined,
+    (now) => (isOpen(now, { task, handoff }) ? { event: { type: "release", task, handoff, ...why } } : undefined),
     writer,
   );
   return { released: decision !== undefined, saved };

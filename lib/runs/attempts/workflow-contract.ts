@@ -5,17 +5,13 @@ import { advisersOf, type Contract, contractOf, contractProblems } from "../../p
 import { documentRuleOf } from "../../protocol/document-rules.ts";
 import { roleOf, type Task } from "../../protocol/graph.ts";
 import { isProtocolPath } from "../../protocol/scope.ts";
-import { recordOf } from "../../protocol/state.ts";
 import { isAdvice } from "../../protocol/step-checks.ts";
-import { readRecord, type Snapshot } from "../store/snapshot.ts";
+import type { Snapshot } from "../store/snapshot.ts";
+import { standingRecord } from "../store/standing-record.ts";
 import type { HandoffCase } from "./workflow-problems.ts";
 
 export async function readContract(objects: ObjectReader, at: Omit<Snapshot, "tip">, task: Task): Promise<Contract> {
-  const advice = await Promise.all(
-    advisersOf(at.run, task).map(({ id }) =>
-      readRecord(objects, at, { task: id, attempt: recordOf(at.state, id).done?.attempt ?? 0 }),
-    ),
-  );
+  const advice = await Promise.all(advisersOf(at.run, task).map(({ id }) => standingRecord(objects, at, id)));
   return contractOf(
     at.run,
     at.state,

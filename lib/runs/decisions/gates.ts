@@ -3,11 +3,13 @@ import { TeamError } from "../../messages/errors.ts";
 import { requireWaitingGate } from "../../protocol/gates.ts";
 import { ancestorsOf, taskOf } from "../../protocol/graph.ts";
 import { digestOf } from "../../protocol/pins.ts";
+import { reworkTargets } from "../../protocol/rework.ts";
 import { recordOf } from "../../protocol/state.ts";
 import { recordEvent } from "../recording/events.ts";
 import { settle } from "../recording/settle.ts";
 import { openRun, selectRun } from "../store/selection.ts";
 import { readRecord, type Snapshot } from "../store/snapshot.ts";
+import { standingRecord } from "../store/standing-record.ts";
 import { type RunOption, requirePerson, type Team } from "../team.ts";
 import { type Status, statusOf } from "../views/status.ts";
 
@@ -37,6 +39,8 @@ export interface GateView {
   pins: Pin[];
   /** The upstream reviews that stand. */
   reviews: AttemptRecord[];
+  /** The tasks that a rejection can send back. */
+  targets: string[];
 }
 
 export async function gate(team: Team, options: RunOption & { task: string }): Promise<GateView> {
@@ -46,11 +50,7 @@ export async function gate(team: Team, options: RunOption & { task: string }): P
   const { pins } = requireWaitingGate(run, state, task);
   const upstream = ancestorsOf(run, task.id);
   const passed = run.order.filter(({ id, kind }) => kind === "review" && upstream.has(id));
-  const records = await Promise.all(
-    passed.map(({ id }) =>
-      readRecord(team.repo.objects, snapshot, { task: id, attempt: recordOf(state, id).done?.attempt ?? 0 }),
-    ),
-  );
+  const records = await Promise.all(passed.map(({ id }) => standingRecord(team.repo.objects, snapshot, id)));
   return {
     run: state.run,
     task: task.id,
@@ -58,6 +58,7 @@ export async function gate(team: Team, options: RunOption & { task: string }): P
     digest: digestOf(pins),
     pins,
     reviews: records.filter((record) => record !== undefined),
+    targets: reworkTargets(run, state, task.id),
   };
 }
 

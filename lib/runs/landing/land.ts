@@ -6,6 +6,7 @@ import { dirtyPaths } from "../../git/worktrees.ts";
 import { ObjectWriter } from "../../git/writer.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { formatMessage } from "../../protocol/commit-message.ts";
+import { requireComplete } from "../../protocol/decision.ts";
 import { branchName, isTeamRef, runRef } from "../../protocol/paths.ts";
 import { requireLastStep } from "../../protocol/step-checks.ts";
 import { oneLine } from "../../protocol/text.ts";
@@ -58,8 +59,7 @@ export async function settleVerified(team: Team, run: string): Promise<Snapshot>
 async function merge(team: Team, snapshot: Snapshot, { squash }: LandOptions): Promise<string> {
   const { repo } = team;
   const { run, state, tip } = snapshot;
-  if (state.status !== "complete")
-    throw new TeamError(state.status === "cancelled" ? "RUN_CANCELLED" : "RUN_UNFINISHED", { run: state.run });
+  requireComplete(state.run, state.status);
   const { commit: head = "", ref } = await readHead(repo);
   if (isTeamRef(ref) || (await isOnChain(team, snapshot)) || !(await isAncestor(repo, baseOf(snapshot), head))) {
     // Whoever started or synced a shared run may have been further on than this clone.

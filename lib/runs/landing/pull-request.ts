@@ -2,6 +2,7 @@ import { isAncestor } from "../../git/commits.ts";
 import { git } from "../../git/process.ts";
 import { pushRef } from "../../git/remotes.ts";
 import { hasCode, TeamError } from "../../messages/errors.ts";
+import { requireComplete } from "../../protocol/decision.ts";
 import { branchName, runRef } from "../../protocol/paths.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { replaceFile } from "../../system/files.ts";
@@ -45,8 +46,7 @@ export async function pushForReview(team: Team, options: PullRequestOptions = {}
   const run = await selectRun(team, options);
   const snapshot = await settleVerified(team, run);
   const { state, tip } = snapshot;
-  if (state.status !== "complete")
-    throw new TeamError(state.status === "cancelled" ? "RUN_CANCELLED" : "RUN_UNFINISHED", { run });
+  requireComplete(state.run, state.status);
   const description = await markdownReport(team, { run });
   const { remote } = await linkTo(team, run, options.remote);
   const target = await requireMergeable(team, snapshot, remote);

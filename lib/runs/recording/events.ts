@@ -10,7 +10,7 @@ import { commitMessage } from "../../protocol/commit-message.ts";
 import { decide } from "../../protocol/decide.ts";
 import type { Decision } from "../../protocol/decision.ts";
 import type { Run } from "../../protocol/graph.ts";
-import { runRef } from "../../protocol/paths.ts";
+import { runFilePath, runRef } from "../../protocol/paths.ts";
 import { recordedFiles } from "../../protocol/recorded-files.ts";
 import { withLock } from "../../system/lock.ts";
 import { randomHex } from "../../system/random.ts";
@@ -57,6 +57,13 @@ export function stamp<Event extends RunEvent>(writer: ObjectWriter, event: Unsta
   return { ...event, time: new Date().toISOString(), by: writer.author, nonce: randomHex(8) } as unknown as Event;
 }
 
+/** Lets git start up while the run is read. Whoever awaits the writer hears of its failure. */
+export function openEarly({ repo }: Team): Promise<ObjectWriter> {
+  const opening = ObjectWriter.open(repo);
+  opening.catch(() => {});
+  return opening;
+}
+
 /** Reads the tip, decides, writes objects and swaps the ref. The lock only saves retries; the swap is what is safe. */
 export async function recordEvent(
   team: Team,
@@ -97,6 +104,7 @@ async function prepareEvent(team: Team, id: string, propose: Propose, writer: Ob
   if (carriesFreeValues(event)) (await import("./well-formed.ts")).requireWellFormed(id, event);
   await requireMovable(team, id);
   if (event.type === "claim") agreeToServe(team, before);
+  await keepLoose(writer, before);
   const edits = await editsOf(team, before, decision, proposal);
   const write = (sign?: NewCommit["sign"]): Promise<Snapshot> =>
     writeEvent(writer, before, event, decision, { ...proposal, edits, sign });
@@ -112,6 +120,14 @@ async function prepareEvent(team: Team, id: string, propose: Propose, writer: Ob
 function carriesFreeValues(event: RunEvent): boolean {
   if (event.type === "pause") return event.question.reason === "person";
   return !["claim", "handoff", "gate", "sync", "complete"].includes(event.type);
+}
+
+/** Every command reads these two files, and once `git gc` has packed them that takes a process. */
+async function keepLoose(writer: ObjectWriter, { tree, state }: Snapshot): Promise<void> {
+  for (const file of ["run", "plan"] as const) {
+    const entry = await fileAt(writer.objects, tree, runFilePath(state.run, file));
+    if (entry) await writer.unpack(entry.oid);
+  }
 }
 
 async function requireMovable({ repo }: Team, id: string): Promise<void> {

@@ -9,12 +9,15 @@ import { recordOf } from "../../protocol/state.ts";
 import { oneLine, printable, quoted } from "../../protocol/text.ts";
 import { isUnderWorkflow } from "../attempts/workflow-problems.ts";
 import { baseOf, commitOfEvent, readRecord, type Snapshot } from "../store/snapshot.ts";
+import { standingRecord } from "../store/standing-record.ts";
 import type { Team } from "../team.ts";
 import { type SavedWork, savedWork, sortSavedWork } from "../worktrees/saved-work.ts";
 import { code, indented, list, type Part, section } from "./markdown.ts";
 import type { WorkflowSheet } from "./workflow-sheet.ts";
 
 const DIFF_LIMIT = 100_000;
+/** Opens the one line that a host replaces if it takes the result as its answer. */
+export const BY_HAND = "Write your result as JSON to";
 
 /** All that an agent is told. `before` is the run as it was when `decision` claimed the task. */
 export async function renderSheet(team: Team, before: Snapshot, { run, state }: Decision, task: Task): Promise<string> {
@@ -35,11 +38,7 @@ export async function renderSheet(team: Team, before: Snapshot, { run, state }: 
     result: resultPath(run.header, id),
     pins,
   };
-  const upstream = await Promise.all(
-    task.needs.map((need) =>
-      readRecord(objects, before, { task: need, attempt: recordOf(state, need).done?.attempt ?? 0 }),
-    ),
-  );
+  const upstream = await Promise.all(task.needs.map((need) => standingRecord(objects, before, need)));
   const previous = attempt > 1 ? await readRecord(objects, before, { task: task.id, attempt: attempt - 1 }) : undefined;
   const workflow = isUnderWorkflow(run, task)
     ? await (await import("./workflow-sheet.ts")).workflowSheet(objects, before, task)
@@ -152,8 +151,7 @@ function howToFinish(run: Run, task: Task, result: string, workflow?: WorkflowSh
     ...workflow?.example,
   };
   return [
-    // One line, which a host that takes the result as its answer replaces.
-    `Write your result as JSON to ${code(result)}, then run \`team finish\` in this worktree. Without \`team\`, commit the result file with the rest of your work: that \`git commit\` is the handoff, and fails with the reasons if it is refused. For example:`,
+    `${BY_HAND} ${code(result)}, then run \`team finish\` in this worktree. Without \`team\`, commit the result file with the rest of your work: that \`git commit\` is the handoff, and fails with the reasons if it is refused. For example:`,
     indented(JSON.stringify(example)),
     task.kind === "review" && "The verdict is `pass` or `rework`. A `rework` needs at least one issue.",
     tested.length > 0 &&

@@ -1,4 +1,4 @@
-import type { AttemptRecord, Result } from "../../generated/types.ts";
+import type { Result } from "../../generated/types.ts";
 import type { ObjectReader } from "../../git/objects.ts";
 import type { Contract } from "../../protocol/contract.ts";
 import { documentRuleOf, skeletonOf } from "../../protocol/document-rules.ts";
@@ -9,6 +9,7 @@ import { isAdvice } from "../../protocol/step-checks.ts";
 import { oneLine, quoted } from "../../protocol/text.ts";
 import { readContract } from "../attempts/workflow-contract.ts";
 import { readRecord, type Snapshot } from "../store/snapshot.ts";
+import { standingRecord } from "../store/standing-record.ts";
 import { code, indented, list, type Part, section } from "./markdown.ts";
 
 const MOST_SUBJECTS = 20;
@@ -161,9 +162,7 @@ async function escalationSection(objects: ObjectReader, before: Snapshot, { esca
 async function rulingsSection(objects: ObjectReader, before: Snapshot): Promise<Part> {
   const decided = before.run.added.filter(({ escalatedBy }) => escalatedBy);
   const rulings = decided.map(async ({ id, escalatedBy }) => {
-    const { done } = recordOf(before.state, id);
-    const record: AttemptRecord | undefined =
-      done && (await readRecord(objects, before, { task: id, attempt: done.attempt }));
+    const record = await standingRecord(objects, before, id);
     return record && `${oneLine(record.role ?? "")}, on what ${escalatedBy} raised:\n\n${quoted(record.summary)}`;
   });
   return section("Decisions on escalations", ...(await Promise.all(rulings)));

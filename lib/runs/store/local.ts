@@ -41,6 +41,13 @@ export interface LocalAttempt extends AttemptId {
   delivered?: { tree: string; head?: string };
 }
 
+export function isOpen(
+  { state }: { state: RunState },
+  { task, handoff }: Pick<LocalAttempt, "task" | "handoff">,
+): boolean {
+  return recordOf(state, task).open?.handoff === handoff;
+}
+
 export function localPath({ commonDir }: Repository, ...segments: string[]): string {
   return join(commonDir, "team", ...segments);
 }
