@@ -234,3 +234,12 @@ test("roles are listed before there is a project", async (t) => {
     ["scout"],
   );
 });
+
+test("a gate's form offers to send back only work that lies upstream of it", async (t) => {
+  const repo = started(t, [work("api"), work("docs"), gate("go", ["api"]), gate("ship", ["go", "docs"])]);
+  for (const name of ["api", "docs"]) repo.deliver(`TASK-${name}`, { [`${name}/a`]: "1" });
+  const { refused, answers, shown } = await connect(t, repo);
+  answers("decline");
+  await refused("NOT_DECIDED", "ask", { about: "gate", task: "TASK-go" });
+  assert.deepEqual(shown[0].requestedSchema.properties.to.enum, ["TASK-api"]);
+});

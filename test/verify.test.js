@@ -204,3 +204,30 @@ test("a SHA-256 repository verifies, and export names the way to keep its run", 
   assert.deepEqual(modes(repo), ["history"]);
   repo.paste(repo.refused("EVIDENCE_SHA256", "export"));
 });
+
+test("records alone show a write to configuration, or to a review's document, under a wide scope", (t) => {
+  const check = review("check", ["api"], { outputs: ["docs/check.md"] });
+  const repo = started(t, [
+    work("api", { write: ["api", "AGENTS.md"] }),
+    check,
+    work("docs", { needs: ["TASK-check"] }),
+  ]);
+  repo.deliver("TASK-api", { "api/a": "1", "AGENTS.md": "Be brief\n" });
+  repo.deliver("TASK-check", { "docs/check.md": "Fine\n" }, "--verdict", "pass");
+  repo.deliver("TASK-docs", { "docs/use.md": "Use it\n" });
+  const forger = new Forger(repo);
+  const { commit: squash } = repo.team("land", "--squash");
+  repo.git("branch", "-D", repo.branch);
+  assert.deepEqual(modes(repo), ["rewritten"]);
+  for (const [rule, id, change] of [
+    ["CONFIGURATION_PATH", "TASK-api", { write: ["**"] }],
+    ["REVIEW_DOCUMENT", "TASK-check", { outputs: ["docs/check.md", "docs/use.md"] }],
+  ]) {
+    const edit = (plan) => ({
+      ...plan,
+      tasks: plan.tasks.map((task) => (task.id === id ? { ...task, ...change } : task)),
+    });
+    const forged = forger.copy(squash, { records: { "plan.json": edit } });
+    assert.deepEqual(brokenRule(repo, forged), [rule, forged]);
+  }
+});

@@ -7,6 +7,7 @@ import { block, lines, paragraphs } from "../messages/text-layout.ts";
 import { branchName } from "../protocol/paths.ts";
 import { sha256 } from "../protocol/pins.ts";
 import { answerCommand } from "../protocol/questions.ts";
+import { reworkTargets } from "../protocol/rework.ts";
 import { oneLine } from "../protocol/text.ts";
 import { allow, cancel, resume } from "../runs/decisions/control.ts";
 import { parseFacts } from "../runs/decisions/facts.ts";
@@ -15,6 +16,7 @@ import { land } from "../runs/landing/land.ts";
 import { sync } from "../runs/landing/sync.ts";
 import { planSource } from "../runs/planning/plan-input.ts";
 import { replan } from "../runs/planning/replan.ts";
+import { loadRun } from "../runs/store/snapshot.ts";
 import { type RunOption, requirePerson, type Team } from "../runs/team.ts";
 import { diff, sinceNote } from "../runs/views/diff.ts";
 import { approveCommand, type Status, status } from "../runs/views/status.ts";
@@ -39,9 +41,8 @@ function pathList(heading: string, paths: string[]): string {
   );
 }
 
-/** The field for the task to send back, among those that have delivered. */
-function targetField({ tasks }: Status): z.ZodOptional<z.ZodType<string>> | undefined {
-  const ids = tasks.filter(({ kind, state }) => kind === "work" && state === "done").map(({ id }) => id);
+/** The field for the task to send back. */
+function targetField(ids: string[]): z.ZodOptional<z.ZodType<string>> | undefined {
   return ids.length > 0
     ? z
         .enum(ids)
@@ -75,7 +76,7 @@ const askGate: Asker = async (team, now, subject) => {
   const { run } = now;
   const task = subject.task ?? now.tasks.find(({ pins }) => pins)?.id;
   if (!task) throw new TeamError("NO_GATE_WAITING", { run });
-  const { goal, digest, pins, reviews } = await gate(team, { run, task });
+  const { goal, digest, pins, reviews, targets } = await gate(team, { run, task });
   const shown = await diff(team, { run, task });
   const patch = sinceNote(shown) + shown.patch;
   if (shown.pins !== digest) throw new TeamError("PINS_CHANGED", { task, run });
@@ -97,7 +98,7 @@ const askGate: Asker = async (team, now, subject) => {
         .string()
         .meta({ title: say("form.words") })
         .optional(),
-      to: targetField(now),
+      to: targetField(targets),
     }),
     act({ decision, words = "", to }, ref) {
       const answer = { run, task, ref, pins: digest };
@@ -114,6 +115,7 @@ const askGate: Asker = async (team, now, subject) => {
 const askQuestion: Asker = async (team, now) => {
   const { run, question } = now;
   if (!question) throw new TeamError("NOT_PAUSED", { run });
+  const snapshot = await loadRun(team, run);
   const { reason, fact = "", summary } = question;
   const words = z.string().meta({ title: say("form.answer") });
   const rounds = z
@@ -129,7 +131,7 @@ const askQuestion: Asker = async (team, now) => {
       answer: words.optional(),
       value: reason === "missing-fact" ? z.string().meta({ title: fact }).optional() : undefined,
       rounds: reason === "rework-limit" ? rounds.optional() : undefined,
-      to: targetField(now),
+      to: targetField(reworkTargets(snapshot.run, snapshot.state)),
     }),
     act({ decision, value, ...answer }) {
       if (decision !== "resume") return undefined;

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { TeamError } from "../messages/errors.ts";
-import { ancestorsOf, taskOf } from "../protocol/graph.ts";
+import { taskOf } from "../protocol/graph.ts";
 import { resume } from "../runs/decisions/control.ts";
 import { parseFacts } from "../runs/decisions/facts.ts";
 import { approve, gate, reject } from "../runs/decisions/gates.ts";
@@ -40,11 +40,10 @@ export const READS = {
   since: route(ofAttempt, changeSinceLastAttempt),
   diff: route(ofAttempt, async (team, options) => (await diff(team, options)).patch),
   gate: route(ofTask, async (team, options) => {
-    const { reviews, pins: pinned } = await gate(team, options);
+    const { reviews, pins: pinned, targets } = await gate(team, options);
     // The digest comes from the same reading as the patch, so an answer covers exactly what is shown.
     const { patch, since, files, pins = "" } = await diff(team, options);
-    const { run, state } = await loadRun(team, options.run);
-    const upstream = ancestorsOf(run, options.task);
+    const { run } = await loadRun(team, options.run);
     const changed = new Set(files);
     const { reworkTo } = taskOf(run, options.task);
     return {
@@ -60,10 +59,8 @@ export const READS = {
         issues,
       })),
       // A task that was skipped has no work to send back.
-      reworkTo: state.tasks.get(reworkTo ?? "")?.done ? reworkTo : undefined,
-      targets: run.order
-        .filter(({ id, kind }) => kind === "work" && upstream.has(id) && state.tasks.get(id)?.done)
-        .map(({ id }) => id),
+      reworkTo: targets.find((id) => id === reworkTo),
+      targets,
     };
   }),
 };

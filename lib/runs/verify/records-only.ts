@@ -10,15 +10,15 @@ import type { ObjectReader } from "../../git/objects.ts";
 import { filesUnder } from "../../git/trees.ts";
 import { type Problem, problem } from "../../messages/errors.ts";
 import { checkProblems } from "../../protocol/attempts.ts";
-import { matchesAny } from "../../protocol/globs.ts";
 import { compileRun, type Task } from "../../protocol/graph.ts";
 import { resultPath, runFilePath, runFolder } from "../../protocol/paths.ts";
 import { brokenPins, pinsFor } from "../../protocol/pins.ts";
 import { planProblems } from "../../protocol/plan-checks.ts";
 import { progressOf } from "../../protocol/progress.ts";
-import { isProtocolPath } from "../../protocol/scope.ts";
+import { isProtocolPath, patternProblem, reviewDocuments } from "../../protocol/scope.ts";
 import { indexState, type RunState } from "../../protocol/state.ts";
 import { requireLastStep } from "../../protocol/step-checks.ts";
+import { folded } from "../../protocol/text.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { storedAt } from "./history.ts";
 import { projectProblems } from "./project-identity.ts";
@@ -69,12 +69,17 @@ export async function judgeRecords(objects: ObjectReader, { run: id, commit }: S
 function scopeOfRecords({ run, state }: Snapshot, records: AttemptRecord[]): Problem[] {
   const allowed = records.filter((record) => record.allowed);
   return [...state.files.values()].flatMap(({ path, versions }) =>
-    versions.flatMap(({ task: id }) => {
+    versions.flatMap(({ task: id, at }) => {
       if (id === undefined) return [];
       const task = run.tasks.get(id);
+      if (!task || isProtocolPath(path)) return problem("OUT_OF_SCOPE", { path, task: id });
+      if (task.outputs.includes(path)) return [];
+      // A replan may have added the review after the file was written, but not after the review passed.
+      const reviewer = reviewDocuments(run).get(folded(path));
+      if (reviewer && at > (state.tasks.get(reviewer)?.done?.at ?? at))
+        return problem("REVIEW_DOCUMENT", { path, task: reviewer });
       const more = allowed.flatMap((record) => (record.task === id ? (record.allowed ?? []) : []));
-      const isInScope = task && (task.outputs.includes(path) || matchesAny(task.write, path) || matchesAny(more, path));
-      return isInScope && !isProtocolPath(path) ? [] : [problem("OUT_OF_SCOPE", { path, task: id })];
+      return patternProblem(run, task, path, more) ?? [];
     }),
   );
 }
