@@ -11,6 +11,7 @@ import {
   isRunId,
   type RunFile,
   requireKnownFormat,
+  requireKnownRules,
   resultPath,
   runFilePath,
   runFolder,
@@ -53,7 +54,8 @@ export async function readSnapshot(objects: ObjectReader, id: string, tip: strin
       known?.sources === sources
         ? known.snapshot.run
         : compileRun(await read<RunHeader>("run"), await read<Plan>("plan"), stored.added);
-    requireKnownFormat(run.header.format, run.header.rules);
+    requireKnownFormat(run.header.format);
+    requireKnownRules(run.header.rules);
     const snapshot = { tip, tree, run, state: indexState(stored) };
     latest.set(objects, { snapshot, sources });
     return snapshot;

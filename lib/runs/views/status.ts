@@ -13,7 +13,7 @@ import {
   type TaskState,
 } from "../../protocol/readiness.ts";
 import { addUsage } from "../../protocol/state.ts";
-import { logPath, readAttempt } from "../store/local.ts";
+import { logPath, readAttempt, withOutput } from "../store/local.ts";
 import { isLanded, openRun } from "../store/selection.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import type { RunOption, Team } from "../team.ts";
@@ -91,7 +91,8 @@ export async function statusOf(team: Team, snapshot: Snapshot): Promise<Status> 
     };
   });
   const phase = phaseOf(run, state);
-  const question = phase === "paused" ? (state.question ?? dueQuestion(run, state)) : undefined;
+  const question =
+    phase === "paused" ? withOutput(team.repo, state, state.question ?? dueQuestion(run, state)) : undefined;
   const found: Status = {
     run: state.run,
     goal: run.plan.goal,
