@@ -123,3 +123,11 @@ test("--output refuses an unknown ending, and replaces a file only with --force"
   repo.team("report", "-o", "README.md", "--force");
   assert.match(repo.read("README.md"), /TASK-a/);
 });
+
+test("clean says how to discard the work that it keeps", (t) => {
+  const repo = started(t, [work("a")]);
+  const worktree = repo.claim("TASK-a").write({ "a/x": "1" });
+  repo.team("release", "TASK-a");
+  repo.sh(/for good:\n(.*)/.exec(printed(repo, "clean"))[1]);
+  assert.deepEqual([worktree.has("."), repo.team("clean").kept], [false, []]);
+});

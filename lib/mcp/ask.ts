@@ -4,6 +4,7 @@ import { say, shellWord } from "../messages/catalogue.ts";
 import { TeamError } from "../messages/errors.ts";
 import { firstRows } from "../messages/lists.ts";
 import { block, lines, paragraphs } from "../messages/text-layout.ts";
+import { requireComplete } from "../protocol/decision.ts";
 import { branchName } from "../protocol/paths.ts";
 import { sha256 } from "../protocol/pins.ts";
 import { answerCommand } from "../protocol/questions.ts";
@@ -154,7 +155,7 @@ const askAllow: Asker = async (team, { run, tasks }, { task, paths = [] }) => {
 };
 
 const askLand: Asker = async (team, { run, goal, state }) => {
-  if (state !== "complete") throw new TeamError(state === "cancelled" ? "RUN_CANCELLED" : "RUN_UNFINISHED", { run });
+  requireComplete(run, state);
   const [{ files }, { ref = "HEAD" }] = await Promise.all([diff(team, { run }), readHead(team.repo)]);
   return confirmation(
     paragraphs(

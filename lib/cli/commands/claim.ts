@@ -11,11 +11,11 @@ export const command = defineCommand({
   examples: ["team claim TASK-api", "team claim TASK-review --no-worktree --json"],
   async run({ args: [task = ""], flags, team }) {
     const claimed = await claim(await team(), { run: flags.run, task, worktree: !flags["no-worktree"] });
-    const { run, attempt, worktree, sheet, result, token } = claimed;
+    const { run, attempt, worktree, sheet, result, output, token } = claimed;
     const finish = worktree
       ? `cd ${shellWord(worktree)} && team finish`
       : `team finish ${shellWord(task)} --token ${token} --run ${run}`;
-    const rows = Object.entries({ worktree, sheet, result, token }).flatMap(([key, value]) =>
+    const rows = Object.entries({ worktree, sheet, result, output, token }).flatMap(([key, value]) =>
       value ? [[key, value]] : [],
     );
     return {

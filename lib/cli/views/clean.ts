@@ -1,5 +1,5 @@
-import { say } from "../../messages/catalogue.ts";
-import { block, table } from "../../messages/text-layout.ts";
+import { say, shellWord } from "../../messages/catalogue.ts";
+import { block, lines, table } from "../../messages/text-layout.ts";
 import type { Cleaned } from "../../runs/attempts/clean.ts";
 
 export function keptList(kept: Cleaned["kept"]): string {
@@ -9,5 +9,12 @@ export function keptList(kept: Cleaned["kept"]): string {
     branch,
     worktree,
   ]);
-  return block(say("clean.kept"), table(rows));
+  const drops = kept
+    .filter(({ why }) => why === "undelivered")
+    .map(({ worktree, branch }) =>
+      [worktree && `git worktree remove --force ${shellWord(worktree)}`, branch && `git branch -D ${shellWord(branch)}`]
+        .filter(Boolean)
+        .join(" && "),
+    );
+  return lines(block(say("clean.kept"), table(rows)), block(say("clean.drop"), lines(...drops)));
 }

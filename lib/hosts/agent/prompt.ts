@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Task } from "../../protocol/graph.ts";
 import type { Claim } from "../../runs/attempts/claim.ts";
 import { indented } from "../../runs/sheets/markdown.ts";
+import { BY_HAND } from "../../runs/sheets/sheet.ts";
 import type { Team } from "../../runs/team.ts";
 import { diff } from "../../runs/views/diff.ts";
 import { type Access, FILE_COMMANDS } from "../adapters/access.ts";
@@ -9,7 +10,7 @@ import { type Access, FILE_COMMANDS } from "../adapters/access.ts";
 const DIFF_LIMIT = 200_000;
 
 /** The sheet's instruction to those who work by hand. */
-const FINISH_BY_HAND = /^Write your result as JSON to .*`team finish`.*$/gm;
+const FINISH_BY_HAND = new RegExp(`^${BY_HAND} .*\`team finish\`.*$`, "gm");
 
 export interface Briefing {
   task: Task;

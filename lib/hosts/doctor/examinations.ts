@@ -13,10 +13,10 @@ import { automaticStep } from "../../protocol/readiness.ts";
 import { cleanAttempts, spentAttempts } from "../../runs/attempts/clean.ts";
 import { hookStatus, installHooks } from "../../runs/hooks/install.ts";
 import { settle } from "../../runs/recording/settle.ts";
-import { localAttempts, localPath, localRuns } from "../../runs/store/local.ts";
+import { isOpen, localAttempts, localPath, localRuns } from "../../runs/store/local.ts";
 import { unlandedRuns } from "../../runs/store/selection.ts";
 import { serves } from "../../runs/store/serving.ts";
-import { lockPath, type Team } from "../../runs/team.ts";
+import { dispatchLock, lockPath, type Team } from "../../runs/team.ts";
 import { SCRATCH_SUFFIX } from "../../runs/worktrees/checks.ts";
 import { ifPresent, namesIn, removeIfEmpty, replaceFile } from "../../system/files.ts";
 import { holdersOf, withLock } from "../../system/lock.ts";
@@ -114,15 +114,15 @@ async function hosts(team: Team): Promise<Finding[]> {
 async function runs(team: Team): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const snapshot of await unlandedRuns(team)) {
-    const { run: id, tasks } = snapshot.state;
+    const { run: id } = snapshot.state;
     const folder = await checkoutOf(team.repo, runRef(id));
     if (folder) findings.push({ error: new TeamError("RUN_CHECKED_OUT", { run: id, folder }) });
-    const lock = lockPath(team, `${id}-dispatch`);
+    const lock = lockPath(team, dispatchLock(id));
     if (holdersOf(lock).some(isRunning)) continue;
     // A refused attempt is left open on purpose, for a person to look at.
     const orphans = localAttempts(team.repo, id).filter(
       ({ dispatched, agent, phase, task, handoff }) =>
-        dispatched && (agent || (phase !== "submitted" && tasks.get(task)?.open?.handoff === handoff)),
+        dispatched && (agent || (phase !== "submitted" && isOpen(snapshot, { task, handoff }))),
     );
     if (orphans.length > 0) {
       const repair = (): Promise<void> => withLock(lock, () => recoverAttempts(team, id, () => {}, orphans), 0);
@@ -145,7 +145,7 @@ async function worktrees(team: Team): Promise<Finding[]> {
   for (const run of localRuns(repo)) {
     const attempts = localAttempts(repo, run).filter(({ worktree }) => worktree);
     for (const { worktree } of attempts) known.add(worktree);
-    if (isHeld(team, `${run}-dispatch`)) continue;
+    if (isHeld(team, dispatchLock(run))) continue;
     const { spent, kept } = await spentAttempts(team, run, attempts);
     if (spent.length > 0) {
       findings.push({

@@ -7,8 +7,7 @@ import { isWithin } from "../../protocol/globs.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { resultPath } from "../../protocol/paths.ts";
 import { isConfiguration, pathProblem } from "../../protocol/scope.ts";
-import { recordOf } from "../../protocol/state.ts";
-import { ATTEMPT_MARKER } from "../../runs/store/local.ts";
+import { ATTEMPT_MARKER, isOpen } from "../../runs/store/local.ts";
 import { loadRun } from "../../runs/store/snapshot.ts";
 import { openTeam } from "../../runs/team.ts";
 import { readIfPresent } from "../../system/files.ts";
@@ -67,7 +66,7 @@ async function judge(worktree: string, places: string[]): Promise<Problem[]> {
   const { attempt, repo } = team;
   if (!attempt) return [];
   const { run, state } = await loadRun(team, attempt.run);
-  if (recordOf(state, attempt.task).open?.handoff !== attempt.handoff) return [];
+  if (!isOpen({ state }, attempt)) return [];
   const task = taskOf(run, attempt.task);
 
   const problemAt = async (place: string): Promise<Problem | undefined> => {

@@ -43,6 +43,7 @@ export const errors = {
 } as const;
 
 export const phrases = {
+  "clean.drop": "To discard undelivered work for good:",
   "doctor.problem": "problem: {summary}",
   "doctor.note": "note: {summary}",
   "doctor.fixed": "fixed: {summary}",

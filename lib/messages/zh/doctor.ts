@@ -28,6 +28,7 @@ export const errors: Translation<typeof english.errors> = {
 };
 
 export const phrases: Translation<typeof english.phrases> = {
+  "clean.drop": "若要永久丢弃未交付的工作：",
   "doctor.problem": "问题：{summary}",
   "doctor.note": "说明：{summary}",
   "doctor.fixed": "已修复：{summary}",

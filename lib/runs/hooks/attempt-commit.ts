@@ -8,18 +8,14 @@ import { taskOf } from "../../protocol/graph.ts";
 import { resultPath } from "../../protocol/paths.ts";
 import { ABSENT } from "../../protocol/pins.ts";
 import { scopeProblems } from "../../protocol/scope.ts";
-import { recordOf } from "../../protocol/state.ts";
 import type { LocalAttempt } from "../store/local.ts";
+import { isOpen } from "../store/local.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import type { Team } from "../team.ts";
 import { nobodysWork } from "../worktrees/work.ts";
 import { attemptTrailers } from "./notes.ts";
 import { type Staged, stagedFileProblems } from "./staged.ts";
 import { draftTrailers, trailersRefused } from "./trailers.ts";
-
-export function isOpen({ state }: Snapshot, { task, handoff }: LocalAttempt): boolean {
-  return recordOf(state, task).open?.handoff === handoff;
-}
 
 /** Judges a commit of work in progress as `finish` will: by its net change since the claim. */
 export async function judgeWorkCommit(

@@ -20,11 +20,12 @@ import { evidenceFor, type Inspected, inspect } from "../attempts/inspection.ts"
 import { readSubmission } from "../attempts/submission.ts";
 import { workflowProblems } from "../attempts/workflow-problems.ts";
 import type { LocalAttempt } from "../store/local.ts";
+import { isOpen } from "../store/local.ts";
 import { openRun } from "../store/selection.ts";
 import { lockPath, type Team } from "../team.ts";
 import { projectPreCommit } from "../worktrees/project-hooks.ts";
 import { nobodysWork, readWork, type Work } from "../worktrees/work.ts";
-import { contentProblems, isOpen } from "./attempt-commit.ts";
+import { contentProblems } from "./attempt-commit.ts";
 import { NOTES } from "./notes.ts";
 import type { Staged } from "./staged.ts";
 
