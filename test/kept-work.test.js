@@ -69,6 +69,13 @@ test("what is handed off is what the checks passed on", (t) => {
   assert.deepEqual(tree.refused("HANDOFF_REFUSED", "finish").codes, ["CHECK_REWRITES"]);
 });
 
+test("what checks rewrite in a copy of the work is handed off too", (t) => {
+  const repo = started(t, [work("a", { isolate: true, checks: ["sed -i s/bad/good/ a/f"] })]);
+  repo.deliver("TASK-a", { "a/f": "bad\n" });
+  assert.equal(atTip(repo, "a/f"), "good");
+  assert.deepEqual(repo.team("land").kept, []);
+});
+
 test("shared text keeps the lines that two added blocks have in common", (t) => {
   const route = (name) => `- path: /${name}\n  auth: required\n`;
   const tasks = [work("a", { write: ["routes"] }), work("b", { write: ["routes"] })];

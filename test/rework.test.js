@@ -154,7 +154,7 @@ test("two green tasks that are red together never reach the final gate", (t) => 
   assert.deepEqual([reasonOf(repo), repo.states().ship], ["checks-failed", "pending"]);
   repo.team("resume", "--to", "TASK-b");
   const fixer = repo.claim("TASK-b");
-  assert.match(sheetOf(fixer), /^ {2}clash$/m);
+  assert.match(fixer.sh(`cat ${fixer.claim.output}`), /^clash$/m);
   assert.equal(fixer.write({ "b/x": null }).team("finish").state, "waiting");
 });
 

@@ -3,14 +3,14 @@ import { describeChanges, pinsAt } from "../../git/changes.ts";
 import { resolveCommit, treeOf } from "../../git/commits.ts";
 import { git } from "../../git/process.ts";
 import { type Difference, diffTrees, editTree, fileAt, sameEntry } from "../../git/trees.ts";
-import { isSparse, requireWorktree, type Worktree } from "../../git/worktrees.ts";
+import { isSparse, requireWorktree, stageAll, type Worktree } from "../../git/worktrees.ts";
 import type { ObjectWriter } from "../../git/writer.ts";
 import { type Problem, problem, TeamError } from "../../messages/errors.ts";
 import { loadProject } from "../../project/config.ts";
 import { checkProblems, handoffProblems } from "../../protocol/attempts.ts";
 import { type Task, taskOf } from "../../protocol/graph.ts";
 import { resultPath } from "../../protocol/paths.ts";
-import { pathProblem } from "../../protocol/scope.ts";
+import { pathProblem, sharedPaths } from "../../protocol/scope.ts";
 import { type LocalAttempt, logPath } from "../store/local.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import type { Team } from "../team.ts";
@@ -72,13 +72,21 @@ export async function inspect(
   // A review that asks for rework need not have green checks; they may be why it asks.
   const commands =
     result.verdict === "rework" || problems.some(({ code }) => code === "PIN_CHANGED") ? [] : task.checks;
-  const checking = { task, work, commands, worktree: work === own ? worktree : undefined };
+  const checking = {
+    task,
+    work,
+    commands,
+    worktree: work === own && worktree && !isSparse(worktree) ? worktree : undefined,
+  };
   const { outcomes, failures, rewritten = [] } = await checkWork(team, writer, snapshot, attempt, checking);
   problems.push(...checkProblems(commands, outcomes));
   if (problems.length === 0 && rewritten.length > 0) {
     // They passed on other bytes than were read, so those are read and checked in turn.
-    if (!isRewritten) return inspect(team, writer, snapshot, attempt, submission, { isRewritten: true });
-    problems.push(problem("CHECK_REWRITES", { paths: rewritten }));
+    const again = (work?: Work): Promise<Inspected> =>
+      inspect(team, writer, snapshot, attempt, submission, { from, hooked: work, isRewritten: true });
+    if (isRewritten) problems.push(problem("CHECK_REWRITES", { paths: rewritten.map(({ path }) => path) }));
+    else if (checking.worktree) return again();
+    else return { ...(await again(await withRewrites(writer, own, rewritten))), own };
   }
   if (problems.length === 0) return { own, differences: work.differences, checks: outcomes };
   const detail = [hookOutput, work.failure, failures].filter(Boolean).join("\n");
@@ -123,6 +131,14 @@ async function workFrom(
   return { tree: await editTree(writer, claimed, editsFrom(differences)), differences };
 }
 
+/** Work with the changes that checks made to a copy of it. */
+async function withRewrites(writer: ObjectWriter, work: Work, rewritten: Difference[]): Promise<Work> {
+  const differences = new Map(work.differences.map((difference) => [difference.path, difference]));
+  for (const each of rewritten)
+    differences.set(each.path, { ...(differences.get(each.path) ?? each), after: each.after });
+  return { tree: await editTree(writer, work.tree, editsFrom(rewritten)), differences: [...differences.values()] };
+}
+
 interface Checking {
   task: Task;
   work: Work;
@@ -136,20 +152,34 @@ async function checkWork(
   { run, state }: Snapshot,
   attempt: LocalAttempt,
   { task, work, worktree, commands }: Checking,
-): Promise<CheckRun & { rewritten?: string[] }> {
+): Promise<CheckRun & { rewritten?: Difference[] }> {
   if (commands.length === 0) return { outcomes: [], failures: "" };
-  if (!worktree || isSparse(worktree)) {
+  const isInScope = (path: string): boolean => !pathProblem(run, state, task, path);
+  const isRewrite = ({ path, before }: Difference): boolean => before !== undefined && isInScope(path);
+  let rewritten: Difference[] = [];
+  if (!worktree) {
     const commit = await writer.commit({
       tree: work.tree,
       parents: [attempt.commit as string],
       message: "chore(team): check\n",
       sign: false,
     });
-    return checkCommit(team, state.run, commit, commands, attempt);
+    const checked = await checkCommit(team, state.run, commit, commands, attempt, async (...args) => {
+      const scratch = args[2];
+      const before = await stageAll(scratch);
+      const outcome = await runChecks(...args);
+      const touched = await diffTrees(writer.objects, before.tree, (await stageAll(scratch)).tree);
+      // A shared file is merged or rebuilt anew each time, so a rewrite of it would not hold.
+      const isOwn = (path: string): boolean => !sharedPaths(run.header).includes(path);
+      for (const difference of touched.filter((each) => isRewrite(each) && isOwn(each.path))) {
+        const held = await fileAt(writer.objects, work.tree, difference.path);
+        if (sameEntry(held, difference.before)) rewritten.push(difference);
+      }
+      return outcome;
+    });
+    return { ...checked, rewritten };
   }
   const log = logPath(team.repo, state.run, attempt);
-  const isInScope = (path: string): boolean => !pathProblem(run, state, task, path);
-  let rewritten: string[] = [];
   const checked = await runChecks(team, await loadProject(team.checkout), worktree, commands, log).finally(async () => {
     const touched = await diffTrees(writer.objects, work.tree, (await readWork(writer, attempt, worktree)).tree);
     // A file that the agent changed stays its work, whatever a check then does to it.
@@ -160,7 +190,7 @@ async function checkWork(
       "check",
       touched.filter(({ path }) => !own.has(path) && !isInScope(path)),
     );
-    rewritten = touched.filter(({ path, before }) => before && isInScope(path)).map(({ path }) => path);
+    rewritten = touched.filter(isRewrite);
   });
   return { ...checked, rewritten };
 }

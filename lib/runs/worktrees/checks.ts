@@ -44,7 +44,7 @@ export async function runSetup(team: Team, project: Project, place: Place, log: 
 export async function runChecks(
   team: Team,
   project: Project,
-  place: Place,
+  place: Worktree,
   commands: readonly string[],
   log: string,
 ): Promise<CheckRun> {
@@ -92,11 +92,12 @@ export function checkCommit(
   commit: string,
   commands: readonly string[],
   id: AttemptId,
+  check: typeof runChecks = runChecks,
 ): Promise<CheckRun> {
   return inScratchWorktree(team, run, commit, id, async ({ project, worktree, log }) => {
     const command = project.config.worktrees?.setup;
     const setup = await runChecks(team, project, worktree, command ? [command] : [], log);
-    if (!setup.failures) return runChecks(team, project, worktree, commands, log);
+    if (!setup.failures) return check(team, project, worktree, commands, log);
     // The work itself may have broken set-up, as with a bad lock file. No check can pass then.
     return {
       ...setup,
