@@ -45,6 +45,7 @@ export { type Log, type LogEntry, log } from "./runs/views/log.ts";
 export { mermaidOf } from "./runs/views/mermaid.ts";
 export { outcome, type RunOutcome } from "./runs/views/outcome.ts";
 export { markdownReport, type Report, report } from "./runs/views/report.ts";
+export type { IdleAttempt } from "./runs/views/standstill.ts";
 export { type Next, next, type Status, status, type TaskStatus } from "./runs/views/status.ts";
 export { graph, type TaskGraph } from "./runs/views/task-graph.ts";
 export { type Why, type WhyOptions, why } from "./runs/views/why.ts";
