@@ -67,6 +67,14 @@ const LAYOUTS = {
   },
 };
 
+test("a run lands in a repository that keeps its refs in a reftable", (t) => {
+  const initArguments = ["--ref-format=reftable"];
+  if (sandbox(t).exec("git", ["init", ...initArguments]).status !== 0) return t.skip("needs git 2.45");
+  const repo = project(t, { initArguments });
+  landsARun(repo);
+  assert.equal(repo.read("a/file"), "new\n");
+});
+
 for (const [name, make] of Object.entries(LAYOUTS)) {
   test(`a run lands in a repository with ${name}`, (t) => {
     const repo = make(t);
