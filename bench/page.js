@@ -1,7 +1,7 @@
 // How long the dashboard takes to load a run, and to show an event. Needs chromium on PATH.
 // Usage: node bench/page.js [TASKS...]
 import { setTimeout as sleep } from "node:timers/promises";
-import { claim, dispatch, openTeam, release } from "../dist/library/index.js";
+import { claim, dispatch, openTeam, release } from "team-orchestrator";
 import { dashboard, largePlan, launchBrowser, openPage } from "../test/support/dashboard.js";
 import { started } from "../test/support/sandbox.js";
 

@@ -4,7 +4,7 @@ import * as library from "team-orchestrator";
 import { connect } from "../test/support/mcp.js";
 import { gate, work } from "../test/support/sandbox.js";
 import { codebase, halfDone, layers, peerProject, settleGit, tenFiles } from "./fixtures.js";
-import { median, medians, meterMemory, program, timed } from "./timing.js";
+import { median, medians, meterMemory, program, ROUNDS, timed } from "./timing.js";
 
 const FILES = 3000;
 const ms = (value) => `${value.toFixed(value < 20 ? 1 : 0)} ms`;
@@ -50,16 +50,18 @@ async function commandLine(count) {
     },
   });
   const checkouts = await medians(repo, { add: addWorktree(repo), claim: afterRelease(team("claim", last)) });
-  const handoffs = await medians(repo, {
-    finish: {
-      async prepare(round) {
-        const agent = repo.claim(`TASK-t${ready + round}`);
-        // Real work takes more than a second, and git tells time stamps apart by the second.
-        await sleep(1100);
-        return program(agent.write(tenFiles(ready + round)), "team", ["finish"]);
-      },
+  const finish = (offset, hasLooked) => ({
+    async prepare(round) {
+      const index = ready + offset + round;
+      const agent = repo.claim(`TASK-t${index}`);
+      // Real work takes more than a second, and git tells time stamps apart by the second.
+      await sleep(1100);
+      if (hasLooked) agent.git("status");
+      return program(agent.write(tenFiles(index)), "team", ["finish"]);
     },
   });
+  const rounds = Math.min(ROUNDS, 11);
+  const handoffs = await medians(repo, { first: finish(0, false), later: finish(rounds + 1, true) }, rounds);
   const size = `${count} tasks`;
   return [
     starts(`\`next\`, ${size}`, light.next, light.node, 2),
@@ -74,7 +76,8 @@ async function commandLine(count) {
       "Node starts over `git worktree add`",
       3,
     ),
-    starts(`\`finish\`, 10 files, ${size}`, handoffs.finish, handoffs.node, 5),
+    starts(`\`finish\`, 10 files, ${size}`, handoffs.first, handoffs.node, 5),
+    starts(`\`finish\` after any \`git status\`, ${size}`, handoffs.later, handoffs.node, 5),
     ...(await inProcess(repo, last, size)),
   ];
 }

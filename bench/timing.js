@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 
-export const ROUNDS = Number(process.env.ROUNDS ?? 15);
+export const ROUNDS = Number(process.env.ROUNDS ?? 11);
 
 export async function timed(work) {
   const start = performance.now();

@@ -72,8 +72,14 @@ const twinCache = new WeakMap<Tree, Set<string>>();
 function twinsIn(folder: Tree): Set<string> {
   let twins = twinCache.get(folder);
   if (!twins) {
-    const names = [...folder.keys()].map((key) => folded(nameOf(key))).sort();
-    twins = new Set(names.filter((name, index) => name === names[index + 1]));
+    // Of two twins, at least one is not in its folded form, and most names are.
+    const unfolded = [...folder.keys()].filter((key) => /[^ -@[-~]/.test(key)).map(nameOf);
+    const names = unfolded.map(folded).sort();
+    const isTwin = (name: string): boolean => folded(name) !== name && folder.has(nameKey(folded(name)));
+    twins = new Set([
+      ...names.filter((name, index) => name === names[index + 1]),
+      ...unfolded.filter(isTwin).map(folded),
+    ]);
     twinCache.set(folder, twins);
   }
   return twins;
