@@ -152,3 +152,20 @@ test("the sheet names the edits that could not be carried over, and their branch
     [1],
   );
 });
+
+test("a claim that died before it could answer is replaced, and brings in no released work", (t) => {
+  const repo = started(t, [work("a")]);
+  repo.claim("TASK-a").write({ "a/f": "given up\n" });
+  repo.team("release", "TASK-a");
+  repo.write({
+    "../die.cjs":
+      'const fs = require("fs"), write = fs.writeSync; fs.writeSync = (fd, ...rest) => (fd === 1 ? process.kill(process.pid, 9) : write(fd, ...rest));',
+  });
+  assert.equal(
+    repo.at(".", { NODE_OPTIONS: `--require ${repo.path("../die.cjs")}` }).exec("team", ["claim", "TASK-a"]).status,
+    null,
+  );
+  const agent = repo.claim("TASK-a");
+  assert.deepEqual([agent.claim.attempt, agent.has("a/f")], [3, false]);
+  repo.refused("ALREADY_CLAIMED", "claim", "TASK-a");
+});

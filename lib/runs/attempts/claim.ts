@@ -72,7 +72,7 @@ async function releaseUnanswered(team: Team, run: string, task: string): Promise
   const attempt = open && readAttempt(team.repo, run, open.handoff);
   if (!attempt || !wasCutShort(team.repo, attempt, ({ unanswered }) => unanswered)) return false;
   const { releaseAttempt } = await import("./release.ts");
-  await releaseAttempt(team, attempt, { reason: "Its claim was cut short.", carryOver: true });
+  await releaseAttempt(team, attempt, { reason: "Its claim was cut short." });
   return true;
 }
 
@@ -163,9 +163,8 @@ async function makeWorktree(team: Team, { snapshot, attempt, writer }: RecordedC
     return await (await import("../worktrees/prepare.ts")).prepareWorktree(team, writer, snapshot, attempt, reuse);
   } catch (error) {
     const { releaseAttempt } = await import("./release.ts");
-    const { carryOver } = recordOf(snapshot.state, attempt.task);
     // If this fails too, the claim is taken up again by the next one; the first failure is the one to report.
-    await releaseAttempt(team, attempt, { reason: "Its worktree could not be made ready.", carryOver }).catch(() => {});
+    await releaseAttempt(team, attempt, { reason: "Its worktree could not be made ready." }).catch(() => {});
     await (await import("./clean.ts")).cleanAttempts(team, snapshot.state.run, [attempt]).catch(() => {});
     throw error;
   }

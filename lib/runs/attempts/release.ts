@@ -54,7 +54,12 @@ export async function releaseAttempt(
   const { decision } = await recordEvent(
     team,
     run,
-    (now) => (isOpen(now, { task, handoff }) ? { event: { type: "release", task, handoff, ...why } } : undefined),
+    (now) => {
+      if (!isOpen(now, { task, handoff })) return undefined;
+      // An attempt that never began leaves its successor the start that it would have had itself.
+      const { carryOver } = local?.phase === "claiming" || local?.unanswered ? recordOf(now.state, task) : why;
+      return { event: { type: "release", task, handoff, ...why, carryOver } };
+    },
     writer,
   );
   return { released: decision !== undefined, saved };

@@ -80,9 +80,7 @@ export async function recordEvent(
     : await withLock(lockPath(team, id), () => swapLocally(team, id, prepare));
   if (!decision) return { snapshot };
   rememberSnapshot(team.repo.objects, snapshot);
-  const { cancelled, state } = decision;
-  if (cancelled.length > 0)
-    await (await import("../worktrees/work.ts")).saveCancelled(team, writer, snapshot, cancelled);
+  const { state } = decision;
   collectGarbage(team.repo, state.sequence - 1, state.sequence);
   return { snapshot, decision };
 }
@@ -103,6 +101,9 @@ async function prepareEvent(team: Team, id: string, propose: Propose, writer: Ob
   const decision = decide(before.run, before.state, event, proposal.proposed);
   if (carriesFreeValues(event)) (await import("./well-formed.ts")).requireWellFormed(id, event);
   await requireMovable(team, id);
+  // Before the event, since after a crash nothing would come back to do it.
+  if (decision.cancelled.length > 0)
+    await (await import("../worktrees/work.ts")).saveCancelled(team, writer, before, decision.cancelled);
   if (event.type === "claim") agreeToServe(team, before);
   await keepLoose(writer, before);
   const edits = await editsOf(team, before, decision, proposal);
