@@ -147,3 +147,10 @@ test("a result as agents write it is read, or refused with its line", (t) => {
   reviewer.team("finish");
   assert.match(repo.sh(`cat '${repo.claim("TASK-a").claim.sheet}'`), /at `a\/x:1`: m/);
 });
+
+test("a goal's accents name its folder alike, however they are encoded", (t) => {
+  const repo = project(t);
+  const folderOf = (goal) =>
+    repo.team("start", repo.plan([work("a")], { goal })).artifacts.slice("docs/artifacts/2000-01-01-".length, -7);
+  assert.deepEqual(["Café crème", "Café crème".normalize("NFD")].map(folderOf), ["café-crème", "café-crème"]);
+});

@@ -14,7 +14,14 @@ const SLUG_LENGTH = 40;
 
 /** `docs/artifacts/<date>-<slug>`. The end of the run's id keeps two runs of one goal apart. */
 export function artifactsFolder(goal: string, run: string): string {
-  const words = [...goal.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-")].slice(0, SLUG_LENGTH).join("");
+  const words = [
+    ...goal
+      .normalize("NFC")
+      .toLowerCase()
+      .replace(/[^\p{L}\p{M}\p{N}]+/gu, "-"),
+  ]
+    .slice(0, SLUG_LENGTH)
+    .join("");
   return `${ARTIFACTS_FOLDER}/${`${new Date().toISOString().slice(0, 10)}-${words}-${run.slice(-6)}`.replace(/-+/g, "-")}`;
 }
 
