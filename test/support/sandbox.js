@@ -36,10 +36,19 @@ export function onPath(...names) {
 
 export const sha256 = (text) => hash("sha256", text);
 
+/** A process that a later hook stops may still write here. Throwing would skip that hook and leave the test hanging. */
+function discard(folder, onFailure = () => {}) {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch {
+    onFailure();
+  }
+}
+
 /** A folder with its own HOME, PATH and git settings. `t` is the test that owns it. */
 export function sandbox(t) {
   const base = realpathSync(mkdtempSync(join(tmpdir(), "team-test-")));
-  t.after(() => rmSync(base, { recursive: true, force: true, maxRetries: 5 }));
+  t.after(() => discard(base, () => process.once("exit", () => discard(base))));
   const bin = join(base, "bin");
   mkdirSync(bin);
   for (const tool of TOOLS) {
