@@ -6,7 +6,7 @@ import { indexState, serializeState } from "team-orchestrator/protocol";
 import { tsImport } from "tsx/esm/api";
 import { atGate } from "./support/sandbox.js";
 
-const { stateId } = await tsImport("../lib/runs/verify/state-id.ts", import.meta.url);
+const { stateId } = await tsImport("../lib/verify/state-id.ts", import.meta.url);
 
 test("a state's id is that of its stored bytes, with no rows, a few or many", (t) => {
   const repo = atGate(t);

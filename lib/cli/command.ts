@@ -1,4 +1,4 @@
-import type { Team } from "../runs/team.ts";
+import type { Team } from "../clone/team.ts";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, waiting: 3, interrupted: 130 } as const;
 

@@ -1,8 +1,8 @@
+import { openTeam } from "../clone/team.ts";
 import { commands, version } from "../generated/commands.ts";
 import { languageOf, say, useLanguage } from "../messages/catalogue.ts";
 import { asTeamError, TeamError } from "../messages/errors.ts";
 import { indent, lines } from "../messages/text-layout.ts";
-import { openTeam } from "../runs/team.ts";
 import { parseArguments, usageError } from "./arguments.ts";
 import { EXIT, type Output } from "./command.ts";
 import { isTerminal, print, STDERR, STDOUT, write } from "./terminal.ts";

@@ -11,10 +11,10 @@ import {
 } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
+import { openTeam, type Team } from "../clone/team.ts";
 import { asTeamError, TeamError } from "../messages/errors.ts";
 import { sha256 } from "../protocol/pins.ts";
 import { printable } from "../protocol/text.ts";
-import { openTeam, type Team } from "../runs/team.ts";
 import { Form, parseWith, type Tool } from "./tool.ts";
 import { tools } from "./tools.ts";
 

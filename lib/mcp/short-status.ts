@@ -1,4 +1,4 @@
-import type { Status, TaskStatus } from "../runs/views/status.ts";
+import type { Status, TaskStatus } from "../commands/show/status.ts";
 
 const MOST_TASKS = 100;
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { Team } from "../clone/team.ts";
 import { TeamError } from "../messages/errors.ts";
-import type { Team } from "../runs/team.ts";
 
 /** A decision that is the person's. The server shows it, and acts only on what they enter. */
 export class Form<Fields extends z.ZodObject = z.ZodObject> {

@@ -1,8 +1,8 @@
 import type { ServerResponse } from "node:http";
+import { observeRuns } from "../clone/observer.ts";
+import type { Team } from "../clone/team.ts";
+import { Board, type RunSummary, type RunView } from "../commands/show/board.ts";
 import { asTeamError, type ErrorReport, TeamError } from "../messages/errors.ts";
-import { observeRuns } from "../runs/store/observer.ts";
-import type { Team } from "../runs/team.ts";
-import { Board, type RunSummary, type RunView } from "../runs/views/board.ts";
 
 /** All that the page shows without asking. */
 export interface Update {

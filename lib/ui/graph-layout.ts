@@ -1,6 +1,6 @@
+import type { TaskStatus } from "../commands/show/status.ts";
+import type { ReworkEdge } from "../commands/show/task-graph.ts";
 import { buildGraph } from "../protocol/graph.ts";
-import type { TaskStatus } from "../runs/views/status.ts";
-import type { ReworkEdge } from "../runs/views/task-graph.ts";
 import { order, type Slot } from "./ordering.ts";
 
 /** Past these, crossing edges say nothing, and untangling them costs more than linear time. */

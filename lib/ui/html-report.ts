@@ -1,8 +1,8 @@
+import type { RunOption, Team } from "../clone/team.ts";
+import { diff } from "../commands/show/diff.ts";
+import { type ReportTable, report } from "../commands/show/report.ts";
 import { say } from "../messages/catalogue.ts";
 import { oneLine } from "../protocol/text.ts";
-import type { RunOption, Team } from "../runs/team.ts";
-import { diff } from "../runs/views/diff.ts";
-import { type ReportTable, report } from "../runs/views/report.ts";
 import { escapeMarkup, htmlDocument } from "./html-document.ts";
 import { filesOfPatch, type PatchFile } from "./patch.ts";
 import { svgOf } from "./svg.ts";

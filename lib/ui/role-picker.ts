@@ -1,9 +1,9 @@
 import { basename } from "node:path";
+import type { Team } from "../clone/team.ts";
+import { rosterOf } from "../commands/configure/roster.ts";
 import { say } from "../messages/catalogue.ts";
 import { mentionOf } from "../project/roles/names.ts";
 import { oneLine } from "../protocol/text.ts";
-import { rosterOf } from "../runs/checkout/roster.ts";
-import type { Team } from "../runs/team.ts";
 import { htmlDocument } from "./html-document.ts";
 
 /** All that the picker knows of a role. Prompts stay out of a file that may be passed around. */

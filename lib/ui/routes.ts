@@ -1,14 +1,14 @@
 import * as z from "zod/mini";
+import type { Team } from "../clone/team.ts";
+import { resume } from "../commands/decide/control.ts";
+import { parseFacts } from "../commands/decide/facts.ts";
+import { approve, gate, reject } from "../commands/decide/gates.ts";
+import { attemptDetail, attemptLog, changeSinceLastAttempt } from "../commands/show/attempt-detail.ts";
+import { diff } from "../commands/show/diff.ts";
+import { status } from "../commands/show/status.ts";
+import { loadRun } from "../history/snapshot.ts";
 import { TeamError } from "../messages/errors.ts";
 import { taskOf } from "../protocol/graph.ts";
-import { resume } from "../runs/decisions/control.ts";
-import { parseFacts } from "../runs/decisions/facts.ts";
-import { approve, gate, reject } from "../runs/decisions/gates.ts";
-import { loadRun } from "../runs/store/snapshot.ts";
-import type { Team } from "../runs/team.ts";
-import { attemptDetail, attemptLog, changeSinceLastAttempt } from "../runs/views/attempt-detail.ts";
-import { diff } from "../runs/views/diff.ts";
-import { status } from "../runs/views/status.ts";
 import { pickerRoles } from "./role-picker.ts";
 
 /** Where the record says that a person gave their words. */

@@ -4,9 +4,9 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { basename } from "node:path";
 import { json } from "node:stream/consumers";
+import { requirePerson, type Team } from "../clone/team.ts";
 import { asTeamError, hasCode, TeamError } from "../messages/errors.ts";
 import { sha256 } from "../protocol/pins.ts";
-import { requirePerson, type Team } from "../runs/team.ts";
 import { openFeed } from "./feed.ts";
 import { htmlDocument } from "./html-document.ts";
 import { READS, WRITES } from "./routes.ts";

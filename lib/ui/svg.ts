@@ -1,10 +1,10 @@
+import { STATE_COLOURS } from "../commands/show/mermaid.ts";
+import type { TaskStatus } from "../commands/show/status.ts";
+import type { TaskGraph } from "../commands/show/task-graph.ts";
 import { say } from "../messages/catalogue.ts";
 import { STATE_MARKS } from "../messages/figures.ts";
 import { widthOf } from "../messages/text-layout.ts";
 import { oneLine } from "../protocol/text.ts";
-import { STATE_COLOURS } from "../runs/views/mermaid.ts";
-import type { TaskStatus } from "../runs/views/status.ts";
-import type { TaskGraph } from "../runs/views/task-graph.ts";
 import { type Box, layOut } from "./graph-layout.ts";
 import { escapeMarkup } from "./html-document.ts";
 

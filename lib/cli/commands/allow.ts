@@ -1,5 +1,5 @@
+import { allow } from "../../commands/decide/control.ts";
 import { say } from "../../messages/catalogue.ts";
-import { allow } from "../../runs/decisions/control.ts";
 import { defineCommand } from "../command.ts";
 import { statusOutput } from "../views/status.ts";
 

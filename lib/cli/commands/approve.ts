@@ -1,4 +1,4 @@
-import { approve } from "../../runs/decisions/gates.ts";
+import { approve } from "../../commands/decide/gates.ts";
 import { defineCommand } from "../command.ts";
 import { ANSWER_OPTIONS, answerFrom } from "../views/gate-prompt.ts";
 import { statusOutput } from "../views/status.ts";

@@ -47,7 +47,7 @@ export const command = defineCommand({
     const actions = flags.action?.flatMap((each) => each.split(",")).map((each) => choiceOf(each, ACTIONS, usageError));
     const coverage = { roles: flags.role, actions, helpers: flags.helpers };
     if (verb === "revoke" && (flags.role || actions || flags.helpers)) usageError(say("usage.revokeWhole"));
-    const { checkGrant, grant, listGrants, revoke } = await import("../../runs/grants/manage.ts");
+    const { checkGrant, grant, listGrants, revoke } = await import("../../commands/authorize/manage.ts");
     const team = await open();
     const saved = say("auth.saved", { file: AUTHORIZATION_FILE });
     if (verb === "grant") {

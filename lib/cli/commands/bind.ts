@@ -22,7 +22,7 @@ export const command = defineCommand({
     if (first && !role) usageError(say("usage.argumentMissing", { argument: "ROLE" }));
     const clash = first === "remove" ? others[0] : first === "new" && others.find((name) => name === "session");
     if (clash) usageError(say("usage.bindClash", { one: `--${first}`, other: `--${clash}` }));
-    const { bind, members, unbind } = await import("../../hosts/members/binding.ts");
+    const { bind, members, unbind } = await import("../../agents/members/binding.ts");
     const team = await open();
     const found = role
       ? await (flags.remove ? unbind : bind)(team, { ...flags, role, fresh: flags.new })

@@ -1,4 +1,4 @@
-import { cancel } from "../../runs/decisions/control.ts";
+import { cancel } from "../../commands/decide/control.ts";
 import { defineCommand } from "../command.ts";
 import { statusOutput } from "../views/status.ts";
 

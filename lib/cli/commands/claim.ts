@@ -1,6 +1,6 @@
+import { claim } from "../../commands/attempt/claim.ts";
 import { say, shellWord } from "../../messages/catalogue.ts";
 import { block, lines, table } from "../../messages/text-layout.ts";
-import { claim } from "../../runs/attempts/claim.ts";
 import { defineCommand } from "../command.ts";
 
 export const command = defineCommand({

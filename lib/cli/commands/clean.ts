@@ -1,6 +1,6 @@
+import { clean } from "../../commands/attempt/clean.ts";
 import { say } from "../../messages/catalogue.ts";
 import { block, lines } from "../../messages/text-layout.ts";
-import { clean } from "../../runs/attempts/clean.ts";
 import { defineCommand } from "../command.ts";
 import { keptList } from "../views/clean.ts";
 

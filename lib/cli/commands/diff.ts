@@ -1,5 +1,5 @@
+import { diff, sinceNote } from "../../commands/show/diff.ts";
 import { say } from "../../messages/catalogue.ts";
-import { diff, sinceNote } from "../../runs/views/diff.ts";
 import { defineCommand } from "../command.ts";
 import { paintDiff, print, STDERR } from "../terminal.ts";
 

@@ -41,7 +41,7 @@ export const command = defineCommand({
   },
   examples: ["team do", 'team do STEP "add rate limiting" --check "npm test"', "team do STEP --options"],
   async run({ args: [step, request], flags, team: open }) {
-    const { listSteps, planStep, stepsAfter, takeStep } = await import("../../runs/planning/steps.ts");
+    const { listSteps, planStep, stepsAfter, takeStep } = await import("../../commands/start/steps.ts");
     const team = await open({ interruptible: true });
     if (!step) return listOutput(await listSteps(team));
     if (flags.options) return optionsOutput((await listSteps(team, step))[0] as WorkflowCommand);
@@ -56,7 +56,7 @@ export const command = defineCommand({
     const note = created || steps.length === 0 ? startNote(taken) : say("workflow.added", { steps, run });
     if (flags["no-agents"]) return statusOutput(taken, note);
     print(STDERR, lines(note, taskTable(taken)), paintStatus);
-    const { dispatch } = await import("../../hosts/dispatch/dispatcher.ts");
+    const { dispatch } = await import("../../agents/dispatch/dispatcher.ts");
     const { close, above, ...listeners } = showProgress();
     const report = await dispatch(above(team), {
       ...agentOptionsFrom(flags),

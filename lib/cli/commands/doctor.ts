@@ -1,4 +1,4 @@
-import { doctor } from "../../hosts/doctor/doctor.ts";
+import { doctor } from "../../agents/doctor/doctor.ts";
 import { say } from "../../messages/catalogue.ts";
 import { indent, lines } from "../../messages/text-layout.ts";
 import { defineCommand, EXIT } from "../command.ts";

@@ -1,6 +1,6 @@
+import { finish } from "../../commands/attempt/finish.ts";
+import { parseFacts } from "../../commands/decide/facts.ts";
 import type { Verdict } from "../../generated/types.ts";
-import { finish } from "../../runs/attempts/finish.ts";
-import { parseFacts } from "../../runs/decisions/facts.ts";
 import { defineCommand } from "../command.ts";
 import { finishedView } from "../views/finish.ts";
 

@@ -1,5 +1,5 @@
+import { commitMsgHook, postCommit, preCommit } from "../../commands/judge-commit/commit-hooks.ts";
 import { say } from "../../messages/catalogue.ts";
-import { commitMsgHook, postCommit, preCommit } from "../../runs/hooks/commit-hooks.ts";
 import { defineCommand, type Output } from "../command.ts";
 
 const silent: Output = { json: {}, text: () => "" };
@@ -25,11 +25,11 @@ export const command = defineCommand({
       }
       case "pre-push": {
         const { text } = process.getBuiltinModule("node:stream/consumers");
-        await (await import("../../runs/hooks/push.ts")).prePush(await team(), await text(process.stdin));
+        await (await import("../../commands/judge-commit/push.ts")).prePush(await team(), await text(process.stdin));
         return silent;
       }
       case "mend": {
-        const { active } = await (await import("../../runs/hooks/install.ts")).mendHooks(await team());
+        const { active } = await (await import("../../git-hooks/install.ts")).mendHooks(await team());
         return { json: { folder: active }, text: () => say("hooks.mended", { folder: active }) };
       }
       default:

@@ -12,10 +12,10 @@ export const command = defineCommand({
   examples: ["team graph", "team graph --format mermaid", "team graph -o graph.svg"],
   async run({ flags, team, usageError }) {
     const format = formatFrom({ text: [".txt"], mermaid: [".mmd", ".mermaid"], svg: [".svg"] }, flags, usageError);
-    const found = await (await import("../../runs/views/task-graph.ts")).graph(await team(), flags);
+    const found = await (await import("../../commands/show/task-graph.ts")).graph(await team(), flags);
     const draw = {
       text: async () => `${(await import("../views/graph.ts")).graphText(found)}\n`,
-      mermaid: async () => (await import("../../runs/views/mermaid.ts")).mermaidOf(found),
+      mermaid: async () => (await import("../../commands/show/mermaid.ts")).mermaidOf(found),
       svg: async () => (await import("../../ui/svg.ts")).svgOf(found),
     };
     const output = documentOutput(await draw[format](), flags, { ...found, format });

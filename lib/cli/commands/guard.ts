@@ -1,4 +1,4 @@
-import type { ToolCall } from "../../hosts/setup/guard.ts";
+import type { ToolCall } from "../../agents/setup/guard.ts";
 import { say } from "../../messages/catalogue.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { lines } from "../../messages/text-layout.ts";
@@ -21,7 +21,7 @@ export const command = defineCommand({
   examples: [`echo '{"tool_input": {"file_path": "README.md"}}' | team guard`],
   async run() {
     const call = await readCall();
-    const problems = await (await import("../../hosts/setup/guard.ts")).editProblems(call);
+    const problems = await (await import("../../agents/setup/guard.ts")).editProblems(call);
     if (problems.length === 0) return { json: {}, text: () => "" };
     const reason = lines(say("guard.denied"), ...problems.map(({ summary }) => summary));
     const hookSpecificOutput = {

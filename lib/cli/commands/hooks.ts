@@ -1,6 +1,6 @@
+import { hookStatus, installHooks, uninstallHooks } from "../../git-hooks/install.ts";
 import { say } from "../../messages/catalogue.ts";
 import { block, indent, lines } from "../../messages/text-layout.ts";
-import { hookStatus, installHooks, uninstallHooks } from "../../runs/hooks/install.ts";
 import { defineCommand } from "../command.ts";
 import { describeHooks, hookTable } from "../views/hooks.ts";
 

@@ -8,7 +8,7 @@ export const command = defineCommand({
   options: { as: { value: "PATH", help: "Where the copy goes. Default: docs/imports/, under its own name" } },
   examples: ["team import ~/Downloads/brief.pdf", "team import ../spec.md --as docs/spec.md"],
   async run({ args: [file = ""], flags, team }) {
-    const imported = await (await import("../../runs/checkout/import.ts")).importFile(await team(), {
+    const imported = await (await import("../../commands/configure/import.ts")).importFile(await team(), {
       file,
       as: flags.as,
     });

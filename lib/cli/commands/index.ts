@@ -7,7 +7,7 @@ export const command = defineCommand({
   summary: "Add the landed runs that docs/artifacts/INDEX.md lacks",
   examples: ["team index"],
   async run({ team }) {
-    const done = await (await import("../../runs/landing/artifact-index.ts")).updateIndex(await team());
+    const done = await (await import("../../commands/land/artifact-index.ts")).updateIndex(await team());
     return {
       json: done,
       text: () =>

@@ -1,6 +1,6 @@
+import { init } from "../../commands/configure/init.ts";
 import { say, shellWord } from "../../messages/catalogue.ts";
 import { block, lines } from "../../messages/text-layout.ts";
-import { init } from "../../runs/checkout/init.ts";
 import { defineCommand } from "../command.ts";
 import { describeHooks } from "../views/hooks.ts";
 

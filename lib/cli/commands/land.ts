@@ -1,6 +1,6 @@
+import { land } from "../../commands/land/land.ts";
 import { say } from "../../messages/catalogue.ts";
 import { lines } from "../../messages/text-layout.ts";
-import { land } from "../../runs/landing/land.ts";
 import { defineCommand } from "../command.ts";
 import { keptList } from "../views/clean.ts";
 import { pullRequestOutput } from "../views/pull-request.ts";
@@ -20,7 +20,7 @@ export const command = defineCommand({
   async run({ flags, team, usageError }) {
     if (flags.push !== undefined) {
       if (flags.squash) usageError(say("usage.pushAndSquash"));
-      const { pushForReview } = await import("../../runs/landing/pull-request.ts");
+      const { pushForReview } = await import("../../commands/land/pull-request.ts");
       return pullRequestOutput(await pushForReview(await team(), { run: flags.run, remote: flags.push }));
     }
     const landed = await land(await team(), flags);

@@ -1,7 +1,7 @@
+import { log } from "../../commands/show/log.ts";
 import { say } from "../../messages/catalogue.ts";
 import { table } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
-import { log } from "../../runs/views/log.ts";
 import { defineCommand } from "../command.ts";
 
 export const command = defineCommand({

@@ -1,7 +1,7 @@
+import { next } from "../../commands/show/status.ts";
 import { say } from "../../messages/catalogue.ts";
 import { block, lines, table } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
-import { next } from "../../runs/views/status.ts";
 import { defineCommand } from "../command.ts";
 
 export const command = defineCommand({

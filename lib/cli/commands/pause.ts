@@ -1,4 +1,4 @@
-import { pause } from "../../runs/decisions/control.ts";
+import { pause } from "../../commands/decide/control.ts";
 import { defineCommand } from "../command.ts";
 import { statusOutput } from "../views/status.ts";
 

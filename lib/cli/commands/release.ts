@@ -1,6 +1,6 @@
+import { release } from "../../commands/attempt/release.ts";
 import { say } from "../../messages/catalogue.ts";
 import { lines } from "../../messages/text-layout.ts";
-import { release } from "../../runs/attempts/release.ts";
 import { defineCommand } from "../command.ts";
 
 export const command = defineCommand({

@@ -1,6 +1,6 @@
+import { replan } from "../../commands/start/replan.ts";
 import { say } from "../../messages/catalogue.ts";
 import { block, lines } from "../../messages/text-layout.ts";
-import { replan } from "../../runs/planning/replan.ts";
 import { defineCommand } from "../command.ts";
 import { statusOutput } from "../views/status.ts";
 

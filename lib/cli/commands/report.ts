@@ -1,5 +1,5 @@
-import { localPath } from "../../runs/store/local.ts";
-import { selectRun } from "../../runs/store/selection.ts";
+import { localPath } from "../../clone/local.ts";
+import { selectRun } from "../../journal/selection.ts";
 import { defineCommand } from "../command.ts";
 import { documentOutput, FORCE_OPTION, formatFrom } from "../views/document-output.ts";
 
@@ -25,7 +25,7 @@ export const command = defineCommand({
     const team = await open();
     const run = await selectRun(team, flags);
     if (format === "markdown") {
-      const { markdownReport } = await import("../../runs/views/report.ts");
+      const { markdownReport } = await import("../../commands/show/report.ts");
       return documentOutput(await markdownReport(team, { run }), flags, { run, format });
     }
     const { htmlReport } = await import("../../ui/html-report.ts");

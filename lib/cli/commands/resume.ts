@@ -1,5 +1,5 @@
-import { resume } from "../../runs/decisions/control.ts";
-import { parseFacts } from "../../runs/decisions/facts.ts";
+import { resume } from "../../commands/decide/control.ts";
+import { parseFacts } from "../../commands/decide/facts.ts";
 import { defineCommand } from "../command.ts";
 import { statusOutput } from "../views/status.ts";
 

@@ -17,7 +17,7 @@ export const command = defineCommand({
   async run({ flags, team: open }) {
     const [team, { review }, { reviewOutput }, { showProgress }] = await Promise.all([
       open({ interruptible: true }),
-      import("../../hosts/review.ts"),
+      import("../../agents/review-round.ts"),
       import("../views/review.ts"),
       import("../views/progress.ts"),
     ]);

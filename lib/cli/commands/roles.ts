@@ -34,7 +34,7 @@ export const command = defineCommand({
     if (verb !== "add" && (flags.class ?? description ?? scope ?? aliases)) usageError(say("usage.onlyWithAdd"));
     if (verb === "panel")
       return (await import("../views/role-panel.ts")).rolePanelOutput(await open(), flags, usageError);
-    const [team, roster] = await Promise.all([open(), import("../../runs/checkout/roster.ts")]);
+    const [team, roster] = await Promise.all([open(), import("../../commands/configure/roster.ts")]);
     if (verb === "show") {
       const role = await roster.showRole(team, name);
       return { json: role, text: () => describeRole(role) };

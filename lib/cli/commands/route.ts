@@ -1,7 +1,7 @@
+import type { Routed } from "../../commands/configure/route.ts";
 import { say } from "../../messages/catalogue.ts";
 import { block, paragraphs } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
-import type { Routed } from "../../runs/checkout/route.ts";
 import { defineCommand } from "../command.ts";
 import { pathTable, unreadableNote } from "../views/roles.ts";
 
@@ -30,7 +30,7 @@ export const command = defineCommand({
   async run({ args: paths, flags: { base, staged, write, force }, team: open, usageError }) {
     if ([paths.length > 0, base !== undefined, staged, write].filter(Boolean).length > 1)
       usageError(say("usage.oneChange"));
-    const [team, { route, writeRouting }] = await Promise.all([open(), import("../../runs/checkout/route.ts")]);
+    const [team, { route, writeRouting }] = await Promise.all([open(), import("../../commands/configure/route.ts")]);
     if (write) {
       const written = await writeRouting(team, { force });
       const note = say(written.changed ? "route.written" : "route.current", { file: written.file });

@@ -1,10 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { requirePerson, type Team } from "../../clone/team.ts";
+import { start } from "../../commands/start/start.ts";
 import { say } from "../../messages/catalogue.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { lines } from "../../messages/text-layout.ts";
-import { start } from "../../runs/planning/start.ts";
-import { requirePerson, type Team } from "../../runs/team.ts";
 import { defineCommand } from "../command.ts";
 import { AGENT_OPTIONS, agentOptionsFrom, GOAL_OPTIONS, JOBS_OPTION } from "../options/agent-options.ts";
 import { print, STDERR } from "../terminal.ts";
@@ -61,11 +61,11 @@ export const command = defineCommand({
     const options = { ...agentOptionsFrom(flags), run: flags.run, jobs: flags.jobs };
     let plan = goal ? undefined : given;
     if (goal) {
-      const { initForGoal, runOfGoal } = await import("../../hosts/planning/goal.ts");
+      const { initForGoal, runOfGoal } = await import("../../agents/drafting/goal.ts");
       const { describePlan, draftInView, questionsOutput } = await import("../views/goal.ts");
       // A remote that is not there is reported before the planner is paid.
       if (flags.shared !== undefined)
-        await (await import("../../runs/shared/link.ts")).chooseRemote(team.repo, flags.shared);
+        await (await import("../../journal/remote/link.ts")).chooseRemote(team.repo, flags.shared);
       const made = await initForGoal(team, options);
       if (made)
         print(
@@ -91,7 +91,7 @@ export const command = defineCommand({
       print(STDERR, lines(startNote(started), others, !goal && taskTable(started)), paintStatus);
       options.run = started.run;
     }
-    const { dispatch } = await import("../../hosts/dispatch/dispatcher.ts");
+    const { dispatch } = await import("../../agents/dispatch/dispatcher.ts");
     const { onActivity, onNotice, above, close } = showProgress();
     const report = await dispatch(above(team), { ...options, onActivity, onNotice }).finally(close);
     return dispatchOutput(report, options.spent);

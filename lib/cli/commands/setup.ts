@@ -1,4 +1,4 @@
-import { BUILT_IN_HOSTS } from "../../hosts/adapters/names.ts";
+import { BUILT_IN_HOSTS } from "../../agents/hosts/names.ts";
 import { say } from "../../messages/catalogue.ts";
 import { describeProblem } from "../../messages/errors.ts";
 import { block, lines, paragraphs, table } from "../../messages/text-layout.ts";
@@ -20,7 +20,7 @@ export const command = defineCommand({
     const { remove, "dry-run": dryRun } = flags;
     const program = flags.program?.trim();
     if (program === "") usageError(say("usage.valueMissing", { option: "--program" }));
-    const done = await (await import("../../hosts/setup/setup.ts")).setup(await team(), {
+    const done = await (await import("../../agents/setup/setup.ts")).setup(await team(), {
       host,
       remove,
       program,

@@ -1,4 +1,4 @@
-import { start } from "../../runs/planning/start.ts";
+import { start } from "../../commands/start/start.ts";
 import { defineCommand } from "../command.ts";
 import { START_OPTIONS, startNote, startOptionsFrom } from "../views/start.ts";
 import { statusOutput } from "../views/status.ts";

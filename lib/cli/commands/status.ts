@@ -1,5 +1,5 @@
+import { status } from "../../commands/show/status.ts";
 import { say } from "../../messages/catalogue.ts";
-import { status } from "../../runs/views/status.ts";
 import { defineCommand } from "../command.ts";
 import { statusOutput } from "../views/status.ts";
 

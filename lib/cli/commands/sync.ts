@@ -1,6 +1,6 @@
+import { sync } from "../../commands/land/sync.ts";
 import { say } from "../../messages/catalogue.ts";
 import { lines } from "../../messages/text-layout.ts";
-import { sync } from "../../runs/landing/sync.ts";
 import { defineCommand } from "../command.ts";
 import { statusOutput } from "../views/status.ts";
 

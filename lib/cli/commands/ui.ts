@@ -1,5 +1,5 @@
+import { openRun } from "../../journal/selection.ts";
 import { say } from "../../messages/catalogue.ts";
-import { openRun } from "../../runs/store/selection.ts";
 import { defineCommand } from "../command.ts";
 
 export const command = defineCommand({

@@ -1,6 +1,6 @@
+import { validate } from "../../commands/configure/validate.ts";
 import { say } from "../../messages/catalogue.ts";
 import { lines } from "../../messages/text-layout.ts";
-import { validate } from "../../runs/checkout/validate.ts";
 import { defineCommand } from "../command.ts";
 
 export const command = defineCommand({

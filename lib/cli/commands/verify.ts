@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
+import type { RefUpdate, Verified } from "../../commands/verify/verify.ts";
 import { say } from "../../messages/catalogue.ts";
-import type { RefUpdate, Verified } from "../../runs/verify/index.ts";
 import { defineCommand, type Output } from "../command.ts";
 import { isTerminal } from "../terminal.ts";
 import { verifiedText } from "../views/verify.ts";
@@ -32,15 +32,15 @@ export const command = defineCommand({
   async run({ args: [target], flags, team, usageError }) {
     if (flags["pre-receive"]) {
       if (target || flags.base || flags.run || isTerminal(0)) usageError(say("usage.preReceive"));
-      const { verifyPush } = await import("../../runs/verify/index.ts");
+      const { verifyPush } = await import("../../commands/verify/verify.ts");
       const verified = await verifyPush(await team(), await readUpdates());
       return verified.runs.length > 0 ? output(verified) : { json: verified, text: () => "" };
     }
     if (target && (target.endsWith(".evidence") || statSync(target, { throwIfNoEntry: false })?.isFile())) {
       if (flags.base || flags.run) usageError(say("usage.evidenceAlone"));
-      return output(await (await import("../../runs/verify/evidence.ts")).verifyEvidence(target));
+      return output(await (await import("../../commands/verify/evidence.ts")).verifyEvidence(target));
     }
-    const { verify } = await import("../../runs/verify/index.ts");
+    const { verify } = await import("../../commands/verify/verify.ts");
     return output(await verify(await team(), { ...flags, revision: target }));
   },
 });

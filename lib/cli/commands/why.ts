@@ -1,7 +1,7 @@
+import type { Act, Why } from "../../commands/show/why.ts";
 import { say, shellWord } from "../../messages/catalogue.ts";
 import { block, indent, lines } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
-import type { Act, Why } from "../../runs/views/why.ts";
 import { defineCommand } from "../command.ts";
 
 function actText({ task, attempt, role, host, by, endedAt, outcome, summary, ref, handoff, run, commit }: Act): string {
@@ -36,7 +36,7 @@ export const command = defineCommand({
   arguments: "PATH",
   examples: ["team why lib/limiter.js", "team why lib/limiter.js --run RUN-5d1c0b7e9a42"],
   async run({ args: [path = ""], flags, team }) {
-    const found = await (await import("../../runs/views/why.ts")).why(await team(), { ...flags, path });
+    const found = await (await import("../../commands/show/why.ts")).why(await team(), { ...flags, path });
     return { json: found, text: () => whyText(found, path) };
   },
 });

@@ -1,8 +1,8 @@
+import { BUILT_IN_HOSTS } from "../../agents/hosts/names.ts";
+import type { Team } from "../../clone/team.ts";
 import { commands } from "../../generated/commands.ts";
-import { BUILT_IN_HOSTS } from "../../hosts/adapters/names.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { oneLine } from "../../protocol/text.ts";
-import type { Team } from "../../runs/team.ts";
 import { optionsOf } from "../command.ts";
 
 const HELP_LENGTH = 60;
@@ -80,18 +80,18 @@ const SOURCES: Record<string, (context: Context) => Promise<Candidate[]>> = {
   async RUN({ team: open }) {
     const [team, { runBranches, runsInCheckout, unlandedRuns }] = await Promise.all([
       open(),
-      import("../../runs/store/selection.ts"),
+      import("../../journal/selection.ts"),
     ]);
     const goals = new Map((await unlandedRuns(team)).map(({ state, run }) => [state.run, run.plan.goal]));
     return [...(await runBranches(team)), ...runsInCheckout(team)].map((value) => ({ value, help: goals.get(value) }));
   },
   async TASK({ team, run: id }) {
-    const { run } = await (await import("../../runs/store/selection.ts")).openRun(await team(), { run: id });
+    const { run } = await (await import("../../journal/selection.ts")).openRun(await team(), { run: id });
     return Array.from(run.tasks.values(), ({ id: value, goal }) => ({ value, help: goal }));
   },
   async ROLE({ team, typed }) {
     const [open, close] = typed.startsWith("@{") ? ["@{", "}"] : [typed.startsWith("@") ? "@" : "", ""];
-    const { roles } = await (await import("../../runs/checkout/roster.ts")).rosterOf(await team());
+    const { roles } = await (await import("../../commands/configure/roster.ts")).rosterOf(await team());
     return roles.flatMap(({ ref, aliases, description }) =>
       [ref, ...aliases].map((name) => ({ value: open + name + close, help: description })),
     );
@@ -109,7 +109,7 @@ const SOURCES: Record<string, (context: Context) => Promise<Candidate[]>> = {
     return [...new Set([...BUILT_IN_HOSTS, ...Object.keys(config.hosts ?? {})])].map((value) => ({ value }));
   },
   async GRANT({ team }) {
-    const { grants } = await (await import("../../runs/grants/manage.ts")).listGrants(await team());
+    const { grants } = await (await import("../../commands/authorize/manage.ts")).listGrants(await team());
     return grants.filter(({ revoked }) => !revoked).map(({ id, granted }) => ({ value: id, help: granted.quote }));
   },
 };

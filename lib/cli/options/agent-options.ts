@@ -1,4 +1,4 @@
-import type { AgentOptions } from "../../hosts/dispatch/assignment.ts";
+import type { AgentOptions } from "../../agents/dispatch/assignment.ts";
 import type { Flags, Options } from "../command.ts";
 
 export const JOBS_OPTION = {

@@ -1,6 +1,6 @@
+import type { Cleaned } from "../../commands/attempt/clean.ts";
 import { say, shellWord } from "../../messages/catalogue.ts";
 import { block, lines, table } from "../../messages/text-layout.ts";
-import type { Cleaned } from "../../runs/attempts/clean.ts";
 
 export function keptList(kept: Cleaned["kept"]): string {
   const rows = kept.map(({ task, attempt, why, worktree = "", branch = "" }) => [

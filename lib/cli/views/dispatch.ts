@@ -1,11 +1,11 @@
+import type { Dispatched } from "../../agents/dispatch/dispatcher.ts";
+import type { IdleAttempt } from "../../commands/show/standstill.ts";
 import type { Usage } from "../../generated/types.ts";
-import type { Dispatched } from "../../hosts/dispatch/dispatcher.ts";
 import { say, shellWord } from "../../messages/catalogue.ts";
 import { firstRows } from "../../messages/lists.ts";
 import { block, lines, paragraphs, table } from "../../messages/text-layout.ts";
 import { addUsage } from "../../protocol/state.ts";
 import { oneLine } from "../../protocol/text.ts";
-import type { IdleAttempt } from "../../runs/views/standstill.ts";
 import { EXIT, type Output } from "../command.ts";
 import { describeUsage, headline, paintStatus, prospect, taskTable } from "./status.ts";
 

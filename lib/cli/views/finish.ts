@@ -1,6 +1,6 @@
+import type { Finished } from "../../commands/attempt/finish.ts";
 import { say } from "../../messages/catalogue.ts";
 import { block, lines } from "../../messages/text-layout.ts";
-import type { Finished } from "../../runs/attempts/finish.ts";
 import type { Output } from "../command.ts";
 
 export function finishedView(done: Finished): Output {

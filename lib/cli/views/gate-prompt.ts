@@ -1,10 +1,10 @@
+import { requirePerson, type Team } from "../../clone/team.ts";
+import { type Answer, gate } from "../../commands/decide/gates.ts";
+import { diff, sinceNote } from "../../commands/show/diff.ts";
 import { say } from "../../messages/catalogue.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { lines } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
-import { type Answer, gate } from "../../runs/decisions/gates.ts";
-import { requirePerson, type Team } from "../../runs/team.ts";
-import { diff, sinceNote } from "../../runs/views/diff.ts";
 import type { Flags, Options } from "../command.ts";
 import { ask, isTerminal, paintDiff, print, STDERR } from "../terminal.ts";
 

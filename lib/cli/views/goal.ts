@@ -1,9 +1,9 @@
+import { draftPlan, type PlanDraft } from "../../agents/drafting/goal.ts";
+import type { Team } from "../../clone/team.ts";
 import type { Plan } from "../../generated/types.ts";
-import { draftPlan, type PlanDraft } from "../../hosts/planning/goal.ts";
 import { say, shellWord } from "../../messages/catalogue.ts";
 import { block, lines } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
-import type { Team } from "../../runs/team.ts";
 import { EXIT, type Flags, type Output } from "../command.ts";
 import { AGENT_OPTIONS, agentOptionsFrom, type GOAL_OPTIONS } from "../options/agent-options.ts";
 import { ask, isTerminal, print, STDERR } from "../terminal.ts";

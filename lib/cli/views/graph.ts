@@ -1,10 +1,10 @@
+import type { TaskStatus } from "../../commands/show/status.ts";
+import type { TaskGraph } from "../../commands/show/task-graph.ts";
 import { say } from "../../messages/catalogue.ts";
 import { STATE_MARKS } from "../../messages/figures.ts";
 import { indent, lines, table } from "../../messages/text-layout.ts";
 import { buildGraph, type Graph } from "../../protocol/graph.ts";
 import { oneLine } from "../../protocol/text.ts";
-import type { TaskStatus } from "../../runs/views/status.ts";
-import type { TaskGraph } from "../../runs/views/task-graph.ts";
 import { headline, noteOn } from "./status.ts";
 
 /** More lines than this cannot be followed by eye. Then each task names its needs instead. */

@@ -1,6 +1,6 @@
+import type { HookStatus } from "../../git-hooks/install.ts";
 import { say } from "../../messages/catalogue.ts";
 import { table } from "../../messages/text-layout.ts";
-import type { HookStatus } from "../../runs/hooks/install.ts";
 
 export function describeHooks({ installed, method, folder }: HookStatus): string {
   return installed || method === "off" ? say(`hooks.method.${method}`, { folder }) : say("hooks.missing");

@@ -1,10 +1,10 @@
-import type { AttemptEnd } from "../../hosts/dispatch/attempt.ts";
-import type { Activity } from "../../hosts/dispatch/dispatcher.ts";
+import type { AttemptEnd } from "../../agents/dispatch/attempt.ts";
+import type { Activity } from "../../agents/dispatch/dispatcher.ts";
+import type { Team } from "../../clone/team.ts";
 import { say } from "../../messages/catalogue.ts";
 import { timeSpan } from "../../messages/figures.ts";
 import { widthOf } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
-import type { Team } from "../../runs/team.ts";
 import { isTerminal, print, STDERR, write } from "../terminal.ts";
 
 const REDRAW_MS = 200;

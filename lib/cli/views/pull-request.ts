@@ -1,6 +1,6 @@
+import type { PullRequest } from "../../commands/land/pull-request.ts";
 import { say, shellWord } from "../../messages/catalogue.ts";
 import { indent, lines } from "../../messages/text-layout.ts";
-import type { PullRequest } from "../../runs/landing/pull-request.ts";
 import type { Output } from "../command.ts";
 
 export function pullRequestOutput(pushed: PullRequest): Output {

@@ -1,5 +1,5 @@
+import type { Reviewed } from "../../agents/review-round.ts";
 import type { Issue } from "../../generated/types.ts";
-import type { Reviewed } from "../../hosts/review.ts";
 import { say } from "../../messages/catalogue.ts";
 import { block, indent, lines, paragraphs, table } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";

@@ -1,5 +1,5 @@
-import { localPath } from "../../runs/store/local.ts";
-import type { Team } from "../../runs/team.ts";
+import { localPath } from "../../clone/local.ts";
+import type { Team } from "../../clone/team.ts";
 import { rolePanel } from "../../ui/role-picker.ts";
 import type { Output } from "../command.ts";
 import { documentOutput, formatFrom } from "./document-output.ts";

@@ -1,9 +1,9 @@
+import type { RoleView } from "../../commands/configure/roster.ts";
 import { say } from "../../messages/catalogue.ts";
 import { describeProblem, type Problem } from "../../messages/errors.ts";
 import { firstRows } from "../../messages/lists.ts";
 import { block, lines, paragraphs, table } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
-import type { RoleView } from "../../runs/checkout/roster.ts";
 
 const MOST_PATHS = 20;
 

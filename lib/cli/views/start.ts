@@ -1,9 +1,9 @@
+import type { Team } from "../../clone/team.ts";
+import type { Started, StartOptions } from "../../commands/start/start.ts";
+import { unlandedRuns } from "../../journal/selection.ts";
 import { say } from "../../messages/catalogue.ts";
 import { firstNames } from "../../messages/lists.ts";
 import { lines } from "../../messages/text-layout.ts";
-import type { Started, StartOptions } from "../../runs/planning/start.ts";
-import { unlandedRuns } from "../../runs/store/selection.ts";
-import type { Team } from "../../runs/team.ts";
 import type { Flags, Options } from "../command.ts";
 
 const MOST_NAMED = 10;

@@ -1,12 +1,12 @@
+import { observeRuns } from "../../clone/observer.ts";
+import type { RunOption, Team } from "../../clone/team.ts";
+import { type Status, statusOf, type TaskStatus } from "../../commands/show/status.ts";
+import { loadRun } from "../../history/snapshot.ts";
+import { poll } from "../../journal/remote/follow.ts";
+import { selectRun } from "../../journal/selection.ts";
 import { say } from "../../messages/catalogue.ts";
 import { URGENCY } from "../../messages/figures.ts";
 import { lines, paragraphs, widthOf } from "../../messages/text-layout.ts";
-import { poll } from "../../runs/shared/follow.ts";
-import { observeRuns } from "../../runs/store/observer.ts";
-import { selectRun } from "../../runs/store/selection.ts";
-import { loadRun } from "../../runs/store/snapshot.ts";
-import type { RunOption, Team } from "../../runs/team.ts";
-import { type Status, statusOf, type TaskStatus } from "../../runs/views/status.ts";
 import { EXIT, type Output } from "../command.ts";
 import { isTerminal, print, STDOUT, write } from "../terminal.ts";
 import { headline, paintStatus, prospect, statusOutput, taskTable } from "./status.ts";

@@ -1,11 +1,11 @@
 import { styleText } from "node:util";
+import type { Status, TaskStatus } from "../../commands/show/status.ts";
 import type { Usage } from "../../generated/types.ts";
 import { say } from "../../messages/catalogue.ts";
 import { STATE_MARKS, usageFigures } from "../../messages/figures.ts";
 import { indent, lines, paragraphs, table } from "../../messages/text-layout.ts";
 import type { TaskState } from "../../protocol/readiness.ts";
 import { oneLine } from "../../protocol/text.ts";
-import type { Status, TaskStatus } from "../../runs/views/status.ts";
 import type { Output } from "../command.ts";
 
 const COLOURS = {

@@ -1,7 +1,7 @@
+import type { Verified, VerifiedRun } from "../../commands/verify/verify.ts";
 import { say } from "../../messages/catalogue.ts";
 import { indent, lines } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
-import type { Verified, VerifiedRun } from "../../runs/verify/index.ts";
 
 const MOST_PATHS = 20;
 

@@ -1,10 +1,10 @@
 import MarkdownIt from "markdown-it";
 import type { ComponentChildren, JSX } from "preact";
+import type { AttemptOptions } from "../../commands/show/attempt-detail.ts";
 import type { AttemptRecord } from "../../generated/types.ts";
 import { say } from "../../messages/catalogue.ts";
 import { usageFigures } from "../../messages/figures.ts";
 import { oneLine, printable } from "../../protocol/text.ts";
-import type { AttemptOptions } from "../../runs/views/attempt-detail.ts";
 import { useRead } from "./api.ts";
 import { Diff } from "./diff.tsx";
 import { Badge, dateAndTime, Issues, Loaded, Mark, Words } from "./parts.tsx";

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { TaskStatus } from "../../commands/show/status.ts";
 import { say } from "../../messages/catalogue.ts";
 import { oneLine } from "../../protocol/text.ts";
-import type { TaskStatus } from "../../runs/views/status.ts";
 import { type Reading, type Reply, read, useSending, write } from "./api.ts";
 import { Diff } from "./diff.tsx";
 import { linkTo } from "./navigation.ts";

@@ -1,10 +1,10 @@
 import type { JSX, RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { RunView } from "../../commands/show/board.ts";
+import type { TaskStatus } from "../../commands/show/status.ts";
 import { say } from "../../messages/catalogue.ts";
 import { countDone } from "../../messages/figures.ts";
 import { oneLine } from "../../protocol/text.ts";
-import type { RunView } from "../../runs/views/board.ts";
-import type { TaskStatus } from "../../runs/views/status.ts";
 import { type Box, type Layout, layOut } from "../graph-layout.ts";
 import { linkTo, moveByArrows } from "./navigation.ts";
 import { lookOf, Mark, shortId } from "./parts.tsx";

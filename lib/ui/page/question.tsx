@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { RunView } from "../../commands/show/board.ts";
 import { say } from "../../messages/catalogue.ts";
 import { oneLine, printable } from "../../protocol/text.ts";
-import type { RunView } from "../../runs/views/board.ts";
 import { useSending, write } from "./api.ts";
 import { Mark, Problem } from "./parts.tsx";
 

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
+import type { RunView } from "../../commands/show/board.ts";
 import { say } from "../../messages/catalogue.ts";
 import { countDone, usageFigures } from "../../messages/figures.ts";
 import { oneLine } from "../../protocol/text.ts";
-import type { RunView } from "../../runs/views/board.ts";
 import { Gate } from "./gate.tsx";
 import type { Place } from "./navigation.ts";
 import { Badge, Command, dateAndTime } from "./parts.tsx";

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { RunSummary } from "../../commands/show/board.ts";
 import { say } from "../../messages/catalogue.ts";
-import type { RunSummary } from "../../runs/views/board.ts";
 import { linkTo, ROLES } from "./navigation.ts";
 import { Mark } from "./parts.tsx";
 

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { RunView } from "../../commands/show/board.ts";
+import type { TaskStatus } from "../../commands/show/status.ts";
 import { say } from "../../messages/catalogue.ts";
 import { oneLine } from "../../protocol/text.ts";
-import type { RunView } from "../../runs/views/board.ts";
-import type { TaskStatus } from "../../runs/views/status.ts";
 import { AttemptTab, type Tab } from "./attempt.tsx";
 import { noteOn } from "./graph.tsx";
 import { linkTo } from "./navigation.ts";

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import type { RunView } from "../../commands/show/board.ts";
 import { say } from "../../messages/catalogue.ts";
 import { URGENCY } from "../../messages/figures.ts";
 import type { TaskState } from "../../protocol/readiness.ts";
 import { folded } from "../../protocol/text.ts";
-import type { RunView } from "../../runs/views/board.ts";
 import { Graph } from "./graph.tsx";
 import { Mark } from "./parts.tsx";
 

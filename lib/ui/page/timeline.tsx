@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import type { AttemptSpan, RunView } from "../../commands/show/board.ts";
 import { say } from "../../messages/catalogue.ts";
 import { timeSpan, usageFigures } from "../../messages/figures.ts";
 import { oneLine } from "../../protocol/text.ts";
-import type { AttemptSpan, RunView } from "../../runs/views/board.ts";
 import { linkTo, moveByArrows } from "./navigation.ts";
 import { lookOf, Mark, type State, shortId } from "./parts.tsx";
 import { timeScale } from "./time-scale.ts";

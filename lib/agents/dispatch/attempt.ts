@@ -1,0 +1,147 @@
+import { basename } from "node:path";
+import { keepOutput, type LocalAttempt, saveAttempt } from "../../clone/local.ts";
+import type { Team } from "../../clone/team.ts";
+import type { Claim, RecordedClaim } from "../../commands/attempt/claim.ts";
+import { type Finished, finishAttempt } from "../../commands/attempt/finish.ts";
+import { releaseAttempt } from "../../commands/attempt/release.ts";
+import { readSubmission } from "../../commands/attempt/submission.ts";
+import { pauseWith } from "../../commands/decide/control.ts";
+import { say } from "../../messages/catalogue.ts";
+import { describeProblem, hasCode, TeamError } from "../../messages/errors.ts";
+import { taskOf } from "../../protocol/graph.ts";
+import { oneLine } from "../../protocol/text.ts";
+import { RESUBMISSIONS } from "../conversation/conversation.ts";
+import { refusalPrompt } from "../conversation/prompt.ts";
+import type { Host, HostOutcome } from "../hosts/host.ts";
+import { noteSession } from "../members/store.ts";
+import type { Assignment, DispatchContext } from "./assignment.ts";
+import { brief } from "./briefing.ts";
+
+/** How a dispatched attempt ended. Only `finished` delivered anything. */
+export type AttemptEnd =
+  { kind: "finished"; finished: Finished } | ({ kind: "stopped" | "failed" | "refused" | "outdated" } & Account);
+
+interface Account {
+  reason: string;
+  /** The part of the reason that may be committed, if it holds a program's output too. */
+  forRecord?: string;
+}
+
+/** Keeps the whole reason on this machine, and returns what goes into the record. */
+export function setAside({ repo }: Team, attempt: LocalAttempt, { reason, forRecord = reason }: Account): string {
+  keepOutput(repo, attempt.run, attempt, forRecord === reason ? "" : reason);
+  return forRecord;
+}
+
+export interface AttemptWatch {
+  /** Stops the agent: the run was paused or interrupted, or the attempt has ended. */
+  signal: AbortSignal;
+  onOutput(text: string): void;
+  onFinishing(): void;
+}
+
+/** Runs an agent on a claim, and hands off its work, releases it, or pauses the run. */
+export async function runAttempt(
+  context: DispatchContext,
+  assignment: Assignment,
+  recorded: RecordedClaim,
+  claim: Claim,
+  watch: AttemptWatch,
+): Promise<AttemptEnd> {
+  const { team, options } = context;
+  const { host, member } = assignment;
+  const { attempt, snapshot } = recorded;
+  const task = taskOf(snapshot.run, attempt.task);
+  const { conversation, opening, store } = await brief(context, assignment, recorded, claim, watch);
+  let prompt = opening;
+  for (let round = 0; ; round++) {
+    const outcome = await conversation
+      .tell(prompt)
+      .finally(() => saveAttempt(team.repo, attempt, { agent: undefined }));
+    const { session } = conversation;
+    if (member && session && session !== member.session && host.findSession?.(session, team.repo.env))
+      await noteSession(team, member, session);
+    const { failure } = outcome;
+    if (failure && watch.signal.aborted) return stopAttempt(team, attempt);
+    // A verdict that holds the work back counts whatever the exit code; one that lets it on does not.
+    const verdict = failure && !host.answers && (await readSubmission(claim.result, task)).result.verdict;
+    if (failure && verdict !== "blocked" && verdict !== "rework") {
+      const reason = withoutWorktree(failure, attempt);
+      // The first line is the exit code or the host's own error, and the rest is output.
+      return failAttempt(team, attempt, host, { reason, forRecord: reason.split("\n", 1)[0] }, outcome.cause);
+    }
+
+    const unusable = host.answers ? (await store(outcome.answer)).map(describeProblem).join("\n") : "";
+    if (!unusable) saveAttempt(team.repo, attempt, { phase: "submitted" });
+    watch.onFinishing();
+    const end: AttemptEnd = unusable ? { kind: "refused", reason: unusable } : await finishSubmitted(team, attempt);
+    if (end.kind !== "refused") return end;
+    if (!host.resubmits || round === RESUBMISSIONS) {
+      // Left open, work without a result would pass for submitted.
+      if (unusable) return failAttempt(team, attempt, host, { reason: unusable });
+      await pauseWith(team, claim.run, { reason: "agent", task: task.id, text: setAside(team, attempt, end) });
+      return end;
+    }
+    saveAttempt(team.repo, attempt, { phase: "open" });
+    // The first line is a refusal's headline, and the next its first reason.
+    const [headline, reason = headline] = end.reason.split("\n");
+    options.onNotice?.(
+      `${task.id} #${claim.attempt}: ${say("hosts.sentBack", { reason: oneLine(reason ?? "", 160) })}`,
+    );
+    prompt = refusalPrompt(end.reason);
+  }
+}
+
+async function failAttempt(
+  team: Team,
+  attempt: LocalAttempt,
+  { answers }: Host,
+  account: Account,
+  cause?: HostOutcome["cause"],
+): Promise<AttemptEnd> {
+  const reason = setAside(team, attempt, account);
+  await pauseWith(team, attempt.run, {
+    reason: cause === "budget" ? "budget" : "agent",
+    task: attempt.task,
+    text: reason,
+  });
+  // A host's failure says nothing against the work so far, while a command's may.
+  await releaseAttempt(team, attempt, { reason, carryOver: answers || undefined, usage: attempt.usage });
+  return { kind: "failed", ...account };
+}
+
+/** Paths of this machine stay out of the record. */
+function withoutWorktree(text: string, { worktree }: LocalAttempt): string {
+  return worktree ? text.replaceAll(`${worktree}/`, "").replaceAll(worktree, basename(worktree)).trim() : text.trim();
+}
+
+/** The next attempt goes on from this one's files. */
+export async function stopAttempt(team: Team, attempt: LocalAttempt): Promise<AttemptEnd> {
+  const reason = "Its agent was stopped before it finished.";
+  await releaseAttempt(team, attempt, { reason, carryOver: true, usage: attempt.usage });
+  return { kind: "stopped", reason };
+}
+
+/** Hands off what an agent left. A refused attempt stays open, so that a person can mend it or widen its scope. */
+export async function finishSubmitted(team: Team, attempt: LocalAttempt): Promise<AttemptEnd> {
+  try {
+    return { kind: "finished", finished: await finishAttempt(team, attempt, { usage: attempt.usage }) };
+  } catch (error) {
+    if (!(error instanceof TeamError)) throw error;
+    // While paused or interrupted it stays submitted, and the next dispatch finishes it.
+    if (hasCode(error, "RUN_PAUSED", "INTERRUPTED", "ATTEMPT_ENDED", "NOT_CLAIMED", "TOKEN_REFUSED", "RUN_CANCELLED")) {
+      return { kind: "stopped", reason: error.message };
+    }
+    if (!hasCode(error, "HANDOFF_REFUSED", "PATH_CLASH", "WORKTREE_MISSING")) throw error;
+    const reason = withoutWorktree(`${error.message}\n${error.detail}`, attempt);
+    const forRecord = withoutWorktree([error.message, ...error.problems.map(describeProblem)].join("\n"), attempt);
+    const account = { reason, forRecord };
+    if (!error.problems.some(({ code }) => code === "PIN_CHANGED")) return { kind: "refused", ...account };
+    await releaseAttempt(team, attempt, {
+      reason: setAside(team, attempt, account),
+      carryOver: true,
+      usage: attempt.usage,
+    });
+    return { kind: "outdated", ...account };
+  }
+}

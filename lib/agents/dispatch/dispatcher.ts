@@ -1,0 +1,262 @@
+import { existsSync } from "node:fs";
+import { isOpen, type LocalAttempt, localAttempts, logPath } from "../../clone/local.ts";
+import { watchRuns } from "../../clone/ref-watcher.ts";
+import { agreeToServe, serves } from "../../clone/serving.ts";
+import { dispatchLock, lockPath, type RunOption, requirePerson, type Team } from "../../clone/team.ts";
+import { completeClaim, type RecordedClaim, recordClaim } from "../../commands/attempt/claim.ts";
+import { cleanAttempts } from "../../commands/attempt/clean.ts";
+import { settle } from "../../commands/settle/settle.ts";
+import { outcome, type RunOutcome } from "../../commands/show/outcome.ts";
+import { removeWorktree } from "../../git/worktrees.ts";
+import { hasEnded, loadRun, type Snapshot } from "../../history/snapshot.ts";
+import { catchUp, chooseRun } from "../../journal/selection.ts";
+import { asTeamError, hasCode, TeamError } from "../../messages/errors.ts";
+import { limitsOf, type Project, requireOwnProject } from "../../project/config.ts";
+import { frozenRoleNamed } from "../../project/roles/roster.ts";
+import { type Run, roleOf, type Task } from "../../protocol/graph.ts";
+import type { AttemptId } from "../../protocol/paths.ts";
+import { automaticStep, phaseOf, readyTasks } from "../../protocol/readiness.ts";
+import { claimedRecords } from "../../protocol/state.ts";
+import { holdersOf, withLock } from "../../system/lock.ts";
+import { saveWork } from "../../worktrees/work.ts";
+import { type AgentOptions, type Assignment, assign, type DispatchContext, usageSoFar } from "./assignment.ts";
+import { type AttemptEnd, runAttempt } from "./attempt.ts";
+import type { Peers } from "./peers.ts";
+import { recoverAttempts } from "./recovery.ts";
+
+export type Activity = AttemptId &
+  (
+    | { type: "started"; host: string; log: string }
+    | { type: "output"; text: string }
+    | { type: "finishing" }
+    | { type: "ended"; end: AttemptEnd }
+  );
+
+export interface DispatchOptions extends RunOption, AgentOptions {
+  /** Agents at once. */
+  jobs?: number;
+  /** Takes only the tasks of these roles. */
+  roles?: string[];
+  /** Waits while there is nothing to do here, until the run ends or needs a person. */
+  stay?: boolean;
+  /** Where a shared run is, if this clone cannot tell. */
+  remote?: string;
+  onActivity?: (activity: Activity) => void;
+}
+
+export interface Dispatched extends RunOutcome {
+  /** Ready tasks that nothing here can run. */
+  unassigned: { task: string; reason: string }[];
+  interrupted: boolean;
+}
+
+/** Runs agents until the run is complete, or nothing more can happen without a person. */
+export async function dispatch(caller: Team, options: DispatchOptions = {}): Promise<Dispatched> {
+  requirePerson(caller, "run");
+  const team = { ...caller, followsBase: true, patient: true };
+  const project = await requireOwnProject(team.repo, team.checkout);
+  const run = await chooseRun(team, options);
+  await catchUp(team, run, options.remote);
+  const snapshot = await loadRun(team, run);
+  if (!options.run && !serves(team, snapshot)) throw new TeamError("RUN_NOT_SERVED", { run });
+  const roles = options.roles && roleIds(project, snapshot.run, options.roles);
+  agreeToServe(team, snapshot);
+  const hasPeers = snapshot.run.header.published && !hasEnded(snapshot);
+  const peers = hasPeers ? await (await import("./peers.ts")).joinPeers(team, snapshot) : undefined;
+  const dispatcher = new Dispatcher({ team, project, options }, run, { ...options, roles }, peers);
+  const lock = lockPath(team, dispatchLock(run));
+  let hasLock = false;
+  const work = (): Promise<void> => {
+    hasLock = true;
+    return dispatcher.work();
+  };
+  await withLock(lock, work, 0).catch((error) => {
+    throw hasLock || !hasCode(error, "LOCK_BUSY")
+      ? error
+      : new TeamError("RUN_BUSY", { run, pid: holdersOf(lock)[0]?.pid ?? 0 });
+  });
+  return {
+    ...(await outcome(team, { run })),
+    usage: usageSoFar(team, await loadRun(team, run)),
+    unassigned: dispatcher.unassigned,
+    interrupted: team.signal?.aborted ?? false,
+  };
+}
+
+function roleIds(project: Project, { header }: Run, names: string[]): string[] {
+  return names.map((name) => {
+    const role = frozenRoleNamed(project, header, name);
+    if (role) return role.id;
+    throw new TeamError("ROLE_NOT_IN_RUN", { role: name, run: header.id, known: header.roles.map(({ name }) => name) });
+  });
+}
+
+class Dispatcher {
+  unassigned: Dispatched["unassigned"] = [];
+  readonly #context: DispatchContext;
+  readonly #run: string;
+  readonly #jobs: number;
+  readonly #options: DispatchOptions;
+  readonly #peers?: Peers;
+  readonly #report: (activity: Activity) => void;
+  readonly #running = new Map<LocalAttempt, AbortController>();
+  /** Worktrees whose work was delivered. */
+  readonly #spare: string[] = [];
+  /** Why tasks were left to others, so that each reason is told once. */
+  readonly #told = new Set<string>();
+  #failure?: TeamError;
+  /** Once it is set nothing more is claimed, but the agents in flight go on. */
+  #setupFailure?: TeamError;
+  #wake = (): void => {};
+
+  constructor(context: DispatchContext, run: string, options: DispatchOptions, peers?: Peers) {
+    this.#context = context;
+    this.#run = run;
+    this.#options = options;
+    this.#peers = peers;
+    this.#jobs = options.jobs ?? limitsOf(context.project).jobs;
+    this.#report = options.onActivity ?? (() => {});
+  }
+
+  async work(): Promise<void> {
+    const { team } = this.#context;
+    await recoverAttempts(team, this.#run, ({ task, attempt }, end) =>
+      this.#report({ type: "ended", task, attempt, end }),
+    );
+    const wake = (): void => this.#wake();
+    const stopWatching = await watchRuns(team.repo, wake);
+    // A step may be waiting for checks or a remote, and the agents must not wait for that.
+    const interrupt = (): void => this.#fail(new TeamError("INTERRUPTED", {}));
+    team.signal?.addEventListener("abort", interrupt);
+    for (;;) {
+      const woken = new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+      // An attempt that ends during the step may have made more tasks ready.
+      const wasIdle = this.#running.size === 0;
+      const snapshot = await this.#step().catch((error) => this.#fail(error));
+      if (this.#running.size > 0 || (snapshot && this.#waitsForOthers(snapshot))) await woken;
+      else if (wasIdle) break;
+    }
+    team.signal?.removeEventListener("abort", interrupt);
+    await stopWatching();
+    for (const path of this.#spare) await removeWorktree(team.repo, path);
+    await cleanAttempts(
+      team,
+      this.#run,
+      localAttempts(team.repo, this.#run).filter(({ dispatched }) => dispatched),
+    );
+    const failure = this.#failure ?? this.#setupFailure;
+    if (failure) throw failure;
+  }
+
+  #fail(error: unknown): undefined {
+    if (!hasCode(error, "INTERRUPTED")) this.#failure ??= asTeamError(error);
+    for (const stop of this.#running.values()) stop.abort();
+    this.#wake();
+  }
+
+  get #isWindingDown(): boolean {
+    return Boolean(this.#failure || this.#setupFailure || this.#context.team.signal?.aborted);
+  }
+
+  /** With nothing to do here, whether work may yet come of what others do. */
+  #waitsForOthers(snapshot: Snapshot): boolean {
+    const { run, state } = snapshot;
+    if (this.#isWindingDown || phaseOf(run, state) !== "active") return false;
+    if (!this.#options.stay)
+      return this.#peers !== undefined && (claimedRecords(state).length > 0 || automaticStep(run, state) !== undefined);
+    for (const { task, reason } of this.unassigned) {
+      if (!this.#told.has(reason)) this.#context.team.warn?.(new TeamError("LEFT_TO_OTHERS", { task, reason }));
+      this.#told.add(reason);
+    }
+    return true;
+  }
+
+  /** Stops the agents whose work is no longer wanted, then fills the free places. Returns the run as it left it. */
+  async #step(): Promise<Snapshot | undefined> {
+    const { team } = this.#context;
+    if (this.#failure || team.signal?.aborted) return undefined;
+    const followed = await this.#peers?.keepUp([...this.#running.keys()], this.#report);
+    let snapshot = followed && this.#peers?.leavesStep(followed) ? followed : await settle(team, this.#run);
+    const isActive = phaseOf(snapshot.run, snapshot.state) === "active";
+    for (const [attempt, stop] of this.#running) {
+      if (!isActive || !isOpen(snapshot, attempt)) stop.abort();
+    }
+    this.unassigned = [];
+    while (this.#running.size < this.#jobs && !this.#isWindingDown) {
+      const pick = await this.#pick(snapshot);
+      if (!pick) break;
+      await this.#peers?.giveWay(snapshot, this.#running.size);
+      if (this.#isWindingDown) break;
+      const claimed = await this.#claim(pick.task, pick.assignment);
+      snapshot = claimed?.snapshot ?? (await loadRun(team, this.#run));
+      if (claimed) this.#start(claimed, pick.assignment);
+    }
+    return snapshot;
+  }
+
+  async #pick(snapshot: Snapshot): Promise<{ task: Task; assignment: Assignment } | undefined> {
+    const { roles } = this.#options;
+    // A task whose last agent is still being stopped must not run twice at once.
+    const passed = new Set([...this.#running.keys(), ...this.unassigned].map(({ task }) => task));
+    const ready = readyTasks(snapshot.run, snapshot.state).filter(
+      (task) => !passed.has(task.id) && (!roles || roles.includes(roleOf(snapshot.run, task)?.id ?? "")),
+    );
+    for (const task of this.#peers?.spread(ready) ?? ready) {
+      const assignment = await assign(this.#context, snapshot, task);
+      if (!("unavailable" in assignment)) return { task, assignment };
+      this.unassigned.push({ task: task.id, reason: assignment.unavailable });
+    }
+    return undefined;
+  }
+
+  /** Undefined if someone else came first, the run has changed, or a grant was revoked. */
+  #claim(task: Task, { assignee }: Assignment): Promise<RecordedClaim | undefined> {
+    return recordClaim(this.#context.team, this.#run, task.id, assignee).catch((error) => {
+      if (hasCode(error, "ALREADY_CLAIMED", "NOT_READY", "RUN_PAUSED", "RUN_CANCELLED", "RUN_COMPLETE", "UNKNOWN_TASK"))
+        return undefined;
+      if (!hasCode(error, "NOT_AUTHORIZED")) throw error;
+      this.unassigned.push({ task: task.id, reason: error.message });
+      return undefined;
+    });
+  }
+
+  #start(claimed: RecordedClaim, assignment: Assignment): void {
+    const stop = new AbortController();
+    this.#running.set(claimed.attempt, stop);
+    // A failure or an interrupt may have come while the claim was being recorded.
+    if (this.#failure || this.#context.team.signal?.aborted) stop.abort();
+    this.#attend(claimed, assignment, stop.signal)
+      .catch((error) => {
+        if (!hasCode(error, "SETUP_FAILED", "INTERRUPTED")) return this.#fail(error);
+        const kind = hasCode(error, "SETUP_FAILED") ? "failed" : "stopped";
+        if (kind === "failed") this.#setupFailure ??= error;
+        const { task, attempt } = claimed.attempt;
+        this.#report({ type: "ended", task, attempt, end: { kind, reason: error.message } });
+      })
+      .finally(() => {
+        this.#running.delete(claimed.attempt);
+        this.#wake();
+      });
+  }
+
+  async #attend(claimed: RecordedClaim, assignment: Assignment, signal: AbortSignal): Promise<void> {
+    const { team } = this.#context;
+    const id = { task: claimed.attempt.task, attempt: claimed.attempt.attempt };
+    this.#report({ type: "started", ...id, host: assignment.host.name, log: logPath(team.repo, this.#run, id) });
+    const spare = this.#spare.pop();
+    // `team clean` may have removed it meanwhile.
+    const reuse = spare && existsSync(spare) ? spare : undefined;
+    const claim = await completeClaim({ ...team, signal }, claimed, { reuse });
+    const end = await runAttempt(this.#context, assignment, claimed, claim, {
+      signal,
+      onOutput: (text) => this.#report({ type: "output", ...id, text }),
+      onFinishing: () => this.#report({ type: "finishing", ...id }),
+    });
+    if (end.kind === "finished" && end.finished.outcome !== "blocked") this.#spare.push(claim.worktree as string);
+    // Another worker may have released it while its checks ran.
+    if (end.kind === "stopped") await saveWork(team, claimed.writer, claimed.attempt);
+    this.#report({ type: "ended", ...id, end });
+  }
+}

@@ -1,0 +1,31 @@
+import { type LocalAttempt, localAttempts, saveAttempt } from "../../clone/local.ts";
+import type { Team } from "../../clone/team.ts";
+import { releaseAttempt } from "../../commands/attempt/release.ts";
+import { loadRun } from "../../history/snapshot.ts";
+import { claimedRecords } from "../../protocol/state.ts";
+import { stopTree, thisProcess } from "../../system/processes.ts";
+import { type AttemptEnd, finishSubmitted, setAside, stopAttempt } from "./attempt.ts";
+
+/** Takes over what earlier dispatches left open. The caller holds the run's dispatch lock, so none of them is alive. */
+export async function recoverAttempts(
+  team: Team,
+  run: string,
+  report: (attempt: LocalAttempt, end: AttemptEnd) => void,
+  attempts = localAttempts(team.repo, run),
+): Promise<void> {
+  const open = new Set(claimedRecords((await loadRun(team, run)).state).map((record) => record.open?.handoff));
+  for (const attempt of attempts.filter(({ dispatched }) => dispatched)) {
+    // An orphan must be gone before its task runs again.
+    if (attempt.agent) await stopTree(attempt.agent);
+    if (!attempt.agent && !open.has(attempt.handoff)) continue;
+    saveAttempt(team.repo, attempt, { agent: undefined, holder: thisProcess });
+    const end = attempt.phase === "submitted" ? await finishSubmitted(team, attempt) : await stopAttempt(team, attempt);
+    if (end.kind === "refused")
+      await releaseAttempt(team, attempt, {
+        reason: setAside(team, attempt, end),
+        carryOver: true,
+        usage: attempt.usage,
+      });
+    report(attempt, end);
+  }
+}

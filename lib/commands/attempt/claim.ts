@@ -1,0 +1,187 @@
+import { join } from "node:path";
+import { type LocalAttempt, localPath, outputPath, readAttempt, saveAttempt, wasCutShort } from "../../clone/local.ts";
+import type { RunOption, Team } from "../../clone/team.ts";
+import type { ClaimEvent } from "../../generated/types.ts";
+import { pinsAt } from "../../git/changes.ts";
+import { textAt } from "../../git/trees.ts";
+import type { ObjectWriter } from "../../git/writer.ts";
+import { commitOfEvent, loadRun, type Snapshot } from "../../history/snapshot.ts";
+import { openEarly, recordEvent } from "../../journal/events.ts";
+import { selectRun } from "../../journal/selection.ts";
+import { hasCode } from "../../messages/errors.ts";
+import { requireClaimable } from "../../protocol/attempts.ts";
+import { taskOf } from "../../protocol/graph.ts";
+import { resultPath, sheetPath } from "../../protocol/paths.ts";
+import { sha256 } from "../../protocol/pins.ts";
+import { recordOf } from "../../protocol/state.ts";
+import { readIfPresent, replaceFile } from "../../system/files.ts";
+import { thisProcess } from "../../system/processes.ts";
+import { randomHex, randomId } from "../../system/random.ts";
+import { renderSheet } from "../brief/sheet.ts";
+
+export interface ClaimOptions extends RunOption {
+  task: string;
+  /** False leaves out the worktree, for a task that changes nothing or is handed off with `from`. */
+  worktree?: boolean;
+}
+
+export interface Claim {
+  run: string;
+  task: string;
+  attempt: number;
+  handoff: string;
+  /** Finishes the attempt from outside its worktree. Only its hash is committed. */
+  token: string;
+  /** The commit that the work starts from. */
+  commit: string;
+  worktree: string | null;
+  /** The path of the handoff sheet. */
+  sheet: string;
+  /** Where to write the result. */
+  result: string;
+  /** A file with the output of the failure that led to this attempt. Only this machine has it. */
+  output?: string;
+}
+
+/** A claim that is recorded, and whose worktree is still to be made. */
+export interface RecordedClaim {
+  snapshot: Snapshot;
+  attempt: LocalAttempt;
+  writer: ObjectWriter;
+}
+
+/** Set by a dispatcher: who will do the work. */
+export type Assignee = Pick<ClaimEvent, "host" | "member">;
+
+export async function claim(team: Team, options: ClaimOptions): Promise<Claim> {
+  const opening = openEarly(team);
+  const run = await selectRun(team, options);
+  const recorded = await recordClaim(team, run, options.task, undefined, opening).catch(async (error) => {
+    if (!hasCode(error, "ALREADY_CLAIMED") || !(await releaseUnanswered(team, run, options.task))) throw error;
+    return recordClaim(team, run, options.task);
+  });
+  recorded.attempt.unanswered = true;
+  const claimed = await completeClaim(team, recorded, options);
+  team.afterAnswer(() => saveAttempt(team.repo, recorded.attempt, { unanswered: undefined }));
+  return claimed;
+}
+
+/** Whether its answer got out cannot be known, so such a claim is ended, with its token, and not taken over. */
+async function releaseUnanswered(team: Team, run: string, task: string): Promise<boolean> {
+  const { open } = recordOf((await loadRun(team, run)).state, task);
+  const attempt = open && readAttempt(team.repo, run, open.handoff);
+  if (!attempt || !wasCutShort(team.repo, attempt, ({ unanswered }) => unanswered)) return false;
+  const { releaseAttempt } = await import("./release.ts");
+  await releaseAttempt(team, attempt, { reason: "Its claim was cut short." });
+  return true;
+}
+
+export async function recordClaim(
+  team: Team,
+  run: string,
+  id: string,
+  assignee?: Assignee,
+  opening = openEarly(team),
+): Promise<RecordedClaim> {
+  const { repo } = team;
+  let attempt: LocalAttempt = {
+    run,
+    task: id,
+    attempt: 0,
+    handoff: randomId("HANDOFF"),
+    token: randomHex(24),
+    checkout: team.checkout,
+    phase: "claiming",
+    holder: thisProcess,
+    dispatched: assignee && true,
+  };
+  const { snapshot, decision } = await recordEvent(
+    team,
+    run,
+    async (before) => {
+      const task = taskOf(before.run, id);
+      const record = recordOf(before.state, id);
+      const authorize = async (): Promise<string | undefined> =>
+        before.run.header.authority && (await import("../authorize/enforce.ts")).grantForClaim(team, before, task);
+      const abandoned = record.open && readAttempt(repo, run, record.open.handoff);
+      if (abandoned && wasCutShort(repo, abandoned, ({ phase }) => phase === "claiming")) {
+        await authorize();
+        saveAttempt(repo, abandoned, { holder: thisProcess, dispatched: attempt.dispatched });
+        attempt = abandoned;
+        return undefined;
+      }
+      requireClaimable(before.run, before.state, task);
+      const grant = await authorize();
+      // The token is on disk before its hash is committed, so a crash cannot leave a claim that nobody holds.
+      saveAttempt(repo, attempt, { attempt: record.attempt + 1 });
+      const inputs = await pinsAt(repo.objects, before.tree, task.inputs);
+      return {
+        event: {
+          type: "claim",
+          task: id,
+          handoff: attempt.handoff,
+          tokenHash: sha256(attempt.token),
+          inputs,
+          ...assignee,
+          grant,
+        },
+        render: async (claimed) =>
+          new Map([[sheetPath(before.run.header, attempt), await renderSheet(team, before, claimed, task)]]),
+      };
+    },
+    opening,
+  );
+  attempt.commit = decision
+    ? snapshot.tip
+    : await commitOfEvent(team, snapshot, recordOf(snapshot.state, id).open?.at ?? 0);
+  return { snapshot, attempt, writer: await opening };
+}
+
+export async function completeClaim(
+  team: Team,
+  recorded: RecordedClaim,
+  options: { worktree?: boolean; reuse?: string },
+): Promise<Claim> {
+  const { snapshot, attempt } = recorded;
+  attempt.worktree = options.worktree === false ? undefined : await makeWorktree(team, recorded, options.reuse);
+  const files = attemptFiles(team, snapshot, attempt);
+  if (!attempt.worktree)
+    replaceFile(
+      files.sheet,
+      (await textAt(team.repo.objects, snapshot.tree, sheetPath(snapshot.run.header, attempt))) ?? "",
+    );
+  saveAttempt(team.repo, attempt, { phase: "open" });
+  const { run, task, handoff, token, commit = "", worktree = null } = attempt;
+  const earlier = outputPath(team.repo, run, { task, attempt: attempt.attempt - 1 });
+  const output = attempt.attempt > 1 && readIfPresent(earlier) ? earlier : undefined;
+  return { run, task, attempt: attempt.attempt, handoff, token, commit, worktree, ...files, output };
+}
+
+/** A worktree that cannot be made ready frees the task again. */
+async function makeWorktree(team: Team, { snapshot, attempt, writer }: RecordedClaim, reuse?: string): Promise<string> {
+  try {
+    return await (await import("../../worktrees/prepare.ts")).prepareWorktree(team, writer, snapshot, attempt, reuse);
+  } catch (error) {
+    const { releaseAttempt } = await import("./release.ts");
+    // If this fails too, the claim is taken up again by the next one; the first failure is the one to report.
+    await releaseAttempt(team, attempt, { reason: "Its worktree could not be made ready." }).catch(() => {});
+    await (await import("./clean.ts")).cleanAttempts(team, snapshot.state.run, [attempt]).catch(() => {});
+    throw error;
+  }
+}
+
+/** Where an attempt's sheet and result are on this machine. */
+export function attemptFiles(
+  { repo }: Team,
+  { run }: Snapshot,
+  attempt: LocalAttempt,
+): Pick<Claim, "sheet" | "result"> {
+  const { worktree, handoff } = attempt;
+  if (worktree)
+    return {
+      sheet: join(worktree, sheetPath(run.header, attempt)),
+      result: join(worktree, resultPath(run.header, attempt)),
+    };
+  const base = localPath(repo, "runs", attempt.run, "sheets", handoff);
+  return { sheet: `${base}.md`, result: `${base}.json` };
+}

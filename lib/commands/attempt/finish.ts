@@ -1,0 +1,198 @@
+import { rmSync } from "node:fs";
+import { isOpen, type LocalAttempt, localAttempts, outputPath, readAttempt, saveAttempt } from "../../clone/local.ts";
+import { lockPath, type RunOption, type Team } from "../../clone/team.ts";
+import type { AttemptRecord, Result, Usage } from "../../generated/types.ts";
+import { readHead } from "../../git/refs.ts";
+import { findWorktree } from "../../git/worktrees.ts";
+import type { ObjectWriter } from "../../git/writer.ts";
+import { commitOfEvent, loadRun, readRecord, type Snapshot } from "../../history/snapshot.ts";
+import { openEarly, type Proposal, recordEvent } from "../../journal/events.ts";
+import { selectRun } from "../../journal/selection.ts";
+import { TeamError } from "../../messages/errors.ts";
+import { requireAttempt } from "../../protocol/attempts.ts";
+import { requireActive } from "../../protocol/decision.ts";
+import { taskOf } from "../../protocol/graph.ts";
+import { storedJson } from "../../protocol/paths.ts";
+import { sha256 } from "../../protocol/pins.ts";
+import { phaseOf, type RunPhase } from "../../protocol/readiness.ts";
+import { recordOf } from "../../protocol/state.ts";
+import { replaceFile } from "../../system/files.ts";
+import { withLock } from "../../system/lock.ts";
+import { isRunning, thisProcess } from "../../system/processes.ts";
+import { editsFrom, saveWork } from "../../worktrees/work.ts";
+import { settle } from "../settle/settle.ts";
+import { attemptFiles } from "./claim.ts";
+import { evidenceFor, type Inspected, inspect } from "./inspection.ts";
+import { readSubmission } from "./submission.ts";
+
+export interface FinishOptions extends RunOption {
+  /** With its token. Neither is needed in the attempt's worktree. */
+  task?: string;
+  token?: string;
+  /** Laid over the result file. */
+  result?: Partial<Result>;
+  /** A commit that holds the work of an attempt without a worktree. */
+  from?: string;
+}
+
+export interface Finished {
+  run: string;
+  task: string;
+  attempt: number;
+  handoff: string;
+  /** `submitted`: a dispatcher owns the attempt, and will finish it when the agent exits. */
+  outcome: AttemptRecord["outcome"] | "submitted";
+  files: string[];
+  /** The tasks that this handoff sent back. */
+  reworked: string[];
+  state: RunPhase;
+}
+
+/** Hands off an attempt. If that is refused, the error has all the reasons, and the agent can mend them and try again. */
+export async function finish(team: Team, options: FinishOptions = {}): Promise<Finished> {
+  const opening = openEarly(team);
+  const snapshot = await loadRun(team, await selectRun(team, options));
+  const attempt = await findAttempt(team, snapshot, options);
+  if (!attempt.dispatched || !isRunning(attempt.holder)) return finishAttempt(team, attempt, options, opening);
+  const { run, task, handoff } = attempt;
+  requireAttempt(snapshot.state, task, sha256(attempt.token));
+  const path = attemptFiles(team, snapshot, attempt).result;
+  const { result, problems } = await readSubmission(path, taskOf(snapshot.run, task), options.result);
+  if (problems.length > 0) throw new TeamError("HANDOFF_REFUSED", { task, run }, { problems });
+  replaceFile(path, storedJson(result));
+  return {
+    run,
+    task,
+    attempt: attempt.attempt,
+    handoff,
+    outcome: "submitted",
+    files: [],
+    reworked: [],
+    state: phaseOf(snapshot.run, snapshot.state),
+  };
+}
+
+async function findAttempt(team: Team, snapshot: Snapshot, { task, token }: FinishOptions): Promise<LocalAttempt> {
+  const { attempt: own, repo } = team;
+  const { run } = snapshot.state;
+  if (own && own.run === run && (task ?? own.task) === own.task && (token ?? own.token) === own.token) return own;
+  if (!task || !token) throw new TeamError("TOKEN_NEEDED", { run });
+  const { id, attempt, open } = recordOf(snapshot.state, taskOf(snapshot.run, task).id);
+  const ended =
+    open?.tokenHash !== sha256(token) &&
+    localAttempts(repo, run).find((each) => each.task === id && each.token === token);
+  if (ended) return ended;
+  const { handoff, at } = requireAttempt(snapshot.state, id, sha256(token));
+  // A token is enough, also in a clone that did not make the claim.
+  return (
+    readAttempt(repo, run, handoff) ?? {
+      ...{ run, task: id, attempt, handoff, token, checkout: team.checkout, phase: "open", holder: thisProcess },
+      commit: await commitOfEvent(team, snapshot, at),
+    }
+  );
+}
+
+export function finishAttempt(
+  team: Team,
+  attempt: LocalAttempt,
+  options: Pick<FinishOptions, "result" | "from"> & { usage?: Usage; inspected?: Inspected },
+  opening = openEarly(team),
+): Promise<Finished> {
+  const { run, task, handoff } = attempt;
+  return withLock(lockPath(team, handoff), async () => {
+    const [writer, before] = await Promise.all([opening, loadRun(team, run)]);
+    Object.assign(attempt, readAttempt(team.repo, run, handoff));
+    const wasOpen = isOpen(before, attempt);
+    const { record, reworked } = wasOpen
+      ? await handOff(team, writer, before, attempt, options)
+      : await recoverHandoff(team, writer, before, attempt);
+    // Whatever failed in this attempt has been mended, and is of no use to the next.
+    if (wasOpen) rmSync(outputPath(team.repo, run, attempt), { force: true });
+    const { run: compiled, state } = await settle(team, run);
+    team.afterAnswer(() => saveAttempt(team.repo, attempt, { phase: "handed-off" }));
+    const files = (record.files ?? []).map(({ path }) => path);
+    return {
+      run,
+      task,
+      attempt: attempt.attempt,
+      handoff,
+      outcome: record.outcome,
+      files,
+      reworked,
+      state: phaseOf(compiled, state),
+    };
+  });
+}
+
+interface HandedOff {
+  record: AttemptRecord;
+  reworked: string[];
+}
+
+/** An attempt that has ended: by a finish that was cut short, which now succeeds, or by anything else. */
+async function recoverHandoff(
+  team: Team,
+  writer: ObjectWriter,
+  snapshot: Snapshot,
+  attempt: LocalAttempt,
+): Promise<HandedOff> {
+  const record = await readRecord(team.repo.objects, snapshot, attempt);
+  const wasAccepted = record?.handoff === attempt.handoff && record.outcome !== "released";
+  if (wasAccepted && attempt.phase !== "handed-off") return { record, reworked: [] };
+  const names = { task: attempt.task, attempt: attempt.attempt, run: attempt.run };
+  if (wasAccepted) throw new TeamError("ALREADY_FINISHED", names);
+  throw new TeamError("ATTEMPT_ENDED", names, { detail: await saveWork(team, writer, attempt) });
+}
+
+async function handOff(
+  team: Team,
+  writer: ObjectWriter,
+  before: Snapshot,
+  attempt: LocalAttempt,
+  options: Parameters<typeof finishAttempt>[2],
+): Promise<HandedOff> {
+  const { repo } = team;
+  requireActive(before.run, before.state);
+  const task = taskOf(before.run, attempt.task);
+  const submission = await readSubmission(attemptFiles(team, before, attempt).result, task, options.result);
+  const { result } = submission;
+  const isBlocked = result.verdict === "blocked";
+  if (isBlocked) await saveWork(team, writer, attempt);
+  const {
+    own,
+    differences: intended = [],
+    checks = [],
+  }: Partial<Inspected> = isBlocked
+    ? {}
+    : (options.inspected ?? (await inspect(team, writer, before, attempt, submission, options)));
+  const worktree = attempt.worktree && !options.from ? findWorktree(repo, attempt.worktree) : undefined;
+  if (own && worktree) {
+    saveAttempt(repo, attempt, { delivered: { tree: own.tree, head: (await readHead(repo, worktree.gitDir)).commit } });
+  }
+
+  const { snapshot, decision } = await recordEvent(
+    team,
+    attempt.run,
+    async (now): Promise<Proposal | undefined> => {
+      const tokenHash = sha256(attempt.token);
+      requireAttempt(now.state, task.id, tokenHash);
+      const { differences, overtaken, changes, outputs } = await evidenceFor(writer, now, task, intended);
+      if (overtaken.length > 0) return undefined;
+      const event = {
+        type: "handoff",
+        task: task.id,
+        tokenHash,
+        result,
+        changes,
+        outputs,
+        checks,
+        usage: options.usage,
+      } as const;
+      return { event, edits: editsFrom(differences) };
+    },
+    writer,
+  );
+  // Another handoff changed one of these files during the checks, so they are merged, or refused, afresh.
+  if (!decision) return handOff(team, writer, snapshot, attempt, { ...options, inspected: undefined });
+  return { record: decision.record as AttemptRecord, reworked: decision.reworked };
+}

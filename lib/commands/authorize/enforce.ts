@@ -1,0 +1,74 @@
+import type { Team } from "../../clone/team.ts";
+import type { Grant, GrantAction, RunHeader } from "../../generated/types.ts";
+import type { Snapshot } from "../../history/snapshot.ts";
+import { say } from "../../messages/catalogue.ts";
+import { TeamError } from "../../messages/errors.ts";
+import type { Project } from "../../project/config.ts";
+import { coveringGrants, type Request, refusals } from "../../project/grants.ts";
+import type { CheckedPlan } from "../../project/plans/check-plan.ts";
+import { type Run, roleOf, type Task } from "../../protocol/graph.ts";
+import { recordOf } from "../../protocol/state.ts";
+import { oneLine } from "../../protocol/text.ts";
+import { readLedger } from "./ledger.ts";
+
+export async function grantsOf(team: Team, project: string): Promise<Grant[]> {
+  return (await readLedger(team)).grants.filter((grant) => grant.project === project);
+}
+
+/** The grant that covers a request, preferring the one relied on so far. */
+export async function requireGrant(team: Team, project: string, request: Request, relied?: string): Promise<Grant> {
+  const grants = await grantsOf(team, project);
+  const covering = coveringGrants(grants, request);
+  const found = covering.find(({ id }) => id === relied) ?? covering[0];
+  if (!found) throw new TeamError("NOT_AUTHORIZED", {}, { problems: refusals(grants, request, relied) });
+  return found;
+}
+
+/** What a run that a Manager starts rests on: nothing more if the plan has a person's words, else a grant. */
+export async function managerAuthority(
+  team: Team,
+  { config }: Project,
+  { plan, roles }: Omit<CheckedPlan, "problems">,
+): Promise<RunHeader["authority"]> {
+  if (plan.instruction?.trim()) return undefined;
+  const claims = plan.tasks.filter(({ kind }) => kind !== "gate").map(({ kind }) => firstAction(kind));
+  return { grant: (await requireGrant(team, config.id, { roles, actions: ["start", ...new Set(claims)] })).id };
+}
+
+function firstAction(kind: Task["kind"] | undefined): GrantAction {
+  return kind === "review" ? "review" : "dispatch";
+}
+
+/** The id of the grant under which a task may be claimed now. A run on a person's instruction needs none. */
+export async function grantForClaim(
+  team: Team,
+  { run, state }: Pick<Snapshot, "run" | "state">,
+  task: Task,
+  { helper }: { helper?: boolean } = {},
+): Promise<string | undefined> {
+  const { authority, project } = run.header;
+  if (!authority) return undefined;
+  const isRework = task.kind === "work" && !!recordOf(state, task.id).feedback?.length;
+  const request = {
+    roles: [roleOf(run, task) ?? []].flat(),
+    actions: [isRework ? "rework" : firstAction(task.kind)] as const,
+    helpers: helper,
+  };
+  return (await requireGrant(team, project, request, authority.grant)).id;
+}
+
+/** Why a task may not be claimed now, by a temporary helper if `helper` is set; undefined if it may. */
+export async function claimRefusal(...question: Parameters<typeof grantForClaim>): Promise<string | undefined> {
+  try {
+    await grantForClaim(...question);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof TeamError)) throw error;
+    return say("auth.blocked", { why: oneLine(error.detail || error.message) });
+  }
+}
+
+/** Whether any standing grant lets a run use temporary helpers. A person's instruction always does. */
+export async function mayUseHelpers(team: Team, { header }: Pick<Run, "header">): Promise<boolean> {
+  return !header.authority || (await grantsOf(team, header.project)).some((each) => each.helpers && !each.revoked);
+}

@@ -1,0 +1,44 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { localPath } from "../../clone/local.ts";
+import { lockPath, type Team } from "../../clone/team.ts";
+import { schema } from "../../generated/authorization.js";
+import type { Authorization, Statement } from "../../generated/types.ts";
+import { AUTHORIZATION_FILE } from "../../project/grants.ts";
+import { readSource, readVersioned } from "../../project/reading/source.ts";
+import { FORMAT_VERSION, storedJson } from "../../protocol/paths.ts";
+import { readIfPresent, replaceFile } from "../../system/files.ts";
+import { withLock } from "../../system/lock.ts";
+
+/** This clone remembers revocations, so that a checkout or a stash of the file cannot revive a grant. */
+function revocationsPath({ repo }: Team): string {
+  return localPath(repo, "revocations.json");
+}
+
+function readRevocations(team: Team): Record<string, Statement> {
+  return JSON.parse(readIfPresent(revocationsPath(team)) ?? "{}");
+}
+
+/** The ledger as the user's checkout has it now, never as a run's branch or an agent's worktree does. */
+export async function readLedger(team: Team): Promise<Authorization> {
+  const path = join(team.checkout, AUTHORIZATION_FILE);
+  if (!existsSync(path)) return { format: FORMAT_VERSION, grants: [] };
+  const ledger = await readVersioned(readSource(path, AUTHORIZATION_FILE), schema);
+  const revocations = readRevocations(team);
+  for (const grant of ledger.grants) grant.revoked ??= revocations[grant.id];
+  return ledger;
+}
+
+/** Lets `change` edit the ledger in place, and saves it if it did. */
+export function updateLedger<Value>(team: Team, change: (ledger: Authorization) => Value): Promise<Value> {
+  return withLock(lockPath(team, "authorization"), async () => {
+    const ledger = await readLedger(team);
+    const before = storedJson(ledger);
+    const value = change(ledger);
+    if (storedJson(ledger) === before) return value;
+    const revoked = ledger.grants.flatMap((grant) => (grant.revoked ? [[grant.id, grant.revoked]] : []));
+    replaceFile(revocationsPath(team), storedJson({ ...readRevocations(team), ...Object.fromEntries(revoked) }));
+    replaceFile(join(team.checkout, AUTHORIZATION_FILE), storedJson(ledger));
+    return value;
+  });
+}

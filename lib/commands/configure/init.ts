@@ -1,0 +1,138 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { lockPath, requirePerson, type Team } from "../../clone/team.ts";
+import type { ProjectConfig } from "../../generated/types.ts";
+import { treeOf } from "../../git/commits.ts";
+import { git } from "../../git/process.ts";
+import { readHead, swapRef } from "../../git/refs.ts";
+import { isShallow } from "../../git/repository.ts";
+import { editTree, fileAt } from "../../git/trees.ts";
+import { ObjectWriter } from "../../git/writer.ts";
+import { declineHooks, type HookStatus, hookStatus, installInClone } from "../../git-hooks/install.ts";
+import {
+  commitOwnFiles,
+  editOnDisk,
+  removeLeftovers,
+  requireNoMerge,
+  type TextEdit,
+  type TextEdits,
+} from "../../git-hooks/own-commit.ts";
+import { TeamError } from "../../messages/errors.ts";
+import { belongsHere, hasProject, loadProject } from "../../project/config.ts";
+import { type SetupSuggestion, suggestSetup } from "../../project/install-command.ts";
+import { parseYaml } from "../../project/reading/yaml.ts";
+import { loadRoster } from "../../project/roles/roster.ts";
+import { DEFAULT_TEMPLATE, templateFiles } from "../../project/templates.ts";
+import { workflowCommands } from "../../project/workflows/workflow.ts";
+import { FORMAT_VERSION, PROJECT_FILE, STATE_FOLDER, storedJson } from "../../protocol/paths.ts";
+import { readIfPresent, replaceFile } from "../../system/files.ts";
+import { withLock } from "../../system/lock.ts";
+import { randomId } from "../../system/random.ts";
+
+// Records are pinned and compared by their bytes, and reviewers need not read them in a diff.
+const ATTRIBUTES = "runs/** -text -filter -ident linguist-generated\nhooks.sh text eol=lf linguist-generated\n";
+
+export interface InitOptions {
+  /** The name of one that ships, or a folder. */
+  template?: string;
+  /** The command that makes a new worktree ready. */
+  setup?: string;
+  /** False leaves the git hooks alone, now and at later claims. */
+  hooks?: boolean;
+}
+
+export interface Initialised {
+  project: string;
+  /** The files that were committed; none if the project was complete. */
+  files: string[];
+  hooks: HookStatus;
+  /** Those of the project's workflow, for `team do`. */
+  steps: string[];
+  suggestedSetup?: SetupSuggestion;
+}
+
+/**
+ * Adds what the project lacks and commits that alone. It never overwrites a role. Each step goes by what
+ * is there, so a second call completes one that was cut short.
+ */
+export async function init(team: Team, options: InitOptions = {}): Promise<Initialised> {
+  requirePerson(team, "init");
+  if (team.repo.bare) throw new TeamError("NOT_A_REPOSITORY", { folder: team.repo.cwd });
+  requireNoMerge(team);
+  return withLock(lockPath(team, "init"), () => initialise(team, options));
+}
+
+async function initialise(team: Team, { template, setup, hooks = true }: InitOptions): Promise<Initialised> {
+  const { repo, checkout } = team;
+  const writer = await ObjectWriter.open(repo);
+  const existing = hasProject(checkout) ? (await loadProject(checkout)).config : undefined;
+  const files = template || !existing ? wantedFiles(team, template) : new Map<string, Buffer>();
+  files.set(".gitattributes", Buffer.from(ATTRIBUTES));
+  const isOwn = existing && (await readHead(repo)).commit && (await belongsHere(repo, existing));
+  const identity = isOwn ? existing : await newIdentity(team, writer);
+  const own = writeUnlessPresent(team, files);
+
+  if (!hooks) declineHooks(team);
+  const edits: TextEdits = hooks ? await installInClone(team) : new Map();
+  // Written last, so that it stands for all the others.
+  edits.set(PROJECT_FILE, projectEdit(identity, setup));
+  editOnDisk(team, edits);
+  removeLeftovers(team, [...own, ...edits.keys()]);
+
+  const tree = await treeOf(repo.objects, (await readHead(repo)).commit as string);
+  const whole: string[] = [];
+  // A project file that HEAD lacks is left from an init that was cut short, with all that it wrote.
+  if (!(await fileAt(repo.objects, tree, PROJECT_FILE))) whole.push(STATE_FOLDER);
+  else for (const path of own) if (!(await fileAt(repo.objects, tree, path))) whole.push(path);
+  return {
+    project: identity.id,
+    files: await commitOwnFiles(team, writer, { message: "chore(team): set up the project\n", whole, edits }),
+    hooks: await hookStatus(team),
+    steps: workflowCommands({ root: checkout }).map(({ name }) => name),
+    suggestedSetup: setup || existing?.worktrees?.setup ? undefined : suggestSetup(checkout),
+  };
+}
+
+/** A template's files, without the roles whose names the user's own agents have: those would become ambiguous. */
+function wantedFiles({ checkout, cwd }: Team, template = DEFAULT_TEMPLATE): Map<string, Buffer> {
+  const files = templateFiles(template, cwd);
+  for (const { name, file } of loadRoster({ root: checkout }).roles) {
+    const namesake = `roles/${name.toLowerCase()}.md`;
+    if (file !== `${STATE_FOLDER}/${namesake}`) files.delete(namesake);
+  }
+  return files;
+}
+
+/** Returns the paths that now hold what was given. */
+function writeUnlessPresent({ checkout }: Team, files: Map<string, Buffer>): string[] {
+  return [...files].flatMap(([name, content]) => {
+    const path = `${STATE_FOLDER}/${name}`;
+    if (!existsSync(join(checkout, path))) replaceFile(join(checkout, path), content);
+    return readIfPresent(join(checkout, path)) === content.toString() ? path : [];
+  });
+}
+
+function projectEdit({ id, rootCommit }: Pick<ProjectConfig, "id" | "rootCommit">, setup?: string): TextEdit {
+  return (text) => {
+    const before: Partial<ProjectConfig> = text ? (parseYaml({ file: PROJECT_FILE, text }) as ProjectConfig) : {};
+    if (before.id === id && (!setup || before.worktrees?.setup === setup)) return text;
+    const worktrees = setup ? { ...before.worktrees, setup } : before.worktrees;
+    return storedJson({ format: FORMAT_VERSION, ...before, id, rootCommit, worktrees });
+  };
+}
+
+async function newIdentity({ repo }: Team, writer: ObjectWriter): Promise<Pick<ProjectConfig, "id" | "rootCommit">> {
+  const id = randomId("PROJ");
+  if (!(await readHead(repo)).commit) {
+    // The project file names the root commit, so it cannot be in that commit.
+    const tree = await editTree(writer, undefined, new Map());
+    const root = await writer.commit({ tree, parents: [], message: `chore: begin ${id}\n` });
+    await swapRef(repo, "HEAD", root, undefined);
+  }
+  return {
+    id,
+    rootCommit: isShallow(repo)
+      ? undefined
+      : await git(repo, ["rev-list", "--first-parent", "--max-parents=0", "HEAD", "--"]),
+  };
+}

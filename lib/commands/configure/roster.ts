@@ -1,0 +1,72 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { requirePerson, type Team } from "../../clone/team.ts";
+import { projectFiles } from "../../git/branch.ts";
+import { type Problem, TeamError } from "../../messages/errors.ts";
+import { hasProject, loadProject } from "../../project/config.ts";
+import { requireRole, rolesNamed } from "../../project/roles/names.ts";
+import { type NewRole, roleText } from "../../project/roles/new-role.ts";
+import { ROLES_FOLDER, type Role, readRole } from "../../project/roles/role-file.ts";
+import { loadRoster, type Roster } from "../../project/roles/roster.ts";
+import { oneLine } from "../../protocol/text.ts";
+import { readIfPresent, replaceFile } from "../../system/files.ts";
+
+/** A role as the commands print it. `tools` and `handoff_to` are null where the file sets no limit. */
+export type RoleView = Omit<Role, "tools" | "handoff_to" | "prompt" | "extra" | "lines"> & {
+  tools: string[] | null;
+  handoff_to: string[] | null;
+};
+
+/** Agent files are read where they lie, so a repository has roles before it has a project. */
+export async function rosterOf({ checkout }: Team): Promise<Roster & { overrides: string[] }> {
+  const config = hasProject(checkout) ? (await loadProject(checkout)).config : undefined;
+  return Object.assign(loadRoster({ root: checkout, config }), { overrides: Object.keys(config?.roles ?? {}) });
+}
+
+function viewOf({ tools, handoff_to, prompt, extra, lines, ...role }: Role): RoleView {
+  return { ...role, tools: tools ?? null, handoff_to: handoff_to ?? null };
+}
+
+export async function listRoles(team: Team): Promise<{ roles: RoleView[]; problems: Problem[] }> {
+  const { roles, problems } = await rosterOf(team);
+  return { roles: roles.map(viewOf), problems };
+}
+
+export async function showRole(team: Team, name: string): Promise<RoleView & Pick<Role, "prompt" | "extra">> {
+  const role = requireRole(await rosterOf(team), name);
+  return { ...viewOf(role), prompt: role.prompt, extra: role.extra };
+}
+
+export async function lintRoles(team: Team): Promise<{ roles: RoleView[]; problems: Problem[] }> {
+  const [roster, paths] = await Promise.all([rosterOf(team), projectFiles(team.repo)]);
+  const { lintRoster } = await import("../../project/roles/lint.ts");
+  const { ROUTING_FILE } = await import("../../project/roles/routing-rules.ts");
+  const rules = readIfPresent(join(team.checkout, ROUTING_FILE));
+  return {
+    roles: roster.roles.map(viewOf),
+    problems: lintRoster(roster, { paths, rules, overrides: roster.overrides }),
+  };
+}
+
+/** Writes a new agent file, and leaves it to the user to edit and commit. */
+export async function addRole(team: Team, wanted: NewRole): Promise<RoleView> {
+  requirePerson(team, "roles add");
+  const name = oneLine(wanted.name).replace(/^@/, "");
+  const stem = name
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu)
+    ?.join("-")
+    .slice(0, 60);
+  if (!stem || /^(auto|readme)$/.test(stem) || /[{}]/.test(name)) throw new TeamError("BAD_ROLE_NAME", { name });
+  const file = `${ROLES_FOLDER}/${stem}.md`;
+  const roster = await rosterOf(team);
+  for (const each of [name, ...(wanted.aliases ?? [])]) {
+    const [holder] = rolesNamed(roster, each);
+    if (holder) throw new TeamError("ROLE_EXISTS", { name: each, file: holder.file });
+  }
+  if (existsSync(join(team.checkout, file))) throw new TeamError("ROLE_EXISTS", { name, file });
+  const text = roleText({ ...wanted, name });
+  const role = readRole({ file, text });
+  replaceFile(join(team.checkout, file), text);
+  return viewOf(role);
+}

@@ -1,0 +1,94 @@
+import { keepOutput, outputBehind } from "../../clone/local.ts";
+import { type RunOption, requirePerson, type Team } from "../../clone/team.ts";
+import type { Fact, Question } from "../../generated/types.ts";
+import { loadRun } from "../../history/snapshot.ts";
+import { recordEvent } from "../../journal/events.ts";
+import { requireUnlanded, selectRun } from "../../journal/selection.ts";
+import { requireUnended } from "../../protocol/decision.ts";
+import { cleanPath } from "../../protocol/globs.ts";
+import { recordOf } from "../../protocol/state.ts";
+import { notify } from "../settle/notify.ts";
+import { settle } from "../settle/settle.ts";
+import { type Status, statusOf } from "../show/status.ts";
+
+export interface ResumeOptions extends RunOption {
+  /** Goes on the next sheet of the task that the question was about. */
+  answer?: string;
+  /** The task to send back. */
+  to?: string;
+  facts?: Record<string, Fact>;
+  /** How many more rework rounds a review at its limit gets. Default 1. */
+  rounds?: number;
+}
+
+export interface AllowOptions extends RunOption {
+  task: string;
+  paths: string[];
+  quote?: string;
+  ref?: string;
+}
+
+const orNothing = (text: string | undefined): string | undefined => (text?.trim() ? text : undefined);
+
+/** Stops dispatch and handoffs. A dispatcher stops its agents and saves their work. */
+export async function pause(team: Team, options: RunOption & { question?: string } = {}): Promise<Status> {
+  const id = await selectRun(team, options);
+  await pauseWith(team, id, { reason: "person", text: orNothing(options.question) });
+  return statusOf(team, await loadRun(team, id));
+}
+
+/** Does nothing to a run that is paused already: its question comes first. */
+export async function pauseWith(team: Team, id: string, question: Question): Promise<void> {
+  const { snapshot, decision } = await recordEvent(team, id, ({ state }) =>
+    state.question ? undefined : { event: { type: "pause", question } },
+  );
+  if (decision && question.reason !== "person") await notify(team, snapshot);
+}
+
+export async function resume(team: Team, options: ResumeOptions = {}): Promise<Status> {
+  requirePerson(team, "resume");
+  const id = await selectRun(team, options);
+  const { to, facts, rounds } = options;
+  const answer = orNothing(options.answer);
+  const before = await settle(team, id);
+  // Without an answer to lose, resuming a run that is not paused is no error.
+  const isBare = [answer, to, facts, rounds].every((value) => value === undefined);
+  if (!isBare || before.state.question) {
+    await recordEvent(team, id, ({ state }) =>
+      isBare && !state.question ? undefined : { event: { type: "resume", answer, to, facts, rounds } },
+    );
+    const { state } = before;
+    const output = state.question && outputBehind(team.repo, state, state.question);
+    // The task that is to mend the failure needs to see it.
+    if (to && output) keepOutput(team.repo, id, { task: to, attempt: recordOf(state, to).attempt }, output);
+  } else if (before.state.status === "cancelled") requireUnended(before.state);
+  return statusOf(team, await settle(team, id));
+}
+
+/** Widens the scope of an open attempt. */
+export async function allow(team: Team, options: AllowOptions): Promise<Status> {
+  requirePerson(team, "allow");
+  const id = await selectRun(team, options);
+  const { task, quote, ref } = options;
+  const paths = options.paths.map(cleanPath);
+  const { snapshot } = await recordEvent(team, id, ({ state }) => {
+    const allowed = state.tasks.get(task)?.open?.allowed;
+    const isNew = !allowed || paths.some((path) => !allowed.includes(path));
+    return isNew ? { event: { type: "allow", task, paths, quote: orNothing(quote), ref: orNothing(ref) } } : undefined;
+  });
+  return statusOf(team, snapshot);
+}
+
+/** Ends a run for good. The work of attempts in flight is saved, and its branch stays. */
+export async function cancel(team: Team, options: RunOption & { reason?: string } = {}): Promise<Status> {
+  requirePerson(team, "cancel");
+  const id = await selectRun(team, options);
+  const { snapshot, decision } = await recordEvent(team, id, async (now) => {
+    await requireUnlanded(team, now);
+    return now.state.status === "cancelled"
+      ? undefined
+      : { event: { type: "cancel", reason: orNothing(options.reason) } };
+  });
+  if (decision) await notify(team, snapshot);
+  return statusOf(team, snapshot);
+}

@@ -1,0 +1,24 @@
+import { localPath } from "../../clone/local.ts";
+import type { Team } from "../../clone/team.ts";
+import type { Snapshot } from "../../history/snapshot.ts";
+import { hasProject, loadProject } from "../../project/config.ts";
+import { describeQuestion } from "../../protocol/questions.ts";
+import { oneLine } from "../../protocol/text.ts";
+import { runShell } from "../../system/program.ts";
+
+const TIMEOUT_SECONDS = 10;
+
+/** Runs the project's notify command after a gate opened, or the run paused or ended. Its failure stops nothing. */
+export async function notify(team: Team, { run, state }: Snapshot): Promise<void> {
+  const command = hasProject(team.checkout) && (await loadProject(team.checkout)).config.notify;
+  if (!command) return;
+  // Text reaches the command as variables, never as part of its line.
+  const env = {
+    ...team.repo.env,
+    TEAM_RUN: state.run,
+    TEAM_STATE: state.status === "active" ? "waiting" : state.status,
+    TEAM_MESSAGE: oneLine(state.question ? describeQuestion(state.question) : run.plan.goal, 500),
+  };
+  const log = localPath(team.repo, "runs", state.run, "logs", "notify.log");
+  await runShell(command, { cwd: team.checkout, env, timeoutSeconds: TIMEOUT_SECONDS, log });
+}

@@ -1,0 +1,126 @@
+import type { RunOption, Team } from "../../clone/team.ts";
+import { git } from "../../git/process.ts";
+import type { Snapshot } from "../../history/snapshot.ts";
+import { openRun } from "../../journal/selection.ts";
+import { say } from "../../messages/catalogue.ts";
+import { TeamError } from "../../messages/errors.ts";
+import { isGlob } from "../../protocol/globs.ts";
+import { taskOf } from "../../protocol/graph.ts";
+import { folded, oneLine } from "../../protocol/text.ts";
+import { projectPath } from "../configure/project-path.ts";
+
+/** The values of `Team-Event`. */
+const EVENTS = "start claim handoff release gate approve reject pause resume replan sync complete cancel".split(" ");
+
+/** An event must pass every filter that is given, by any one of its values. */
+export interface LogOptions extends RunOption {
+  task?: string[];
+  role?: string[];
+  event?: string[];
+  /** Files, folders or globs that the event's commit changes, from the current folder. */
+  path?: string[];
+}
+
+export interface LogEntry {
+  commit: string;
+  time: string;
+  author: string;
+  subject: string;
+  event: string;
+  task?: string;
+  role?: string;
+  attempt?: number;
+  handoff?: string;
+  verdict?: string;
+}
+
+export interface Log {
+  run: string;
+  /** Oldest first. */
+  events: LogEntry[];
+}
+
+export async function log(team: Team, options: LogOptions = {}): Promise<Log> {
+  const snapshot = await openRun(team, options);
+  const events = await eventsOf(team, snapshot);
+  const { task: tasks, role, event, path } = options;
+  // A task that a replan removed is still in the history.
+  for (const id of tasks ?? []) if (!events.some(({ task }) => task === id)) taskOf(snapshot.run, id);
+  const roles = role && (await Promise.all(role.map((name) => roleNamed(team, snapshot, name))));
+  const types = event?.map(eventNamed);
+  const commits = path && (await commitsChanging(team, snapshot, path));
+  const passes = (wanted: string[] | undefined, value = ""): boolean => wanted?.includes(value) ?? true;
+  return {
+    run: snapshot.state.run,
+    events: events.filter(
+      (each) =>
+        passes(tasks, each.task) &&
+        passes(roles, each.role) &&
+        passes(types, each.event) &&
+        (commits?.has(each.commit) ?? true),
+    ),
+  };
+}
+
+async function roleNamed({ checkout }: Team, { run, state }: Snapshot, value: string): Promise<string> {
+  const { roles } = run.header;
+  const { frozenRoleNamed } = await import("../../project/roles/roster.ts");
+  // The log names roles by name alone, so namesakes need not be told apart.
+  const role =
+    roles.find(({ name }) => folded(name) === folded(value.trim())) ??
+    frozenRoleNamed({ root: checkout }, run.header, value);
+  if (role) return oneLine(role.name);
+  const known = [...new Set(roles.map(({ name }) => name))];
+  throw new TeamError("USAGE", { command: "log", message: say("usage.logRole", { run: state.run, value, known }) });
+}
+
+function eventNamed(value: string): string {
+  const name = folded(value.trim());
+  if (EVENTS.includes(name)) return name;
+  throw new TeamError("USAGE", { command: "log", message: say("usage.event", { value, known: EVENTS }) });
+}
+
+async function commitsChanging(team: Team, { tip, run }: Snapshot, paths: string[]): Promise<Set<string>> {
+  const pathspecs = paths
+    .map((path) => projectPath(team, path))
+    .map((path) => (isGlob(path) ? `:(top,glob)${path.replace(/[[\]]/g, "\\$&")}` : `:(top,literal)${path}`));
+  const range = ["--ignore-missing", tip, `^${run.header.base.commit}`];
+  return new Set((await git(team.repo, ["rev-list", "--first-parent", ...range, "--", ...pathspecs])).split("\n"));
+}
+
+async function eventsOf(team: Team, { tip, state }: Snapshot): Promise<LogEntry[]> {
+  const format = "--format=%H%n%aI%n%an <%ae>%n%s%n%(trailers:only,unfold)%x00";
+  const args = [
+    "-c",
+    "trailer.separators=:",
+    "log",
+    "--no-show-signature",
+    "--encoding=UTF-8",
+    "--first-parent",
+    "--reverse",
+    format,
+  ];
+  const text = await git(team.repo, [...args, `--max-count=${state.sequence + 1}`, tip, "--"]);
+  return text.split("\0").flatMap((block): LogEntry[] => {
+    const [commit = "", time = "", author = "", subject = "", ...trailers] = block.trimStart().split("\n");
+    const value = (key: string): string | undefined =>
+      trailers.find((line) => line.startsWith(`Team-${key}: `))?.slice(`Team-${key}: `.length);
+    const event = value("Event");
+    if (!event || value("Run") !== state.run) return [];
+    const attempt = Number(value("Attempt")) || undefined;
+    return [
+      {
+        commit,
+        time,
+        author,
+        subject,
+        event,
+        task: value("Task"),
+        role: value("Role"),
+        attempt,
+        handoff: value("Handoff"),
+        verdict: value("Verdict"),
+      },
+    ];
+  });
+}

@@ -1,0 +1,65 @@
+import type { RunOption, Team } from "../../clone/team.ts";
+import type { AttemptRecord, Issue, Pin } from "../../generated/types.ts";
+import { readRecords } from "../../history/snapshot.ts";
+import { openRun } from "../../journal/selection.ts";
+import { pinOf, sameVersion } from "../../protocol/pins.ts";
+import { type IdleAttempt, idleAttempts, movedBase } from "./standstill.ts";
+import { type Status, statusOf } from "./status.ts";
+
+type Judgement = Pick<AttemptRecord, "task" | "attempt" | "role" | "by" | "outcome" | "summary" | "ref" | "issues">;
+
+/** Where a run stands, and what it has come to so far. */
+export interface RunOutcome extends Status {
+  /** What the run's tip changes, and the task that last wrote each file. */
+  files: (Pin & { task: string })[];
+  verdicts: Judgement[];
+  approvals: Judgement[];
+  /** Issues that no later attempt has been handed off against. */
+  unresolved: Issue[];
+  risks: { task: string; risk: string }[];
+  idle: IdleAttempt[];
+  /** The base branch, when a sync may mend the failure that paused the run. */
+  movedBase?: string;
+}
+
+export async function outcome(team: Team, options: RunOption = {}): Promise<RunOutcome> {
+  const snapshot = await openRun(team, options);
+  const { state } = snapshot;
+  const records = await readRecords(team.repo.objects, snapshot);
+  const judgements = (...outcomes: AttemptRecord["outcome"][]): Judgement[] =>
+    records
+      .filter((record) => outcomes.includes(record.outcome))
+      .map(({ task, attempt, role, by, outcome, summary, ref, issues }) => ({
+        task,
+        attempt,
+        role,
+        by,
+        outcome,
+        summary,
+        ref,
+        issues,
+      }));
+  const standing = records.filter(({ task, attempt }) => state.tasks.get(task)?.done?.attempt === attempt);
+  return {
+    ...(await statusOf(team, snapshot)),
+    files: [...state.files.values()]
+      .sort((one, other) => (one.path < other.path ? -1 : 1))
+      .flatMap(({ path, versions }) => {
+        const [first, last] = [versions[0], versions.at(-1)];
+        const task = versions.findLast((version) => version.task)?.task;
+        return task && first && last && !sameVersion(first, last) ? [{ ...pinOf(path, last), task }] : [];
+      }),
+    verdicts: judgements("pass", "rework"),
+    approvals: judgements("approved", "rejected"),
+    unresolved: [
+      ...[...state.tasks.values()].flatMap(({ objection, feedback = [] }) => [
+        ...(objection?.issues ?? []),
+        ...feedback,
+      ]),
+      ...standing.flatMap(({ issues = [] }) => issues),
+    ],
+    risks: standing.flatMap(({ task, result }) => (result?.risks ?? []).map((risk) => ({ task, risk }))),
+    idle: await idleAttempts(team, snapshot),
+    movedBase: await movedBase(team, snapshot),
+  };
+}

@@ -1,0 +1,132 @@
+import type { RunOption, Team } from "../../clone/team.ts";
+import { readRecords, readSnapshot } from "../../history/snapshot.ts";
+import { say } from "../../messages/catalogue.ts";
+import { countDone, STATE_MARKS, usageFigures } from "../../messages/figures.ts";
+import { oneLine } from "../../protocol/text.ts";
+import { mermaidOf } from "./mermaid.ts";
+import { outcome } from "./outcome.ts";
+import { reworkEdges, type TaskGraph } from "./task-graph.ts";
+
+/** GitHub takes 65,536 characters as a description. Five tables and a graph within these stay below that. */
+const MOST_TABLE_LENGTH = 9000;
+const MOST_GRAPH_LENGTH = 8000;
+const MOST_CELL_LENGTH = 300;
+
+export interface ReportTable {
+  title: string;
+  columns: string[];
+  rows: string[][];
+}
+
+/** What a report says, in plain text, whatever its format. */
+export interface Report {
+  graph: TaskGraph;
+  instruction?: string;
+  /** The state, progress and usage, in a few words each. */
+  facts: string[];
+  tables: ReportTable[];
+}
+
+export async function report(team: Team, options: RunOption = {}): Promise<Report> {
+  const { files, verdicts, approvals, unresolved, risks, idle, movedBase, ...status } = await outcome(team, options);
+  const snapshot = await readSnapshot(team.repo.objects, status.run, status.tip);
+  const records = await readRecords(team.repo.objects, snapshot);
+  const summaries = new Map(records.map(({ task, summary }) => [task, summary]));
+  const { tasks, state, landed, usage, question } = status;
+  const [task, result, words] = [say("column.task"), say("column.outcome"), say("column.summary")];
+  const tables: ReportTable[] = [
+    {
+      title: say("heading.unresolved"),
+      columns: [task, words],
+      rows: [
+        ...(question ? [[question.task ?? "", question.summary]] : []),
+        ...unresolved.map(({ id, task = id, path, message }) => [task, path ? `${path}: ${message}` : message]),
+        ...risks.map(({ task, risk }) => [task, risk]),
+      ],
+    },
+    {
+      title: say("heading.tasks"),
+      columns: [task, say("column.role"), say("column.state"), words],
+      rows: tasks.map(({ id, role = say("status.person"), state, goal }) => [
+        id,
+        role,
+        `${STATE_MARKS[state]} ${say(`task.${state}`)}`,
+        (state === "done" && summaries.get(id)) || goal,
+      ]),
+    },
+    {
+      title: say("heading.reviews"),
+      columns: [task, say("column.attempt"), result, words],
+      rows: verdicts.map(({ task, attempt, outcome, summary, issues = [] }) => [
+        task,
+        String(attempt),
+        say(`outcome.${outcome}`),
+        [summary, ...issues.flatMap(({ message }) => (message === summary ? [] : `• ${message}`))].join("\n"),
+      ]),
+    },
+    {
+      title: say("heading.approvals"),
+      columns: [task, result, say("column.by"), say("column.words"), say("column.where")],
+      rows: approvals.map(({ task, outcome, by, summary, ref = "" }) => [
+        task,
+        say(`outcome.${outcome}`),
+        by.replace(/ <.*>$/, ""),
+        summary,
+        ref,
+      ]),
+    },
+    {
+      title: say("heading.files"),
+      columns: [say("column.file"), task, "SHA-256"],
+      rows: files.map(({ path, task, sha256 }) => [path, task, sha256?.slice(0, 12) ?? say("report.deleted")]),
+    },
+  ];
+  return {
+    graph: { ...status, rework: reworkEdges(snapshot.run, records) },
+    instruction: snapshot.run.plan.instruction,
+    facts: [
+      status.run,
+      say(`run.${landed ? "landed" : state}`),
+      say("ui.progress", { done: countDone(tasks), total: tasks.length }),
+      ...(usage ? [say("status.usage", { totals: usageFigures(usage) })] : []),
+    ],
+    tables: tables.filter(({ rows }) => rows.length > 0),
+  };
+}
+
+/**
+ * One line of text that stays text. A forge finds mentions, links and "closes #1" after it has
+ * undone the escapes, so a zero-width space breaks those up.
+ */
+function inert(text: string, limit = MOST_CELL_LENGTH): string {
+  return oneLine(text, limit)
+    .replace(/[\\`*_[\]<>|~&$#]/g, "\\$&")
+    .replace(/@|#|:(?=\/\/)|\bwww(?=\.)|\bGH-(?=\d)/gi, "$&&#8203;");
+}
+
+function markdownTable({ title, columns, rows }: ReportTable): string {
+  const line = (cells: string[]): string => `| ${cells.map((cell) => inert(cell)).join(" | ")} |\n`;
+  let text = `### ${title}\n\n${line(columns)}${line(columns.map(() => "---"))}`;
+  for (const [index, row] of rows.entries()) {
+    const next = line(row);
+    if (text.length + next.length > MOST_TABLE_LENGTH)
+      return `${text}\n${say("report.more", { count: rows.length - index })}`;
+    text += next;
+  }
+  return text.trimEnd();
+}
+
+/** The run as the description of a pull request. */
+export async function markdownReport(team: Team, options: RunOption = {}): Promise<string> {
+  const { graph, instruction, facts, tables } = await report(team, options);
+  const chart = mermaidOf(graph);
+  const parts = [
+    `## ${inert(graph.goal)}`,
+    instruction && `> ${inert(instruction, 1000)}`,
+    facts.map((fact) => inert(fact)).join(" · "),
+    chart.length <= MOST_GRAPH_LENGTH && `\`\`\`mermaid\n${chart}\`\`\``,
+    ...tables.map(markdownTable),
+    `${say("ui.checkRecord")} \`team verify --run ${graph.run}\``,
+  ];
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
+}

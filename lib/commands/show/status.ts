@@ -1,0 +1,139 @@
+import { logPath, readAttempt, withOutput } from "../../clone/local.ts";
+import type { RunOption, Team } from "../../clone/team.ts";
+import type { Question, Usage } from "../../generated/types.ts";
+import type { Snapshot } from "../../history/snapshot.ts";
+import { isLanded, openRun } from "../../journal/selection.ts";
+import { shellWord } from "../../messages/catalogue.ts";
+import { roleOf, type Task } from "../../protocol/graph.ts";
+import { digestOf } from "../../protocol/pins.ts";
+import type { Wait } from "../../protocol/progress.ts";
+import { answerCommand, describeQuestion, dueQuestion } from "../../protocol/questions.ts";
+import {
+  describeWait,
+  phaseOf,
+  type RunPhase,
+  readinessIn,
+  readyTasks,
+  type TaskState,
+} from "../../protocol/readiness.ts";
+import { addUsage } from "../../protocol/state.ts";
+
+export interface TaskStatus {
+  id: string;
+  state: TaskState;
+  /** Attempts begun so far. */
+  attempt: number;
+  kind: Task["kind"];
+  role?: string;
+  goal: string;
+  needs: string[];
+  wait?: Wait & { reason: string };
+  /** Files that changed since the review passed or the gate was approved. */
+  stale?: string[];
+  /** Who holds the claim. */
+  by?: string;
+  /** Where its attempt is and what its agent printed, if it was claimed on this machine. */
+  worktree?: string;
+  log?: string;
+  /** The digest that a waiting gate's answer names. */
+  pins?: string;
+}
+
+export interface Status {
+  run: string;
+  goal: string;
+  state: RunPhase;
+  landed: boolean;
+  tip: string;
+  artifacts: string;
+  question?: Question & { summary: string };
+  tasks: TaskStatus[];
+  usage?: Usage;
+  /** The command that moves the run on. */
+  next?: string;
+}
+
+export interface Next {
+  run: string;
+  state: RunPhase;
+  tasks: { id: string; role: string; goal: string }[];
+  /** Tasks whose needs are met and that still cannot start, and gates that wait for a person. */
+  waiting: { id: string; reason: string }[];
+}
+
+export async function status(team: Team, options: RunOption = {}): Promise<Status> {
+  return statusOf(team, await openRun(team, options));
+}
+
+export async function statusOf(team: Team, snapshot: Snapshot): Promise<Status> {
+  const { run, state, tip } = snapshot;
+  const readiness = readinessIn(run, state);
+  const tasks = Array.from(run.tasks.values(), (task): TaskStatus => {
+    const { id, kind, goal, needs } = task;
+    const { state: standing, wait, stale } = readiness(task);
+    const record = state.tasks.get(id);
+    const local =
+      standing === "claimed" && record?.open ? readAttempt(team.repo, state.run, record.open.handoff) : undefined;
+    return {
+      id,
+      state: standing,
+      attempt: record?.attempt ?? 0,
+      kind,
+      role: roleOf(run, task)?.name,
+      goal,
+      needs,
+      wait: wait && { why: wait.why, on: wait.on, reason: describeWait(wait) },
+      stale,
+      by: standing === "claimed" ? record?.open?.by : undefined,
+      worktree: local?.worktree,
+      log: local?.dispatched ? logPath(team.repo, state.run, local) : undefined,
+      pins: standing === "waiting" ? digestOf(record?.open?.pins ?? []) : undefined,
+    };
+  });
+  const phase = phaseOf(run, state);
+  const question =
+    phase === "paused" ? withOutput(team.repo, state, state.question ?? dueQuestion(run, state)) : undefined;
+  const found: Status = {
+    run: state.run,
+    goal: run.plan.goal,
+    state: phase,
+    landed: await isLanded(team, snapshot),
+    tip,
+    artifacts: run.header.artifacts,
+    question: question && { ...question, summary: describeQuestion(question) },
+    tasks,
+    usage: addUsage(...Array.from(state.tasks.values(), (record) => record.usage)),
+  };
+  const owed =
+    phase === "complete" && run.header.workflow && (await import("../../protocol/step-checks.ts")).owedStep(run);
+  return { ...found, next: owed ? `team do ${shellWord(owed.next)} --run ${state.run}` : nextCommand(found) };
+}
+
+function nextCommand({ run, state, landed, question, tasks }: Status): string | undefined {
+  if (landed || state === "cancelled") return undefined;
+  if (question) return answerCommand(question, run);
+  if (state === "complete") return `team land --run ${run}`;
+  const gate = state === "waiting" ? tasks.find((task) => task.pins) : undefined;
+  return gate ? approveCommand(run, gate) : `team run --run ${run}`;
+}
+
+export function approveCommand(run: string, { id, pins = "" }: Pick<TaskStatus, "id" | "pins">): string {
+  return `team approve ${shellWord(id)} --quote "Approved" --ref terminal --pins ${pins.slice(0, 12)} --run ${run}`;
+}
+
+/** The tasks that may be claimed now. */
+export async function next(team: Team, options: RunOption = {}): Promise<Next> {
+  const { run, state } = await openRun(team, options);
+  const readiness = readinessIn(run, state);
+  const waiting = run.order.flatMap((task) => {
+    const { state: standing, wait = standing === "waiting" ? { why: "answer" as const, on: [] } : undefined } =
+      readiness(task);
+    return wait && wait.why !== "needs" ? [{ id: task.id, reason: describeWait(wait) }] : [];
+  });
+  const tasks = readyTasks(run, state).map((task) => ({
+    id: task.id,
+    role: roleOf(run, task)?.name ?? "",
+    goal: task.goal,
+  }));
+  return { run: state.run, state: phaseOf(run, state), tasks, waiting };
+}

@@ -1,0 +1,117 @@
+import type { Team } from "../clone/team.ts";
+import type { AttemptRecord, Plan, RunHeader, StoredState } from "../generated/types.ts";
+import { treeOf } from "../git/commits.ts";
+import type { ObjectReader } from "../git/objects.ts";
+import { git } from "../git/process.ts";
+import { readRef } from "../git/refs.ts";
+import { folderAt, textAt } from "../git/trees.ts";
+import { TeamError } from "../messages/errors.ts";
+import { compileRun, type Run } from "../protocol/graph.ts";
+import {
+  type AttemptId,
+  isRunId,
+  type RunFile,
+  requireKnownFormat,
+  requireKnownRules,
+  resultPath,
+  runFilePath,
+  runFolder,
+  runRef,
+} from "../protocol/paths.ts";
+import { indexState, type RunState } from "../protocol/state.ts";
+
+/** A run as one commit holds it. */
+export interface Snapshot {
+  tip: string;
+  tree: string;
+  run: Run;
+  state: RunState;
+}
+
+/** The last snapshot of each repository, and the blobs that its `run` was compiled from. */
+const latest = new WeakMap<ObjectReader, { snapshot: Snapshot; sources?: string }>();
+
+export function rememberSnapshot(objects: ObjectReader, snapshot: Snapshot): void {
+  const known = latest.get(objects);
+  latest.set(objects, { snapshot, sources: known?.snapshot.run === snapshot.run ? known.sources : undefined });
+}
+
+export async function readSnapshot(objects: ObjectReader, id: string, tip: string): Promise<Snapshot> {
+  const known = latest.get(objects);
+  if (known?.snapshot.tip === tip && known.snapshot.state.run === id) return known.snapshot;
+  const tree = await treeOf(objects, tip);
+  const folder = await folderAt(objects, tree, runFolder(id));
+  const oidOf = (file: RunFile): string | undefined => folder.get(`${file}.json`)?.oid;
+  const read = async <Value>(file: RunFile): Promise<Value> => {
+    const oid = oidOf(file);
+    return JSON.parse(oid ? (await objects.read(oid)).toString() : "");
+  };
+  try {
+    const stored = await read<StoredState>("state");
+    requireKnownFormat(stored.format);
+    const sources = `${oidOf("run")} ${oidOf("plan")} ${stored.added?.length}`;
+    const run =
+      known?.sources === sources
+        ? known.snapshot.run
+        : compileRun(await read<RunHeader>("run"), await read<Plan>("plan"), stored.added);
+    requireKnownFormat(run.header.format);
+    requireKnownRules(run.header.rules);
+    const snapshot = { tip, tree, run, state: indexState(stored) };
+    latest.set(objects, { snapshot, sources });
+    return snapshot;
+  } catch (cause) {
+    throw cause instanceof TeamError ? cause : new TeamError("RUN_UNREADABLE", { run: id, commit: tip }, { cause });
+  }
+}
+
+/** A run's latest state: on its branch or, once that is gone, in the history of HEAD. */
+export async function loadRun({ repo }: Team, id: string): Promise<Snapshot> {
+  const inHistory = [
+    "log",
+    "-1",
+    "--no-show-signature",
+    "--format=%H",
+    "HEAD",
+    "--",
+    `:(top)${runFilePath(id, "state")}`,
+  ];
+  const tip = isRunId(id) && ((await readRef(repo, runRef(id))) ?? (await git(repo, inHistory, { accept: [128] })));
+  if (!tip) throw new TeamError("UNKNOWN_RUN", { run: id });
+  return readSnapshot(repo.objects, id, tip);
+}
+
+export async function readRecord(
+  objects: ObjectReader,
+  { tree, run }: Pick<Snapshot, "tree" | "run">,
+  id: AttemptId,
+): Promise<AttemptRecord | undefined> {
+  const text = await textAt(objects, tree, resultPath(run.header, id));
+  return text ? JSON.parse(text) : undefined;
+}
+
+/** Every attempt that has ended, in the order of the plan. */
+export async function readRecords(objects: ObjectReader, snapshot: Snapshot): Promise<AttemptRecord[]> {
+  const ids = snapshot.run.order.flatMap(({ id }) =>
+    Array.from({ length: snapshot.state.tasks.get(id)?.attempt ?? 0 }, (_, index) => ({
+      task: id,
+      attempt: index + 1,
+    })),
+  );
+  const records: AttemptRecord[] = [];
+  for (const id of ids) records.push(...[(await readRecord(objects, snapshot, id)) ?? []].flat());
+  return records;
+}
+
+/** Each event is one commit, so an event's number is a distance from the tip. */
+export function commitOfEvent({ repo }: Team, { tip, state }: Snapshot, sequence: number): Promise<string> {
+  return git(repo, ["rev-parse", "--verify", `${tip}~${state.sequence - sequence}`]);
+}
+
+export function hasEnded({ state }: Pick<Snapshot, "state">): boolean {
+  return state.status === "complete" || state.status === "cancelled";
+}
+
+/** The commit of the base that the run holds. */
+export function baseOf({ run, state }: Pick<Snapshot, "run" | "state">): string {
+  return state.syncedTo ?? run.header.base.commit;
+}
