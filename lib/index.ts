@@ -1,6 +1,6 @@
+export type { Activity, AttemptEnd } from "./agents/dispatch/activity.ts";
 export type { AgentOptions } from "./agents/dispatch/assignment.ts";
-export type { AttemptEnd } from "./agents/dispatch/attempt.ts";
-export { type Activity, type Dispatched, type DispatchOptions, dispatch } from "./agents/dispatch/dispatcher.ts";
+export { type Dispatched, type DispatchOptions, dispatch } from "./agents/dispatch/dispatcher.ts";
 export { type Checkup, type Diagnosis, doctor } from "./agents/doctor/doctor.ts";
 export { type DraftOptions, draftPlan, type PlanDraft } from "./agents/drafting/goal.ts";
 export { type BindOptions, bind, type Members, members, unbind } from "./agents/members/binding.ts";

@@ -6,7 +6,7 @@ import { writeBytecode } from "./bytecode.ts";
 import { generate } from "./generate.ts";
 import { thirdPartyNotices } from "./notices.ts";
 
-const shared: InputOptions = {
+const common: InputOptions = {
   platform: "node",
   external: Object.keys(manifest.dependencies),
   // What the command line loads lazily, the library's index exports anyway.
@@ -66,19 +66,19 @@ async function buildCli(): Promise<RolldownOutput> {
     minify: { mangle: false },
   } as const;
   const chunks = await build({
-    ...shared,
+    ...common,
     input: "lib/cli/main.ts",
     preserveEntrySignatures: false,
     output: { ...output, codeSplitting: { groups: [hotPath()] } },
   });
   writeBytecode(output.dir, chunks);
-  await build({ ...shared, input: { team: "lib/cli/launch.ts" }, output });
+  await build({ ...common, input: { team: "lib/cli/launch.ts" }, output });
   return chunks;
 }
 
 function buildLibrary(): Promise<RolldownOutput> {
   return build({
-    ...shared,
+    ...common,
     input: { index: "lib/index.ts", protocol: "lib/protocol/index.ts" },
     output: { dir: "dist/library", format: "esm", minify: { mangle: false } },
   });
@@ -87,7 +87,7 @@ function buildLibrary(): Promise<RolldownOutput> {
 /** One script for a browser, which lib/ui/html-document.ts puts inside its page. */
 function buildPage(name: string): Promise<RolldownOutput> {
   return build({
-    checks: shared.checks,
+    checks: common.checks,
     platform: "browser",
     input: `lib/ui/page/${name}.tsx`,
     tsconfig: "lib/ui/page/tsconfig.json",

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import type { LocalAttempt } from "../clone/local.ts";
-import type { Trailers } from "../protocol/commit-message.ts";
 import { type Run, roleOf, taskOf } from "../protocol/graph.ts";
 import { resultPath } from "../protocol/paths.ts";
 import { oneLine } from "../protocol/text.ts";
+import type { Trailers } from "../protocol/trailers.ts";
+import { trailerLines } from "../protocol/trailers.ts";
 import { replaceFile } from "../system/files.ts";
 
 /** Files in the git directory of an attempt's worktree, through which hooks/team.sh and Node talk. */
@@ -30,7 +31,7 @@ export function attemptTrailers(run: Run, { task, attempt, handoff }: LocalAttem
 }
 
 export function writeCommitNotes(gitDir: string, run: Run, attempt: LocalAttempt): void {
-  const trailers = attemptTrailers(run, attempt).flatMap(([key, value]) => (value ? `${key}: ${value}` : []));
+  const trailers = trailerLines(attemptTrailers(run, attempt).filter(([, value]) => value));
   const lines = [attempt.checkout, resultPath(run.header, attempt), ...trailers];
   replaceFile(join(gitDir, NOTES.commits), `${lines.join("\n")}\n`);
 }

@@ -61,7 +61,7 @@ export async function readHead(repo: Repository, gitDir = repo.gitDir): Promise<
 }
 
 /** The working tree that has a branch checked out, if one has. */
-export async function checkoutOf(repo: Repository, ref: string): Promise<string | undefined> {
+export async function worktreeOfBranch(repo: Repository, ref: string): Promise<string | undefined> {
   const linked = join(repo.commonDir, "worktrees");
   const gitDirs = [repo.commonDir, ...namesIn(linked).map((name) => join(linked, name))];
   const isHeld = (gitDir: string): boolean => readIfPresent(join(gitDir, "HEAD"))?.trim() === `ref: ${ref}`;

@@ -19,17 +19,17 @@ type Location = Omit<Repository, "objects">;
 
 export async function openRepository(cwd: string, env: Environment): Promise<Repository> {
   const isRedirected = env.GIT_DIR || env.GIT_WORK_TREE || env.GIT_COMMON_DIR || env.GIT_CEILING_DIRECTORIES;
-  const location = (!isRedirected && findPlainCheckout(realpathSync.native(cwd), env)) || (await askGit(cwd, env));
+  const location = (!isRedirected && findPlainRepository(realpathSync.native(cwd), env)) || (await askGit(cwd, env));
   return { ...location, objects: new GitObjects(location, join(location.commonDir, "objects")) };
 }
 
 /** The usual layout needs no process. Anything else, and any doubt about ownership, is git's to judge. */
-function findPlainCheckout(folder: string, env: Environment): Location | undefined {
+function findPlainRepository(folder: string, env: Environment): Location | undefined {
   const marker = join(folder, ".git");
   const found = statSync(marker, { throwIfNoEntry: false });
   if (!found) {
     const mayBeBare = existsSync(join(folder, "HEAD"));
-    return mayBeBare || dirname(folder) === folder ? undefined : findPlainCheckout(dirname(folder), env);
+    return mayBeBare || dirname(folder) === folder ? undefined : findPlainRepository(dirname(folder), env);
   }
   const gitDir = found.isDirectory() ? marker : linkedGitDir(folder);
   if (!gitDir || found.uid !== process.getuid?.() || !existsSync(join(gitDir, "HEAD"))) return undefined;

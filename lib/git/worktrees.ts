@@ -30,7 +30,7 @@ export interface Worktree extends Place {
   gitDir: string;
 }
 
-export interface Checkout {
+export interface WorktreeRequest {
   path: string;
   commit: string;
   /** Detached without one. */
@@ -60,19 +60,19 @@ function changeList(repo: Repository, args: string[]): Promise<string> {
   );
 }
 
-export async function checkOut(repo: Repository, checkout: Checkout): Promise<Worktree> {
-  const { path, reuse } = checkout;
+export async function makeWorktreeAt(repo: Repository, wanted: WorktreeRequest): Promise<Worktree> {
+  const { path, reuse } = wanted;
   try {
-    return await fill(repo, checkout);
+    return await fill(repo, wanted);
   } catch (error) {
     if (!reuse) throw error;
     // Reuse only saves time, and git refuses some worktrees, such as one with a submodule.
     await removeWorktree(repo, existsSync(reuse) ? reuse : path);
-    return fill(repo, { ...checkout, reuse: undefined });
+    return fill(repo, { ...wanted, reuse: undefined });
   }
 }
 
-async function fill(repo: Repository, { path, commit, ref, sparse, reuse }: Checkout): Promise<Worktree> {
+async function fill(repo: Repository, { path, commit, ref, sparse, reuse }: WorktreeRequest): Promise<Worktree> {
   // `add` makes missing folders itself, and `move` does not.
   if (reuse) mkdirSync(dirname(path), { recursive: true });
   // Forced, since a path whose folder was deleted by hand is still on the list.

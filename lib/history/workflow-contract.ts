@@ -1,14 +1,16 @@
+import type { Result } from "../generated/types.ts";
 import type { ObjectReader } from "../git/objects.ts";
 import { fileAt } from "../git/trees.ts";
 import { type Problem, problem } from "../messages/errors.ts";
 import { advisersOf, type Contract, contractOf, contractProblems } from "../protocol/contract.ts";
 import { documentRuleOf } from "../protocol/document-rules.ts";
+import type { Run } from "../protocol/graph.ts";
 import { roleOf, type Task } from "../protocol/graph.ts";
 import { isProtocolPath } from "../protocol/scope.ts";
+import type { RunState } from "../protocol/state.ts";
 import { isAdvice } from "../protocol/step-checks.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { standingRecord } from "./standing-record.ts";
-import type { HandoffCase } from "./workflow-problems.ts";
 
 export async function readContract(objects: ObjectReader, at: Omit<Snapshot, "tip">, task: Task): Promise<Contract> {
   const advice = await Promise.all(advisersOf(at.run, task).map(({ id }) => standingRecord(objects, at, id)));
@@ -39,4 +41,16 @@ export async function judgeHandoff(objects: ObjectReader, handoff: HandoffCase):
     );
   }
   return problems;
+}
+
+/** A handoff, as `finish` and `verify` both know it. */
+export interface HandoffCase {
+  /** The run's tree with the handoff's changes in it. */
+  tree: string;
+  /** The run and its state before the handoff. */
+  run: Run;
+  state: RunState;
+  task: Task;
+  result: Result;
+  changes: readonly { path: string }[];
 }

@@ -1,20 +1,7 @@
-import type { Result } from "../generated/types.ts";
 import type { ObjectReader } from "../git/objects.ts";
 import type { Problem } from "../messages/errors.ts";
 import type { Run, Task } from "../protocol/graph.ts";
-import type { RunState } from "../protocol/state.ts";
-
-/** A handoff, as `finish` and `verify` both know it. */
-export interface HandoffCase {
-  /** The run's tree with the handoff's changes in it. */
-  tree: string;
-  /** The run and its state before the handoff. */
-  run: Run;
-  state: RunState;
-  task: Task;
-  result: Result;
-  changes: readonly { path: string }[];
-}
+import type { HandoffCase } from "./workflow-contract.ts";
 
 export function isUnderWorkflow(run: Run, task: Task): boolean {
   return Boolean(run.header.workflow || task.advises || task.needs.some((id) => run.tasks.get(id)?.advises));

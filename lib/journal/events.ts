@@ -2,9 +2,7 @@ import { agreeToServe } from "../clone/serving.ts";
 import { lockPath, type Team } from "../clone/team.ts";
 import type { RunEvent } from "../generated/types.ts";
 import { treeOf } from "../git/commits.ts";
-import { spawnGit } from "../git/process.ts";
-import { checkoutOf, readRef, swapRef } from "../git/refs.ts";
-import type { Repository } from "../git/repository.ts";
+import { readRef, swapRef, worktreeOfBranch } from "../git/refs.ts";
 import { type Edits, editTree, fileAt } from "../git/trees.ts";
 import { type NewCommit, ObjectWriter } from "../git/writer.ts";
 import { commitOfEvent, loadRun, rememberSnapshot, type Snapshot } from "../history/snapshot.ts";
@@ -17,8 +15,8 @@ import { runFilePath, runRef } from "../protocol/paths.ts";
 import { recordedFiles } from "../protocol/recorded-files.ts";
 import { withLock } from "../system/lock.ts";
 import { randomHex } from "../system/random.ts";
-
-const EVENTS_BETWEEN_GC = 500;
+import { collectGarbage } from "./housekeeping.ts";
+import type { Prepared, Recorded } from "./prepared.ts";
 
 type Unstamped<Event> = Event extends RunEvent ? Omit<Event, "time" | "by" | "nonce"> : never;
 
@@ -40,17 +38,6 @@ export type Propose = (
   snapshot: Snapshot,
   writer: ObjectWriter,
 ) => Proposal | undefined | Promise<Proposal | undefined>;
-
-export interface Recorded {
-  snapshot: Snapshot;
-  /** Absent when nothing was proposed. */
-  decision?: Decision;
-}
-
-/** An event whose objects are written, and the move of the run's branch that would record it. */
-export interface Prepared extends Recorded {
-  swap?: { event: RunEvent["type"]; from?: string; to: string };
-}
 
 /** The random bytes keep two writers from ever making the same commit. */
 export function stamp<Event extends RunEvent>(writer: ObjectWriter, event: Unstamped<Event>): Event {
@@ -133,7 +120,7 @@ async function keepLoose(writer: ObjectWriter, { tree, state }: Snapshot): Promi
 
 async function requireMovable({ repo }: Team, id: string): Promise<void> {
   if (!(await readRef(repo, runRef(id)))) throw new TeamError("RUN_LANDED", { run: id });
-  const folder = await checkoutOf(repo, runRef(id));
+  const folder = await worktreeOfBranch(repo, runRef(id));
   if (folder) throw new TeamError("RUN_CHECKED_OUT", { run: id, folder });
 }
 
@@ -164,12 +151,4 @@ export async function writeEvent(
   const parents = merge ? [parent.tip, merge.commit] : [parent.tip];
   const tip = await writer.commit({ tree, parents, message: commitMessage(event, decision), sign });
   return { tip, tree, run: decision.run, state: decision.state };
-}
-
-/** Plumbing never starts git's housekeeping, and a long run writes many loose objects. Takes two event numbers. */
-export function collectGarbage(repo: Repository, from: number, to: number): void {
-  if (Math.floor(from / EVENTS_BETWEEN_GC) === Math.floor(to / EVENTS_BETWEEN_GC)) return;
-  const gc = spawnGit(repo, ["-c", "gc.worktreePruneExpire=never", "gc", "--auto", "--quiet"]).on("error", () => {});
-  for (const stream of [gc.stdin, gc.stdout, gc.stderr]) stream.destroy();
-  gc.unref();
 }

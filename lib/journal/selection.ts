@@ -1,65 +1,15 @@
-import { join } from "node:path";
 import { localPath } from "../clone/local.ts";
 import type { RunOption, Team } from "../clone/team.ts";
-import { isAncestor, readCommit, treeOf } from "../git/commits.ts";
 import { git } from "../git/process.ts";
-import { readHead, readRef, refNames } from "../git/refs.ts";
-import { fileAt, sameEntry } from "../git/trees.ts";
+import { isLanded } from "../history/landed.ts";
+import { runBranches, runsInCheckout, unlandedRuns } from "../history/run-list.ts";
 import { loadRun, type Snapshot } from "../history/snapshot.ts";
 import { hasCode, TeamError } from "../messages/errors.ts";
-import { isRunId, isTeamRef, RUN_REFS, RUNS_FOLDER, runFilePath, runRef } from "../protocol/paths.ts";
+import { isRunId, RUN_REFS, RUNS_FOLDER, runIdsIn } from "../protocol/paths.ts";
 import { oneLine } from "../protocol/text.ts";
-import { namesIn, readIfPresent, replaceFile } from "../system/files.ts";
+import { readIfPresent, replaceFile } from "../system/files.ts";
 
 const LATEST_RUN = "latest-run";
-
-export async function runBranches({ repo }: Team): Promise<string[]> {
-  return (await refNames(repo, RUN_REFS)).filter(isRunId);
-}
-
-/** The landed runs, and the one on whose chain HEAD may be. Listing them spares reading hundreds of old runs. */
-export function runsInCheckout({ checkout }: Team): string[] {
-  return namesIn(join(checkout, RUNS_FOLDER)).filter(isRunId);
-}
-
-/** Whether the run's base branch holds its completed state, or HEAD does by a merge or a squash. */
-export async function isLanded(team: Team, snapshot: Snapshot): Promise<boolean> {
-  const { repo } = team;
-  const { run, state, tree } = snapshot;
-  if (state.status !== "complete") return false;
-  const path = runFilePath(state.run, "state");
-  const completed = await fileAt(repo.objects, tree, path);
-  const holds = async (commit?: string): Promise<boolean> =>
-    !!commit && sameEntry(completed, await fileAt(repo.objects, await treeOf(repo.objects, commit), path));
-  const { branch } = run.header.base;
-  if (branch && (await holds(await readRef(repo, `refs/heads/${branch}`)))) return true;
-  const head = await readHead(repo);
-  return !isTeamRef(head.ref) && (await holds(head.commit)) && !(await isOnChain(team, snapshot));
-}
-
-/** Whether HEAD is one of the run's own events, or builds on one: someone is only looking at the run. */
-export async function isOnChain({ repo }: Team, { state, tip }: Snapshot): Promise<boolean> {
-  const path = runFilePath(state.run, "state");
-  const { commit } = await readHead(repo);
-  if (!commit || !(await fileAt(repo.objects, await treeOf(repo.objects, commit), path))) return false;
-  if (!(await readRef(repo, runRef(state.run)))) return false;
-  const args = ["log", "-1", "--no-show-signature", "--first-parent", "--format=%H", commit, "--", `:(top)${path}`];
-  return isAncestor(repo, await git(repo, args), tip);
-}
-
-/** Runs that are neither landed nor cancelled. */
-export async function unlandedRuns(team: Team, branches?: string[]): Promise<Snapshot[]> {
-  const { ref, commit } = await readHead(team.repo);
-  const mayBeOnChain =
-    !ref || !commit || isTeamRef(ref) || /^Team-Event: /m.test((await readCommit(team.repo.objects, commit)).message);
-  const landed = new Set(mayBeOnChain ? [] : runsInCheckout(team));
-  const found: Snapshot[] = [];
-  for (const id of (branches ?? (await runBranches(team))).filter((each) => !landed.has(each))) {
-    const snapshot = await loadRun(team, id);
-    if (snapshot.state.status !== "cancelled" && !(await isLanded(team, snapshot))) found.push(snapshot);
-  }
-  return found;
-}
 
 export function noteLatestRun({ repo }: Team, id: string): void {
   replaceFile(localPath(repo, LATEST_RUN), id);
@@ -114,10 +64,6 @@ function isCancelled(team: Team, id: string): Promise<boolean> {
   );
 }
 
-export async function requireUnlanded(team: Team, snapshot: Snapshot): Promise<void> {
-  if (await isLanded(team, snapshot)) throw new TeamError("RUN_LANDED", { run: snapshot.state.run });
-}
-
 async function latestRun(team: Team, branches: string[]): Promise<string> {
   const { repo } = team;
   const noted = readIfPresent(localPath(repo, LATEST_RUN));
@@ -136,9 +82,7 @@ async function latestRun(team: Team, branches: string[]): Promise<string> {
     "--",
     RUNS_FOLDER,
   ];
-  const id = /RUN-[0-9a-f]+/.exec(
-    await git(repo, branches.length > 0 ? newestBranch : newestLanded, { accept: [128] }),
-  )?.[0];
+  const [id] = runIdsIn(await git(repo, branches.length > 0 ? newestBranch : newestLanded, { accept: [128] }));
   if (!id) throw new TeamError("NO_RUN", {});
   return id;
 }

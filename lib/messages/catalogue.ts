@@ -19,9 +19,6 @@ export type PhraseArguments<Key extends PhraseKey> = [Placeholders<Phrases[Key]>
   ? []
   : [values: Values<Phrases[Key]>];
 
-/** The same keys as an English area, in another language. */
-export type Translation<Area> = { [Key in keyof Area]: Area[Key] extends string ? string : readonly [string, string] };
-
 interface Messages {
   errors: Record<string, readonly [string, string]>;
   phrases: Record<string, string>;

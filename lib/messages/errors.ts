@@ -68,9 +68,12 @@ export function describeProblem({ file, line, summary }: Problem): string {
   return file ? `${file}${line ? `:${line}` : ""}: ${summary}` : summary;
 }
 
-export function hasCode(error: unknown, ...codes: string[]): boolean {
-  return error instanceof Error && "code" in error && codes.includes(String(error.code));
+/** Takes our own codes and the system's, such as ENOENT. A misspelt code of ours fails the type check. */
+export function hasCode(error: unknown, ...codes: (ErrorCode | SystemCode)[]): boolean {
+  return error instanceof Error && "code" in error && codes.some((code) => code === error.code);
 }
+
+type SystemCode = keyof typeof import("node:os").constants.errno;
 
 /** An error that lists what is wrong in a file. */
 export function isFileFault(error: unknown): error is TeamError {

@@ -7,7 +7,8 @@ import { readHead } from "../git/refs.ts";
 import { isShallow, type Repository } from "../git/repository.ts";
 import { TeamError } from "../messages/errors.ts";
 import { PROJECT_FILE } from "../protocol/paths.ts";
-import { readSource, readVersioned } from "./reading/source.ts";
+import { readVersioned } from "./reading/parse.ts";
+import { readSource } from "./reading/source.ts";
 
 const DEFAULT_LIMITS = { jobs: 4, timeout: 3600, checkTimeout: 1800 };
 

@@ -1,4 +1,5 @@
 import type { Plan, RunHeader } from "../generated/types.ts";
+import { isRunId } from "./paths.ts";
 import { oneLine } from "./text.ts";
 
 export const ARTIFACTS_FOLDER = "docs/artifacts";
@@ -7,7 +8,6 @@ export const INDEX_ATTRIBUTES = `${ARTIFACTS_FOLDER}/.gitattributes`;
 
 const MOST_LINKS = 12;
 const COLUMNS = "| Date | Run | Goal | Status | Documents |";
-const ROW = /^\|[^|]*\|\s*RUN-[0-9a-f]{12}\s*\|/;
 const UNION = "/INDEX.md merge=union";
 
 const cell = (text: string): string => oneLine(text, 120).replace(/[\\`*_[\]<>|&~]/g, "\\$&");
@@ -33,7 +33,9 @@ export function indexRow(
 export function withRows(index: string, rows: string[]): string {
   const end = index.includes("\r\n") ? "\r\n" : "\n";
   const lines = index.trim() ? index.trimEnd().split(/\r?\n/) : ["# Artifacts"];
-  const last = lines.findLastIndex((line) => ROW.test(line));
+  const last = lines.findLastIndex(
+    (line) => line.startsWith("|") && isRunId(line.split("|").slice(0, -1)[2]?.trim() ?? ""),
+  );
   if (last < 0) lines.push("", COLUMNS, "|---|---|---|---|---|");
   const at = last < 0 ? lines.length : last + 1;
   return [...lines.slice(0, at), ...rows.toSorted(), ...lines.slice(at), ""].join(end);

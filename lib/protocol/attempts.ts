@@ -10,11 +10,12 @@ import type {
 } from "../generated/types.ts";
 import { say } from "../messages/catalogue.ts";
 import { type Problem, problem, TeamError } from "../messages/errors.ts";
-import { closingRecord, type Draft, requireActive, requireUnended } from "./decision.ts";
+import { closingRecord, type Draft } from "./decision.ts";
 import { escalate } from "./escalation.ts";
 import { ancestorsOf, type Run, roleOf, type Task, taskOf } from "./graph.ts";
 import { brokenPins, pinOf, pinsFor, recordChanges, track } from "./pins.ts";
 import { writeProblem } from "./plan-paths.ts";
+import { requireActive, requireUnended } from "./preconditions.ts";
 import { describeWait, readinessOf } from "./readiness.ts";
 import { actOnObjections, changersSincePass, raiseIssues } from "./rework.ts";
 import { pathProblem, scopeProblems, shapesCollide, sharedPaths, turnShapes, writablePatterns } from "./scope.ts";

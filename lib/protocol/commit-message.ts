@@ -3,11 +3,11 @@ import type { Decision } from "./decision.ts";
 import { roleOf } from "./graph.ts";
 import { recordOf } from "./state.ts";
 import { oneLine, quoted } from "./text.ts";
+import type { Trailers } from "./trailers.ts";
+import { trailerLines } from "./trailers.ts";
 
 const SUBJECT_LENGTH = 72;
 const CONVENTIONAL = /^(feat|fix|docs|test|refactor|perf|build|ci|chore|style|revert)(\([^)]+\))?!?: \S/;
-
-export type Trailers = [key: string, value: string][];
 
 export function trailersOf(event: RunEvent, { run, state, record }: Decision): Trailers {
   const task = run.tasks.get("task" in event ? event.task : event.type === "pause" ? (event.question.task ?? "") : "");
@@ -27,7 +27,7 @@ export function trailersOf(event: RunEvent, { run, state, record }: Decision): T
 }
 
 export function formatMessage(subject: string, paragraphs: (string | false | undefined)[], trailers: Trailers): string {
-  const block = trailers.map(([key, value]) => `${key}: ${value}`).join("\n");
+  const block = trailerLines(trailers).join("\n");
   return `${[oneLine(subject, SUBJECT_LENGTH), ...paragraphs, block].filter(Boolean).join("\n\n")}\n`;
 }
 

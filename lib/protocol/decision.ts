@@ -1,8 +1,6 @@
 import type { AttemptRecord, FileVersion, OpenAttempt, RunEvent } from "../generated/types.ts";
-import { TeamError } from "../messages/errors.ts";
 import { type Run, roleOf, type Task } from "./graph.ts";
 import type { AttemptId } from "./paths.ts";
-import { describeQuestion, dueQuestion } from "./questions.ts";
 import { type RunState, recordOf } from "./state.ts";
 
 /** What one event comes to. */
@@ -23,18 +21,6 @@ export interface Decision {
 
 /** A decision in the making; its state is a copy that may be changed. */
 export type Draft = Decision;
-
-export function requireUnended({ run, status }: RunState): void {
-  if (status === "complete") throw new TeamError("RUN_COMPLETE", { run });
-  if (status === "cancelled") throw new TeamError("RUN_CANCELLED", { run });
-}
-
-/** A question stops the run from the moment it arises, also before its pause is recorded. */
-export function requireActive(run: Run, state: RunState): void {
-  requireUnended(state);
-  const question = state.question ?? dueQuestion(run, state);
-  if (question) throw new TeamError("RUN_PAUSED", { run: state.run }, { detail: describeQuestion(question) });
-}
 
 /** The part of a results/ file that every way of ending an attempt has. */
 export function closingRecord(
@@ -59,8 +45,4 @@ export function closingRecord(
     pins,
     allowed,
   };
-}
-
-export function requireComplete(run: string, status: string): void {
-  if (status !== "complete") throw new TeamError(status === "cancelled" ? "RUN_CANCELLED" : "RUN_UNFINISHED", { run });
 }

@@ -9,9 +9,10 @@ import type {
 import { say } from "../messages/catalogue.ts";
 import { TeamError } from "../messages/errors.ts";
 import { checkProblems, pinInputs } from "./attempts.ts";
-import { closingRecord, type Draft, requireActive } from "./decision.ts";
+import { closingRecord, type Draft } from "./decision.ts";
 import { type Run, type Task, taskOf } from "./graph.ts";
 import { digestOf } from "./pins.ts";
+import { requireActive } from "./preconditions.ts";
 import { progressOf } from "./progress.ts";
 import { describeWait, integrationChecks, readinessIn } from "./readiness.ts";
 import { actOnObjections, raiseIssues, reworkTargets } from "./rework.ts";

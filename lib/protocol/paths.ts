@@ -20,8 +20,12 @@ export interface AttemptId {
   attempt: number;
 }
 
+export function runIdsIn(text: string): string[] {
+  return text.match(/RUN-[0-9a-f]{12}/g) ?? [];
+}
+
 export function isRunId(text: string): boolean {
-  return /^RUN-[0-9a-f]{12}$/.test(text);
+  return runIdsIn(text)[0] === text;
 }
 
 export function isTeamRef(ref: string | undefined): boolean {

@@ -1,8 +1,9 @@
 import type { Fact, Outcome, PauseEvent, Question, ResumeEvent } from "../generated/types.ts";
 import { TeamError } from "../messages/errors.ts";
-import { type Draft, requireUnended } from "./decision.ts";
+import type { Draft } from "./decision.ts";
 import { requireReworkable } from "./gates.ts";
 import type { Run } from "./graph.ts";
+import { requireUnended } from "./preconditions.ts";
 import { dueQuestion } from "./questions.ts";
 import { actOnObjections, cancelAttempt, keepContested, withdrawnByRework } from "./rework.ts";
 import { openRecords, type RunState, recordOf, updateRecord } from "./state.ts";

@@ -56,3 +56,9 @@ export function replaceFile(path: string, content: string | Uint8Array, mode?: n
 export function packagePath(...segments: string[]): string {
   return join(import.meta.dirname, "..", "..", ...segments);
 }
+
+/** A JSON file that only team writes, so it needs no validation. */
+export function readJson<Value>(path: string): Value | undefined {
+  const text = readIfPresent(path);
+  return text ? JSON.parse(text) : undefined;
+}

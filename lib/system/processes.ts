@@ -17,8 +17,12 @@ interface ProcessRow extends ProcessId {
 
 export const thisProcess: ProcessId = { pid: process.pid, startedAt: Math.round(Date.now() - process.uptime() * 1000) };
 
-export function sleep(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
+/** Ends early, and without an error, when the signal is given. */
+export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+  return process
+    .getBuiltinModule("node:timers/promises")
+    .setTimeout(ms, undefined, { signal })
+    .catch(() => {});
 }
 
 /** Whether the signal found a process. A negative id names a process group. */

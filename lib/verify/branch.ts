@@ -3,7 +3,7 @@ import type { Team } from "../clone/team.ts";
 import { isAncestor } from "../git/commits.ts";
 import { isShallow, type Repository } from "../git/repository.ts";
 import { problem } from "../messages/errors.ts";
-import { readIfPresent, replaceFile } from "../system/files.ts";
+import { readJson, replaceFile } from "../system/files.ts";
 import { historyOf } from "./history.ts";
 import { projectIn } from "./project-identity.ts";
 import { type Checkpoint, type Replayed, replayRun } from "./replay.ts";
@@ -31,8 +31,8 @@ export async function requireVerified(
   { incremental = false, remember = true } = {},
 ): Promise<void> {
   const file = localPath(repo, "verified", run);
-  const known: Checkpoint | null = JSON.parse((incremental && readIfPresent(file)) || "null");
+  const known = incremental ? readJson<Checkpoint>(file) : undefined;
   if (known?.tip === tip) return;
-  const { used } = await replayHere(repo, run, tip, known ?? undefined);
+  const { used } = await replayHere(repo, run, tip, known);
   if (incremental && remember) replaceFile(file, JSON.stringify({ tip, used } satisfies Checkpoint));
 }

@@ -21,7 +21,8 @@ import { planProblems } from "../protocol/plan-checks.ts";
 import { recordedFiles } from "../protocol/recorded-files.ts";
 import { scopeProblems } from "../protocol/scope.ts";
 import { recordOf, serializeState } from "../protocol/state.ts";
-import { type History, jsonAt, requireStored, storedAt, teamTrailers } from "./history.ts";
+import { readTrailers, trailerLines } from "../protocol/trailers.ts";
+import { type History, jsonAt, requireStored, storedAt } from "./history.ts";
 import { followedBySync, judgeMerge, leftoverProblems } from "./merges.ts";
 import { headerProblems } from "./project-identity.ts";
 import { stateId, withoutRows } from "./state-id.ts";
@@ -70,7 +71,7 @@ export async function judgeCommit(
   const changes = commit.differences.filter(({ path }) => !isWithin(path, folder) && !decision.restores.has(path));
   const merged = before && event.type === "sync" ? await judgeSync(history, commit, event, before, changes) : undefined;
   refuse(commit, [
-    ...(merged?.problems ?? (await evidenceProblems(objects, commit, event, before ?? decision, changes))),
+    ...(merged?.problems ?? (await observationProblems(objects, commit, event, before ?? decision, changes))),
     ...(await restoreProblems(objects, commit, decision)),
     ...(await recordProblems(objects, commit, event, decision, records)),
     ...trailerProblems(commit, event, decision),
@@ -122,8 +123,8 @@ function untrue<Item extends Pin | Change>(recorded: readonly Item[], observed: 
   return Array.from(paths, (path) => problem("EVIDENCE_FALSE", { path }));
 }
 
-/** Looks at the trees again with the functions that produced the event's evidence. */
-async function evidenceProblems(
+/** Looks at the trees again with the functions that made the event's account of them. */
+async function observationProblems(
   objects: ObjectReader,
   { tree }: EventCommit,
   event: RunEvent,
@@ -216,8 +217,8 @@ async function recordProblems(
 }
 
 function trailerProblems({ message }: EventCommit, event: RunEvent, decision: Decision): Problem[] {
-  const expected = trailersOf(event, decision).map(([key, value]) => `${key}: ${value}`);
-  return isDeepStrictEqual(teamTrailers(message).sort(), expected.toSorted())
+  const expected = trailerLines(trailersOf(event, decision));
+  return isDeepStrictEqual(trailerLines(readTrailers(message)).sort(), expected.toSorted())
     ? []
     : [problem("TRAILERS_WRONG", { expected })];
 }

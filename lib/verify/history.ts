@@ -66,11 +66,3 @@ export function requireStored<Value>(site: Site, path: string, value: unknown, s
   }
   return value as Value;
 }
-
-/** The `Team-*` trailers of a message, as `Key: value` lines. */
-export function teamTrailers(message: string): string[] {
-  const text = message.trimEnd();
-  const start = text.lastIndexOf("\n\n");
-  const block = start < 0 ? "" : text.slice(start).replace(/\n[ \t]+/g, " ");
-  return Array.from(block.matchAll(/^(team-[\w-]*)[ \t]*:(.*)$/gim), ([, key, value]) => `${key}: ${value?.trim()}`);
-}

@@ -4,7 +4,7 @@ import type { Repository } from "../git/repository.ts";
 import { diffTrees, folderAt, type Tree } from "../git/trees.ts";
 import { hasCode, problem } from "../messages/errors.ts";
 import { isRunId, RUNS_FOLDER } from "../protocol/paths.ts";
-import { teamTrailers } from "./history.ts";
+import { trailerValues } from "../protocol/trailers.ts";
 import { refuse } from "./violation.ts";
 
 /** How a run's records came into a commit's history. */
@@ -51,7 +51,7 @@ export async function originsOf(repo: Repository, from: string, runs: readonly s
     const [own, first, ...others] = await Promise.all(
       [commit, parents[0], ...parents.slice(1)].map((each) => runsIn(repo, each)),
     );
-    const trailers = teamTrailers(message);
+
     const changed = changedRuns(first, own);
     for (const run of changed) direct.get(run)?.earlier.push(commit);
     const due = new Set(changed.filter((run) => pending.delete(run)));
@@ -60,8 +60,8 @@ export async function originsOf(repo: Repository, from: string, runs: readonly s
       for (const origin of await originsOf(repo, parent, brought)) {
         // Another run's sync takes in the base, with whatever had landed there.
         const isLanding =
-          trailers.includes(`Team-Run: ${origin.run}`) ||
-          (origin.tip === parent && !trailers.includes("Team-Event: sync"));
+          trailerValues(message, "Team-Run").includes(origin.run) ||
+          (origin.tip === parent && !trailerValues(message, "Team-Event").includes("sync"));
         if (first?.has(origin.run)) origin.overlays.push([parents[0] as string, commit]);
         origins.set(origin.run, isLanding && !origin.merge ? { ...origin, tip: parent, merge: commit } : origin);
       }

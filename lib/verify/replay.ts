@@ -5,9 +5,10 @@ import { diffTrees } from "../git/trees.ts";
 import { readSnapshot, type Snapshot } from "../history/snapshot.ts";
 import { problem } from "../messages/errors.ts";
 import { runFilePath } from "../protocol/paths.ts";
+import { trailerValues } from "../protocol/trailers.ts";
 import { approverOf, needsSignature } from "./approvals.ts";
 import { type EventCommit, judgeCommit } from "./event-commit.ts";
-import { type History, jsonAt, recordsIn, teamTrailers } from "./history.ts";
+import { type History, jsonAt, recordsIn } from "./history.ts";
 import { blameMalformed, violation } from "./violation.ts";
 
 const COMMITS_AT_ONCE = 16;
@@ -42,7 +43,7 @@ export async function chainOf(objects: ObjectReader, run: string, tip: string, s
     // The trailers only spare a look into the tree; whatever is taken in here is judged in full.
     const isPart =
       commit === tip ||
-      teamTrailers(link.message).includes(`Team-Run: ${run}`) ||
+      trailerValues(link.message, "Team-Run").includes(run) ||
       (await recordsIn(objects, link.tree, run).catch((error) => {
         throw blameMalformed({ run, commit: link.commit }, error);
       }));

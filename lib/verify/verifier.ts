@@ -5,8 +5,9 @@ import { baseOf, type Snapshot } from "../history/snapshot.ts";
 import { hasCode, problem } from "../messages/errors.ts";
 import { isRecord } from "../project/validation.ts";
 import { isRunId, RUN_REFS, runFilePath } from "../protocol/paths.ts";
+import { trailerValues } from "../protocol/trailers.ts";
 import { replayHere } from "./branch.ts";
-import { historyOf, jsonAt, recordsIn, teamTrailers } from "./history.ts";
+import { historyOf, jsonAt, recordsIn } from "./history.ts";
 import { isIndexing, judgeMerge } from "./merges.ts";
 import { type Origin, requireAppendOnly } from "./origins.ts";
 import { projectProblems } from "./project-identity.ts";
@@ -135,7 +136,7 @@ export class Verifier {
     const replayed = await this.#fromBranch(origin);
     const snapshot = replayed ?? (await judgeRecords(objects, { run, commit: tip }));
     const { message, tree } = await readCommit(objects, tip);
-    const isLanding = !isCut || teamTrailers(message).includes(`Team-Run: ${run}`);
+    const isLanding = !isCut || trailerValues(message, "Team-Run").includes(run);
     const isComplete = snapshot.state.status === "complete";
     const landing = isLanding && isComplete ? tip : undefined;
     if (landing) {

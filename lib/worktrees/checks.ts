@@ -4,9 +4,10 @@ import { logPath } from "../clone/local.ts";
 import type { Team } from "../clone/team.ts";
 import type { CheckOutcome } from "../generated/types.ts";
 import type { Place } from "../git/process.ts";
-import { checkOut, removeWorktree, type Worktree } from "../git/worktrees.ts";
+import { makeWorktreeAt, removeWorktree, type Worktree } from "../git/worktrees.ts";
+import { projectOfRun } from "../history/project-of-run.ts";
 import { TeamError } from "../messages/errors.ts";
-import { limitsOf, loadProject, type Project, worktreeFolder } from "../project/config.ts";
+import { limitsOf, type Project, worktreeFolder } from "../project/config.ts";
 import type { AttemptId } from "../protocol/paths.ts";
 import { removeIfEmpty } from "../system/files.ts";
 import { type ProgramExit, runShell } from "../system/program.ts";
@@ -72,11 +73,11 @@ export async function inScratchWorktree<Value>(
   id: AttemptId,
   use: (scratch: Scratch) => Promise<Value>,
 ): Promise<Value> {
-  const project = await loadProject(team.checkout);
+  const project = await projectOfRun(team, run);
   const path = join(worktreeFolder(project), run, `${id.task}${SCRATCH_SUFFIX}`);
   if (existsSync(path)) await removeWorktree(team.repo, path);
   try {
-    const worktree = await checkOut(team.repo, { path, commit });
+    const worktree = await makeWorktreeAt(team.repo, { path, commit });
     await copyIncluded(team, worktree);
     return await use({ project, worktree, log: logPath(team.repo, run, id) });
   } finally {

@@ -4,10 +4,11 @@ import { ATTEMPT_MARKER, type LocalAttempt, localAttempts, logPath, saveAttempt 
 import type { Team } from "../clone/team.ts";
 import { treeOf } from "../git/commits.ts";
 import { editTree } from "../git/trees.ts";
-import { checkOut, removeWorktree, restorePaths, type Worktree } from "../git/worktrees.ts";
+import { makeWorktreeAt, removeWorktree, restorePaths, type Worktree } from "../git/worktrees.ts";
 import type { ObjectWriter } from "../git/writer.ts";
+import { projectOfRun } from "../history/project-of-run.ts";
 import type { Snapshot } from "../history/snapshot.ts";
-import { loadProject, worktreeFolder } from "../project/config.ts";
+import { worktreeFolder } from "../project/config.ts";
 import { isGlob } from "../protocol/globs.ts";
 import { type Task, taskOf } from "../protocol/graph.ts";
 import { resultPath, sheetPath, workRef } from "../protocol/paths.ts";
@@ -29,14 +30,14 @@ export async function prepareWorktree(
   const { repo } = team;
   const { run, state } = snapshot;
   const task = taskOf(run, attempt.task);
-  const project = await loadProject(team.checkout);
+  const project = await projectOfRun(team, state.run);
   const commit = attempt.commit as string;
   const path = join(worktreeFolder(project), state.run, `${attempt.task}.${attempt.attempt}`);
   // Left by a claim that was cut short, before any agent was told of it.
   if (attempt.worktree === path && existsSync(path)) await removeWorktree(repo, path);
   saveAttempt(repo, attempt, { worktree: path, litter: undefined, setupFailure: undefined });
   const sparse = task.isolate ? sparsePatterns(snapshot, task, attempt) : undefined;
-  const worktree = await checkOut(repo, { path, commit, ref: workRef(state.run, attempt), sparse, reuse });
+  const worktree = await makeWorktreeAt(repo, { path, commit, ref: workRef(state.run, attempt), sparse, reuse });
   writeFileSync(join(worktree.gitDir, ATTEMPT_MARKER), `${state.run} ${attempt.handoff}\n`);
   mkdirSync(dirname(join(path, resultPath(run.header, attempt))), { recursive: true });
   if (!sparse) attempt.copied = await copyIncluded(team, worktree);

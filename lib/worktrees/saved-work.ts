@@ -7,6 +7,7 @@ import { readRecord, type Snapshot } from "../history/snapshot.ts";
 import { taskOf } from "../protocol/graph.ts";
 import { type AttemptId, branchName, resultPath, workRef } from "../protocol/paths.ts";
 import { pathProblem } from "../protocol/scope.ts";
+import { trailerValues } from "../protocol/trailers.ts";
 
 export interface SavedWork {
   attempt: number;
@@ -27,7 +28,8 @@ export async function savedWork(
     const ref = workRef(snapshot.run.header.id, id);
     const commit = await readRef(repo, ref);
     // A branch that is still at its claim holds no work.
-    const isUntouched = !commit || /^Team-Event: claim$/m.test((await readCommit(repo.objects, commit)).message);
+    const isUntouched =
+      !commit || trailerValues((await readCommit(repo.objects, commit)).message, "Team-Event").includes("claim");
     if (!isUntouched) return { attempt: earlier, branch: branchName(ref), commit };
   }
   return undefined;

@@ -1,8 +1,8 @@
-import { setTimeout as delay } from "node:timers/promises";
 import type { Usage } from "../../generated/types.ts";
 import { say } from "../../messages/catalogue.ts";
 import { addUsage } from "../../protocol/state.ts";
 import { oneLine } from "../../protocol/text.ts";
+import { sleep } from "../../system/processes.ts";
 import type { Host, HostOutcome, Job } from "../hosts/host.ts";
 import type { Budget } from "./budget.ts";
 
@@ -59,7 +59,7 @@ export class Conversation {
       if (outcome.cause !== "transient" || failures >= retries) return outcome;
       const seconds = Math.min(FIRST_DELAY_SECONDS * 4 ** failures++, LONGEST_DELAY_SECONDS);
       onNotice?.(say("hosts.retrying", { seconds, failure: oneLine(outcome.failure ?? "", 160) }));
-      await delay(seconds * 1000, undefined, { signal }).catch(() => {});
+      await sleep(seconds * 1000, signal);
       // The failure may have come before the host stored the message.
       prompt = `An error cut your last turn short. Keep what you have done, and go on with this:\n\n${message}`;
     }

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { keepOutput, type LocalAttempt, saveAttempt } from "../../clone/local.ts";
 import type { Team } from "../../clone/team.ts";
 import type { Claim, RecordedClaim } from "../../commands/attempt/claim.ts";
-import { type Finished, finishAttempt } from "../../commands/attempt/finish.ts";
+import { finishAttempt } from "../../commands/attempt/finish.ts";
 import { releaseAttempt } from "../../commands/attempt/release.ts";
 import { readSubmission } from "../../commands/attempt/submission.ts";
 import { pauseWith } from "../../commands/decide/control.ts";
@@ -14,30 +14,14 @@ import { RESUBMISSIONS } from "../conversation/conversation.ts";
 import { refusalPrompt } from "../conversation/prompt.ts";
 import type { Host, HostOutcome } from "../hosts/host.ts";
 import { noteSession } from "../members/store.ts";
+import type { Account, AttemptEnd, AttemptWatch } from "./activity.ts";
 import type { Assignment, DispatchContext } from "./assignment.ts";
 import { brief } from "./briefing.ts";
-
-/** How a dispatched attempt ended. Only `finished` delivered anything. */
-export type AttemptEnd =
-  { kind: "finished"; finished: Finished } | ({ kind: "stopped" | "failed" | "refused" | "outdated" } & Account);
-
-interface Account {
-  reason: string;
-  /** The part of the reason that may be committed, if it holds a program's output too. */
-  forRecord?: string;
-}
 
 /** Keeps the whole reason on this machine, and returns what goes into the record. */
 export function setAside({ repo }: Team, attempt: LocalAttempt, { reason, forRecord = reason }: Account): string {
   keepOutput(repo, attempt.run, attempt, forRecord === reason ? "" : reason);
   return forRecord;
-}
-
-export interface AttemptWatch {
-  /** Stops the agent: the run was paused or interrupted, or the attempt has ended. */
-  signal: AbortSignal;
-  onOutput(text: string): void;
-  onFinishing(): void;
 }
 
 /** Runs an agent on a claim, and hands off its work, releases it, or pauses the run. */

@@ -14,8 +14,8 @@ import { answerSchema, storeAnswer } from "../conversation/answer.ts";
 import { Conversation } from "../conversation/conversation.ts";
 import { hostedPrompt } from "../conversation/prompt.ts";
 import { accessOf } from "../hosts/access.ts";
+import type { AttemptWatch } from "./activity.ts";
 import { type Assignment, budgetOf, type DispatchContext } from "./assignment.ts";
-import type { AttemptWatch } from "./attempt.ts";
 
 export interface Briefed {
   conversation: Conversation;

@@ -14,23 +14,15 @@ import { asTeamError, hasCode, TeamError } from "../../messages/errors.ts";
 import { limitsOf, type Project, requireOwnProject } from "../../project/config.ts";
 import { frozenRoleNamed } from "../../project/roles/roster.ts";
 import { type Run, roleOf, type Task } from "../../protocol/graph.ts";
-import type { AttemptId } from "../../protocol/paths.ts";
 import { automaticStep, phaseOf, readyTasks } from "../../protocol/readiness.ts";
 import { claimedRecords } from "../../protocol/state.ts";
 import { holdersOf, withLock } from "../../system/lock.ts";
 import { saveWork } from "../../worktrees/work.ts";
+import type { Activity } from "./activity.ts";
 import { type AgentOptions, type Assignment, assign, type DispatchContext, usageSoFar } from "./assignment.ts";
-import { type AttemptEnd, runAttempt } from "./attempt.ts";
+import { runAttempt } from "./attempt.ts";
 import type { Peers } from "./peers.ts";
 import { recoverAttempts } from "./recovery.ts";
-
-export type Activity = AttemptId &
-  (
-    | { type: "started"; host: string; log: string }
-    | { type: "output"; text: string }
-    | { type: "finishing" }
-    | { type: "ended"; end: AttemptEnd }
-  );
 
 export interface DispatchOptions extends RunOption, AgentOptions {
   /** Agents at once. */

@@ -9,7 +9,7 @@ import type { Task } from "../../protocol/graph.ts";
 import { automaticStep } from "../../protocol/readiness.ts";
 import { claimedRecords } from "../../protocol/state.ts";
 import { isRunning } from "../../system/processes.ts";
-import type { Activity } from "./dispatcher.ts";
+import type { Activity } from "./activity.ts";
 
 /** Workers choose at random among this many ready tasks, which keeps roughly to the plan's order. */
 const SPREAD = 64;

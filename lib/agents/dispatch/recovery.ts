@@ -4,7 +4,8 @@ import { releaseAttempt } from "../../commands/attempt/release.ts";
 import { loadRun } from "../../history/snapshot.ts";
 import { claimedRecords } from "../../protocol/state.ts";
 import { stopTree, thisProcess } from "../../system/processes.ts";
-import { type AttemptEnd, finishSubmitted, setAside, stopAttempt } from "./attempt.ts";
+import type { AttemptEnd } from "./activity.ts";
+import { finishSubmitted, setAside, stopAttempt } from "./attempt.ts";
 
 /** Takes over what earlier dispatches left open. The caller holds the run's dispatch lock, so none of them is alive. */
 export async function recoverAttempts(

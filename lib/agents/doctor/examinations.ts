@@ -6,12 +6,12 @@ import { dispatchLock, lockPath, type Team } from "../../clone/team.ts";
 import { cleanAttempts, spentAttempts } from "../../commands/attempt/clean.ts";
 import { settle } from "../../commands/settle/settle.ts";
 import { git } from "../../git/process.ts";
-import { checkoutOf } from "../../git/refs.ts";
+import { worktreeOfBranch } from "../../git/refs.ts";
 import { linkedGitDir } from "../../git/repository.ts";
 import { removeWorktree } from "../../git/worktrees.ts";
 import { ObjectWriter } from "../../git/writer.ts";
 import { hookStatus, installHooks } from "../../git-hooks/install.ts";
-import { unlandedRuns } from "../../journal/selection.ts";
+import { unlandedRuns } from "../../history/run-list.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { loadProject, requireOwnProject, worktreeFolder } from "../../project/config.ts";
 import { roleOf } from "../../protocol/graph.ts";
@@ -22,7 +22,7 @@ import { holdersOf, withLock } from "../../system/lock.ts";
 import { isRunning } from "../../system/processes.ts";
 import { SCRATCH_SUFFIX } from "../../worktrees/checks.ts";
 import { recoverAttempts } from "../dispatch/recovery.ts";
-import { PLANNING_PREFIX } from "../drafting/planner.ts";
+import { PLANNER_PREFIX } from "../drafting/planner.ts";
 import { chooseHost } from "../hosts/choice.ts";
 
 const OLDEST_GIT = [2, 39] as const;
@@ -115,7 +115,7 @@ async function runs(team: Team): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const snapshot of await unlandedRuns(team)) {
     const { run: id } = snapshot.state;
-    const folder = await checkoutOf(team.repo, runRef(id));
+    const folder = await worktreeOfBranch(team.repo, runRef(id));
     if (folder) findings.push({ error: new TeamError("RUN_CHECKED_OUT", { run: id, folder }) });
     const lock = lockPath(team, dispatchLock(id));
     if (holdersOf(lock).some(isRunning)) continue;
@@ -182,7 +182,7 @@ async function worktrees(team: Team): Promise<Finding[]> {
 async function plannerWorktrees(team: Team): Promise<Finding[]> {
   const folder = worktreeFolder(await loadProject(team.checkout));
   return namesIn(folder)
-    .filter((name) => name.startsWith(PLANNING_PREFIX) && !isHeld(team, name))
+    .filter((name) => name.startsWith(PLANNER_PREFIX) && !isHeld(team, name))
     .map((name) => join(folder, name))
     .filter((path) => isOwnWorktree(team, path))
     .map((path) => ({

@@ -4,7 +4,7 @@ import { serves } from "../../clone/serving.ts";
 import { requirePerson, type Team } from "../../clone/team.ts";
 import { init } from "../../commands/configure/init.ts";
 import type { Plan, RoleClass } from "../../generated/types.ts";
-import { unlandedRuns } from "../../journal/selection.ts";
+import { unlandedRuns } from "../../history/run-list.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { hasProject, type Project, requireOwnProject } from "../../project/config.ts";
 import { suggestSetup } from "../../project/install-command.ts";
@@ -15,7 +15,7 @@ import { loadWorkflow } from "../../project/workflows/workflow.ts";
 import { storedJson } from "../../protocol/paths.ts";
 import { sha256 } from "../../protocol/pins.ts";
 import { oneLine } from "../../protocol/text.ts";
-import { readIfPresent, replaceFile } from "../../system/files.ts";
+import { readJson, replaceFile } from "../../system/files.ts";
 import { findProgram } from "../../system/places.ts";
 import type { AgentOptions } from "../dispatch/assignment.ts";
 import { type Choice, chooseHost, type Preference, type Setting } from "../hosts/choice.ts";
@@ -86,9 +86,7 @@ async function plannedDraft(
   const choice = requireHost(team, project, [options, cast.planner]);
   let instruction = goal;
   if (answers.length > 0) {
-    const pending: { instruction: string; questions: string[] } | null = JSON.parse(
-      readIfPresent(pendingFile) ?? "null",
-    );
+    const pending = readJson<{ instruction: string; questions: string[] }>(pendingFile);
     if (!pending) throw new TeamError("NOTHING_ASKED", { goal });
     instruction = withAnswers(pending.instruction, pending.questions, answers);
   }
@@ -104,8 +102,8 @@ async function plannedDraft(
     return instruction;
   }
   options.onStart?.(choice.host.name);
-  const planning = { ...cast, instruction, consult, onOutput: options.onOutput };
-  const drafted = await askPlanner({ team, project, options }, choice, planning);
+  const drafting = { ...cast, instruction, consult, onOutput: options.onOutput };
+  const drafted = await askPlanner({ team, project, options }, choice, drafting);
   if (drafted.plan) rmSync(pendingFile, { force: true });
   return drafted;
 }

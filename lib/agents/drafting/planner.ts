@@ -8,7 +8,7 @@ import type { Plan, Usage } from "../../generated/types.ts";
 import { treeOf } from "../../git/commits.ts";
 import { withoutRepository } from "../../git/process.ts";
 import { readHead } from "../../git/refs.ts";
-import { checkOut, removeWorktree } from "../../git/worktrees.ts";
+import { makeWorktreeAt, removeWorktree } from "../../git/worktrees.ts";
 import { say } from "../../messages/catalogue.ts";
 import { describeProblem, hasCode, type Problem, problem, TeamError } from "../../messages/errors.ts";
 import { limitsOf, worktreeFolder } from "../../project/config.ts";
@@ -30,7 +30,7 @@ import { hostSchema, withProperties } from "../hosts/output-schema.ts";
 import { type PlannerBriefing, plannerPrompt } from "./planner-prompt.ts";
 
 /** Starts the name of a planner's worktree, and of its lock. */
-export const PLANNING_PREFIX = "planning-";
+export const PLANNER_PREFIX = "planning-";
 
 const TASK = planSchema.outline.properties?.tasks?.items as Outline;
 
@@ -66,24 +66,24 @@ export interface Drafted {
   usage?: Usage;
 }
 
-export interface Planning extends Omit<PlannerBriefing, "governance" | "schema"> {
+export interface Drafting extends Omit<PlannerBriefing, "governance" | "schema"> {
   /** Puts the planner's questions to the person. Returns the instruction with their answers, if they gave any. */
   consult(questions: string[]): Promise<string | undefined>;
   onOutput?(text: string): void;
 }
 
 /** Has the planner draft a plan, in a scratch worktree that holds what a run would start from. */
-export function askPlanner(context: DispatchContext, choice: Choice, planning: Planning): Promise<Drafted> {
-  const name = PLANNING_PREFIX + randomHex(6);
+export function askPlanner(context: DispatchContext, choice: Choice, drafting: Drafting): Promise<Drafted> {
+  const name = PLANNER_PREFIX + randomHex(6);
   // The lock tells `team doctor` that the worktree is in use.
-  return withLock(lockPath(context.team, name), () => draftIn(name, context, choice, planning));
+  return withLock(lockPath(context.team, name), () => draftIn(name, context, choice, drafting));
 }
 
 async function draftIn(
   name: string,
   context: DispatchContext,
   { host, model }: Choice,
-  planning: Planning,
+  drafting: Drafting,
 ): Promise<Drafted> {
   const { team, project, options } = context;
   const { repo } = team;
@@ -97,7 +97,7 @@ async function draftIn(
   const conversation = new Conversation(
     host,
     {
-      access: accessOf({ ...planning.planner, class: "planner" }, { write: [], commands: [] }),
+      access: accessOf({ ...drafting.planner, class: "planner" }, { write: [], commands: [] }),
       schema: ANSWER,
       model,
       program: {
@@ -106,7 +106,7 @@ async function draftIn(
         timeoutSeconds: options.timeout ?? limits.timeout,
         signal: team.signal,
         log,
-        onOutput: planning.onOutput,
+        onOutput: drafting.onOutput,
       },
     },
     { budget: new Budget(budgetLimits(context)), retries: limits.retries, onNotice: options.onNotice },
@@ -138,10 +138,10 @@ async function draftIn(
   }
 
   try {
-    await checkOut(repo, { path, commit });
-    let { instruction } = planning;
+    await makeWorktreeAt(repo, { path, commit });
+    let { instruction } = drafting;
     let prompt = plannerPrompt({
-      ...planning,
+      ...drafting,
       governance: readIfPresent(join(project.root, STATE_FOLDER, "governance.md")),
       schema: host.answers ? undefined : hostSchema(ANSWER),
     });
@@ -150,7 +150,7 @@ async function draftIn(
       const answer = await tell(prompt);
       const questions = [answer.questions ?? []].flat().flatMap((each) => oneLine(String(each)) || []);
       if (questions.length > 0) {
-        const answered = await planning.consult(questions);
+        const answered = await drafting.consult(questions);
         if (!answered) return { questions, usage: conversation.usage };
         prompt = `## The person has answered\n${answered.slice(instruction.length)}\n\nNow give the plan.`;
         instruction = answered;

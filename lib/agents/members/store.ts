@@ -6,14 +6,14 @@ import { say, shellWord } from "../../messages/catalogue.ts";
 import { type Run, roleOf, type Task } from "../../protocol/graph.ts";
 import { storedJson } from "../../protocol/paths.ts";
 import { claimedRecords } from "../../protocol/state.ts";
-import { readIfPresent, replaceFile } from "../../system/files.ts";
+import { readJson, replaceFile } from "../../system/files.ts";
 import { withLock } from "../../system/lock.ts";
 import { isRunning } from "../../system/processes.ts";
 import type { Choice, Unavailable } from "../hosts/choice.ts";
 
 /** Sessions exist on one machine, so bindings are never committed. Ended ones stay, to tell whose a session was. */
 export function readMembers({ repo }: Team): Member[] {
-  return JSON.parse(readIfPresent(localPath(repo, "members.json")) ?? "[]");
+  return readJson(localPath(repo, "members.json")) ?? [];
 }
 
 export function changeMembers<Value>(team: Team, change: (members: Member[]) => Promise<Value>): Promise<Value> {

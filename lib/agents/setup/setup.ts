@@ -5,7 +5,7 @@ import { schema } from "../../generated/setup.js";
 import type { AddedSetting, HostSetup, SetupRecord } from "../../generated/types.ts";
 import { type Problem, problem } from "../../messages/errors.ts";
 import { type Project, requireOwnProject } from "../../project/config.ts";
-import { readDocument } from "../../project/reading/source.ts";
+import { readDocument } from "../../project/reading/parse.ts";
 import { loadRoster } from "../../project/roles/roster.ts";
 import { workflowCommands } from "../../project/workflows/workflow.ts";
 import { isWithin } from "../../protocol/globs.ts";

@@ -80,7 +80,7 @@ const SOURCES: Record<string, (context: Context) => Promise<Candidate[]>> = {
   async RUN({ team: open }) {
     const [team, { runBranches, runsInCheckout, unlandedRuns }] = await Promise.all([
       open(),
-      import("../../journal/selection.ts"),
+      import("../../history/run-list.ts"),
     ]);
     const goals = new Map((await unlandedRuns(team)).map(({ state, run }) => [state.run, run.plan.goal]));
     return [...(await runBranches(team)), ...runsInCheckout(team)].map((value) => ({ value, help: goals.get(value) }));

@@ -1,5 +1,4 @@
-import type { AttemptEnd } from "../../agents/dispatch/attempt.ts";
-import type { Activity } from "../../agents/dispatch/dispatcher.ts";
+import type { Activity, AttemptEnd } from "../../agents/dispatch/activity.ts";
 import type { Team } from "../../clone/team.ts";
 import { say } from "../../messages/catalogue.ts";
 import { timeSpan } from "../../messages/figures.ts";

@@ -1,6 +1,6 @@
 import type { Team } from "../../clone/team.ts";
 import type { Started, StartOptions } from "../../commands/start/start.ts";
-import { unlandedRuns } from "../../journal/selection.ts";
+import { unlandedRuns } from "../../history/run-list.ts";
 import { say } from "../../messages/catalogue.ts";
 import { firstNames } from "../../messages/lists.ts";
 import { lines } from "../../messages/text-layout.ts";

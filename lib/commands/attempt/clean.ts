@@ -11,11 +11,13 @@ import {
 } from "../../clone/local.ts";
 import type { RunOption, Team } from "../../clone/team.ts";
 import { branchesContaining, treeOf } from "../../git/commits.ts";
-import { checkoutOf, deleteRefs, readHead, readRef } from "../../git/refs.ts";
+import { deleteRefs, readHead, readRef, worktreeOfBranch } from "../../git/refs.ts";
 import { findWorktree, removeWorktree } from "../../git/worktrees.ts";
 import { ObjectWriter } from "../../git/writer.ts";
+import { isLanded } from "../../history/landed.ts";
+import { runBranches } from "../../history/run-list.ts";
 import { loadRun, readRecord, type Snapshot } from "../../history/snapshot.ts";
-import { isLanded, runBranches, selectRun } from "../../journal/selection.ts";
+import { selectRun } from "../../journal/selection.ts";
 import { hasCode } from "../../messages/errors.ts";
 import { isWithin } from "../../protocol/globs.ts";
 import { branchName, fetchedRef, isTeamRef, runRef, workRef } from "../../protocol/paths.ts";
@@ -98,8 +100,8 @@ export async function cleanAttempts(team: Team, run: string, attempts: readonly 
     if (!worktree) continue;
     const ref = workRef(run, attempt);
     if (existsSync(worktree)) removed.push(worktree);
-    if (existsSync(worktree) || (await checkoutOf(repo, ref)) === worktree) await removeWorktree(repo, worktree);
-    if (tip && !(await checkoutOf(repo, ref))) refs.set(ref, tip);
+    if (existsSync(worktree) || (await worktreeOfBranch(repo, ref)) === worktree) await removeWorktree(repo, worktree);
+    if (tip && !(await worktreeOfBranch(repo, ref))) refs.set(ref, tip);
     removeIfEmpty(dirname(worktree));
     removeIfEmpty(dirname(dirname(worktree)));
   }
@@ -151,7 +153,7 @@ async function reasonToKeep(
 async function removeMergedRun(team: Team, run: string): Promise<string[]> {
   const { repo } = team;
   const tip = await readRef(repo, runRef(run));
-  if (!tip || team.attempt || (await checkoutOf(repo, runRef(run)))) return [];
+  if (!tip || team.attempt || (await worktreeOfBranch(repo, runRef(run)))) return [];
   if (!(await isLanded(team, await loadRun(team, run)))) return [];
   if ((await branchesContaining(repo, tip)).every(isTeamRef)) return [];
   const fetched = await readRef(repo, fetchedRef(run));

@@ -10,10 +10,10 @@ import { openEarly, type Proposal, recordEvent } from "../../journal/events.ts";
 import { selectRun } from "../../journal/selection.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { requireAttempt } from "../../protocol/attempts.ts";
-import { requireActive } from "../../protocol/decision.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { storedJson } from "../../protocol/paths.ts";
 import { sha256 } from "../../protocol/pins.ts";
+import { requireActive } from "../../protocol/preconditions.ts";
 import { phaseOf, type RunPhase } from "../../protocol/readiness.ts";
 import { recordOf } from "../../protocol/state.ts";
 import { replaceFile } from "../../system/files.ts";
@@ -22,7 +22,7 @@ import { isRunning, thisProcess } from "../../system/processes.ts";
 import { editsFrom, saveWork } from "../../worktrees/work.ts";
 import { settle } from "../settle/settle.ts";
 import { attemptFiles } from "./claim.ts";
-import { evidenceFor, type Inspected, inspect } from "./inspection.ts";
+import { type Inspected, inspect, observeWork } from "./inspection.ts";
 import { readSubmission } from "./submission.ts";
 
 export interface FinishOptions extends RunOption {
@@ -176,7 +176,7 @@ async function handOff(
     async (now): Promise<Proposal | undefined> => {
       const tokenHash = sha256(attempt.token);
       requireAttempt(now.state, task.id, tokenHash);
-      const { differences, overtaken, changes, outputs } = await evidenceFor(writer, now, task, intended);
+      const { differences, overtaken, changes, outputs } = await observeWork(writer, now, task, intended);
       if (overtaken.length > 0) return undefined;
       const event = {
         type: "handoff",

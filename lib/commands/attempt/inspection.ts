@@ -7,10 +7,10 @@ import { git } from "../../git/process.ts";
 import { type Difference, diffTrees, editTree, fileAt, sameEntry } from "../../git/trees.ts";
 import { isSparse, requireWorktree, stageAll, type Worktree } from "../../git/worktrees.ts";
 import type { ObjectWriter } from "../../git/writer.ts";
+import { projectOfRun } from "../../history/project-of-run.ts";
 import type { Snapshot } from "../../history/snapshot.ts";
 import { workflowProblems } from "../../history/workflow-problems.ts";
 import { type Problem, problem, TeamError } from "../../messages/errors.ts";
-import { loadProject } from "../../project/config.ts";
 import { checkProblems, handoffProblems } from "../../protocol/attempts.ts";
 import { type Task, taskOf } from "../../protocol/graph.ts";
 import { resultPath } from "../../protocol/paths.ts";
@@ -60,13 +60,13 @@ export async function inspect(
   const work = run.header.shared
     ? await (await import("./merge-shared.ts")).mergeSharedFiles(team, writer, snapshot, attempt, own)
     : own;
-  const { overtaken, ...evidence } = await evidenceFor(writer, snapshot, task, work.differences);
+  const { overtaken, ...observed } = await observeWork(writer, snapshot, task, work.differences);
   const problems: Problem[] = [...malformed];
   if (hookOutput !== undefined) problems.push(problem("HOOK_FAILED"));
   if (work.failure) problems.push(problem("CANNOT_STAGE"));
-  problems.push(...handoffProblems(run, state, task, { result, ...evidence }, overtaken));
+  problems.push(...handoffProblems(run, state, task, { result, ...observed }, overtaken));
   if (malformed.length === 0) {
-    problems.push(...(await workflowProblems(team.repo.objects, { ...evidence, run, state, task, result })));
+    problems.push(...(await workflowProblems(team.repo.objects, { ...observed, run, state, task, result })));
   }
 
   // A review that asks for rework need not have green checks; they may be why it asks.
@@ -104,7 +104,7 @@ async function workAfterHooks(
   const hook = work.differences.length > 0 && projectPreCommit(team, writer);
   if (!hook) return { work };
   const log = logPath(team.repo, attempt.run, attempt);
-  const { code, tail } = await runPreCommit(team, await loadProject(team.checkout), worktree, {
+  const { code, tail } = await runPreCommit(team, await projectOfRun(team, attempt.run), worktree, {
     hook,
     base: attempt.commit as string,
     tree: work.tree,
@@ -180,22 +180,24 @@ async function checkWork(
     return { ...checked, rewritten };
   }
   const log = logPath(team.repo, state.run, attempt);
-  const checked = await runChecks(team, await loadProject(team.checkout), worktree, commands, log).finally(async () => {
-    const touched = await diffTrees(writer.objects, work.tree, (await readWork(writer, attempt, worktree)).tree);
-    // A file that the agent changed stays its work, whatever a check then does to it.
-    const own = new Set(work.differences.map(({ path }) => path));
-    noteLitter(
-      team,
-      attempt,
-      "check",
-      touched.filter(({ path }) => !own.has(path) && !isInScope(path)),
-    );
-    rewritten = touched.filter(isRewrite);
-  });
+  const checked = await runChecks(team, await projectOfRun(team, attempt.run), worktree, commands, log).finally(
+    async () => {
+      const touched = await diffTrees(writer.objects, work.tree, (await readWork(writer, attempt, worktree)).tree);
+      // A file that the agent changed stays its work, whatever a check then does to it.
+      const own = new Set(work.differences.map(({ path }) => path));
+      noteLitter(
+        team,
+        attempt,
+        "check",
+        touched.filter(({ path }) => !own.has(path) && !isInScope(path)),
+      );
+      rewritten = touched.filter(isRewrite);
+    },
+  );
   return { ...checked, rewritten };
 }
 
-export interface Evidence extends Pick<HandoffEvent, "changes" | "outputs"> {
+export interface Observed extends Pick<HandoffEvent, "changes" | "outputs"> {
   /** The tip with the differences applied. */
   tree: string;
   differences: Difference[];
@@ -204,12 +206,12 @@ export interface Evidence extends Pick<HandoffEvent, "changes" | "outputs"> {
 }
 
 /** An attempt's differences laid on the tip as it is now, and what the rules need to know of them. */
-export async function evidenceFor(
+export async function observeWork(
   writer: ObjectWriter,
   { tree: tip }: Snapshot,
   task: Task,
   own: readonly Difference[],
-): Promise<Evidence> {
+): Promise<Observed> {
   const { objects } = writer;
   const differences: Difference[] = [];
   const overtaken: string[] = [];

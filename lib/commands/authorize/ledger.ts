@@ -5,9 +5,10 @@ import { lockPath, type Team } from "../../clone/team.ts";
 import { schema } from "../../generated/authorization.js";
 import type { Authorization, Statement } from "../../generated/types.ts";
 import { AUTHORIZATION_FILE } from "../../project/grants.ts";
-import { readSource, readVersioned } from "../../project/reading/source.ts";
+import { readVersioned } from "../../project/reading/parse.ts";
+import { readSource } from "../../project/reading/source.ts";
 import { FORMAT_VERSION, storedJson } from "../../protocol/paths.ts";
-import { readIfPresent, replaceFile } from "../../system/files.ts";
+import { readJson, replaceFile } from "../../system/files.ts";
 import { withLock } from "../../system/lock.ts";
 
 /** This clone remembers revocations, so that a checkout or a stash of the file cannot revive a grant. */
@@ -16,7 +17,7 @@ function revocationsPath({ repo }: Team): string {
 }
 
 function readRevocations(team: Team): Record<string, Statement> {
-  return JSON.parse(readIfPresent(revocationsPath(team)) ?? "{}");
+  return readJson(revocationsPath(team)) ?? {};
 }
 
 /** The ledger as the user's checkout has it now, never as a run's branch or an agent's worktree does. */

@@ -11,14 +11,8 @@ import { describeProblem, isFileFault, type Problem } from "../../messages/error
 import type { Project } from "../../project/config.ts";
 import { AUTHORIZATION_FILE } from "../../project/grants.ts";
 import { TRIAL_ARTIFACTS } from "../../project/plans/check-plan.ts";
-import {
-  decodeSource,
-  parseSource,
-  readDocument,
-  readVersioned,
-  SIZE_LIMITS,
-  type Source,
-} from "../../project/reading/source.ts";
+import { parseSource, readDocument, readVersioned } from "../../project/reading/parse.ts";
+import { decodeSource, SIZE_LIMITS, type Source } from "../../project/reading/source.ts";
 import { isRoleFile, roleFileProblems } from "../../project/roles/role-file.ts";
 import { loadRoster } from "../../project/roles/roster.ts";
 import { isRecord } from "../../project/validation.ts";

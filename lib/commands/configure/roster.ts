@@ -4,10 +4,11 @@ import { requirePerson, type Team } from "../../clone/team.ts";
 import { projectFiles } from "../../git/branch.ts";
 import { type Problem, TeamError } from "../../messages/errors.ts";
 import { hasProject, loadProject } from "../../project/config.ts";
+import type { Roster } from "../../project/roles/names.ts";
 import { requireRole, rolesNamed } from "../../project/roles/names.ts";
 import { type NewRole, roleText } from "../../project/roles/new-role.ts";
 import { ROLES_FOLDER, type Role, readRole } from "../../project/roles/role-file.ts";
-import { loadRoster, type Roster } from "../../project/roles/roster.ts";
+import { loadRoster } from "../../project/roles/roster.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { readIfPresent, replaceFile } from "../../system/files.ts";
 

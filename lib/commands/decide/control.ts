@@ -1,11 +1,12 @@
 import { keepOutput, outputBehind } from "../../clone/local.ts";
 import { type RunOption, requirePerson, type Team } from "../../clone/team.ts";
 import type { Fact, Question } from "../../generated/types.ts";
+import { requireUnlanded } from "../../history/landed.ts";
 import { loadRun } from "../../history/snapshot.ts";
 import { recordEvent } from "../../journal/events.ts";
-import { requireUnlanded, selectRun } from "../../journal/selection.ts";
-import { requireUnended } from "../../protocol/decision.ts";
+import { selectRun } from "../../journal/selection.ts";
 import { cleanPath } from "../../protocol/globs.ts";
+import { requireUnended } from "../../protocol/preconditions.ts";
 import { recordOf } from "../../protocol/state.ts";
 import { notify } from "../settle/notify.ts";
 import { settle } from "../settle/settle.ts";

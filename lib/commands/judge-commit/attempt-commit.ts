@@ -13,6 +13,7 @@ import { taskOf } from "../../protocol/graph.ts";
 import { resultPath } from "../../protocol/paths.ts";
 import { ABSENT } from "../../protocol/pins.ts";
 import { scopeProblems } from "../../protocol/scope.ts";
+import { trailerLines } from "../../protocol/trailers.ts";
 import { nobodysWork } from "../../worktrees/work.ts";
 import { type Staged, stagedFileProblems } from "./staged.ts";
 import { draftTrailers, trailersRefused } from "./trailers.ts";
@@ -72,7 +73,7 @@ export async function judgeWorkMessage(
   attempt: LocalAttempt,
   message: string,
 ): Promise<void> {
-  const own = attemptTrailers(run, attempt).map(([key, value]) => `${key}: ${value}`);
+  const own = trailerLines(attemptTrailers(run, attempt));
   const isProtocol = /^team-(event|run|task|role|attempt|handoff|verdict):/i;
   const foreign = (await draftTrailers(team, message)).filter((line) => isProtocol.test(line) && !own.includes(line));
   if (foreign.length > 0) throw trailersRefused(foreign);

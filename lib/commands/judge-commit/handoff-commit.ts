@@ -15,16 +15,16 @@ import { openRun } from "../../journal/selection.ts";
 import { shellWord } from "../../messages/catalogue.ts";
 import { type Problem, problem, TeamError } from "../../messages/errors.ts";
 import { handoffProblems } from "../../protocol/attempts.ts";
-import { requireActive } from "../../protocol/decision.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { resultPath } from "../../protocol/paths.ts";
+import { requireActive } from "../../protocol/preconditions.ts";
 import { readIfPresent, replaceFile } from "../../system/files.ts";
 import { withLock } from "../../system/lock.ts";
 import { isRunning } from "../../system/processes.ts";
 import { projectPreCommit } from "../../worktrees/project-hooks.ts";
 import { nobodysWork, readWork, type Work } from "../../worktrees/work.ts";
 import { type Finished, finishAttempt } from "../attempt/finish.ts";
-import { evidenceFor, type Inspected, inspect } from "../attempt/inspection.ts";
+import { type Inspected, inspect, observeWork } from "../attempt/inspection.ts";
 import { readSubmission } from "../attempt/submission.ts";
 import { contentProblems } from "./attempt-commit.ts";
 import type { Staged } from "./staged.ts";
@@ -68,10 +68,10 @@ export async function judgeHandoffCommit(team: Team, attempt: LocalAttempt, stag
     problems.push(...(await skippedHookProblems(team, writer, attempt)));
   }
   if (problems.length > 0 || isSubmitted || !work) {
-    const evidence = await evidenceFor(writer, snapshot, task, work?.differences ?? []);
-    problems.push(...submission.problems, ...handoffProblems(run, state, task, { ...evidence, result }));
+    const observed = await observeWork(writer, snapshot, task, work?.differences ?? []);
+    problems.push(...submission.problems, ...handoffProblems(run, state, task, { ...observed, result }));
     if (work && problems.length === 0)
-      problems.push(...(await workflowProblems(repo.objects, { ...evidence, run, state, task, result })));
+      problems.push(...(await workflowProblems(repo.objects, { ...observed, run, state, task, result })));
     if (problems.length > 0) throw new TeamError("HANDOFF_REFUSED", attempt, { problems });
   }
   if (isSubmitted) return true;

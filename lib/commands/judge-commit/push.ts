@@ -1,7 +1,7 @@
 import type { Team } from "../../clone/team.ts";
 import { git } from "../../git/process.ts";
 import { TeamError } from "../../messages/errors.ts";
-import { isRunId, RUN_REFS, RUNS_FOLDER } from "../../protocol/paths.ts";
+import { isRunId, RUN_REFS, RUNS_FOLDER, runIdsIn } from "../../protocol/paths.ts";
 import { requireVerified } from "../../verify/branch.ts";
 import { runsIn } from "../../verify/origins.ts";
 import { verify } from "../verify/verify.ts";
@@ -33,6 +33,6 @@ async function landedSince({ repo }: Team, before: string, commit: string): Prom
     "--format=",
   ];
   const paths = await git(repo, [...log, "--ignore-missing", commit, "--not", "--remotes", before, "--", RUNS_FOLDER]);
-  const touched = new Set(paths.match(/RUN-[0-9a-f]+/g));
+  const touched = new Set(runIdsIn(paths));
   return [...((await runsIn(repo, commit))?.keys() ?? [])].filter((run) => touched.has(run));
 }

@@ -15,7 +15,7 @@ import {
   withRows,
   withUnionMerge,
 } from "../../protocol/artifact-index.ts";
-import { isRunId, RUNS_FOLDER, runFilePath } from "../../protocol/paths.ts";
+import { isRunId, RUNS_FOLDER, runFilePath, runIdsIn } from "../../protocol/paths.ts";
 import type { RunState } from "../../protocol/state.ts";
 import { readIfPresent, replaceFile } from "../../system/files.ts";
 
@@ -25,7 +25,7 @@ type Reader = (path: string) => Promise<string | undefined> | string | undefined
 async function missingRows(objects: ObjectReader, tree: string, index: string): Promise<string[]> {
   const namesUnder = async (folder: string): Promise<string[]> =>
     Array.from((await folderAt(objects, tree, folder)).keys(), nameOf);
-  const listed = new Set(index.match(/RUN-[0-9a-f]{12}/g));
+  const listed = new Set(runIdsIn(index));
   // A folder of documents ends like its run's id, so no other run's files are read.
   const endings = new Set((await namesUnder(ARTIFACTS_FOLDER)).map((name) => name.slice(-6)));
   const rows: string[] = [];

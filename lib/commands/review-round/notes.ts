@@ -4,7 +4,7 @@ import type { AttemptRecord, FrozenRole, Issue, Version } from "../../generated/
 import type { Snapshot } from "../../history/snapshot.ts";
 import { roleOf, taskOf } from "../../protocol/graph.ts";
 import { sha256 } from "../../protocol/pins.ts";
-import { readIfPresent, replaceFile } from "../../system/files.ts";
+import { readJson, replaceFile } from "../../system/files.ts";
 
 export interface ReviewIssue extends Omit<Issue, "task"> {
   /** The reviewer that raised it. */
@@ -32,8 +32,7 @@ function notesPath({ repo }: Team, branch: string): string {
 }
 
 export function readNotes(team: Team, branch: string): ReviewNotes {
-  const text = readIfPresent(notesPath(team, branch));
-  return text ? JSON.parse(text) : { rounds: 0, judged: {}, issues: [] };
+  return readJson(notesPath(team, branch)) ?? { rounds: 0, judged: {}, issues: [] };
 }
 
 export function saveNotes(team: Team, branch: string, notes: ReviewNotes): void {

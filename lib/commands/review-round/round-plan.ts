@@ -1,9 +1,10 @@
 import type { Change, Plan, TaskSpec } from "../../generated/types.ts";
 import type { CheckedPlan } from "../../project/plans/check-plan.ts";
 import { taskIdFor } from "../../project/plans/task-ids.ts";
+import type { Roster } from "../../project/roles/names.ts";
 import { builtInRole } from "../../project/roles/new-role.ts";
 import type { Role } from "../../project/roles/role-file.ts";
-import { freezeRole, type Roster } from "../../project/roles/roster.ts";
+import { freezeRole } from "../../project/roles/roster.ts";
 import { generalRole, routePaths } from "../../project/roles/routing.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { changeKey, type ReviewIssue, type ReviewNotes, reviewerKey } from "./notes.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { localAttempts, localPath } from "../../clone/local.ts";
 import type { Team } from "../../clone/team.ts";
-import type { AttemptRecord, Change, ProjectConfig, StartEvent } from "../../generated/types.ts";
+import type { AttemptRecord, Change, ProjectConfig } from "../../generated/types.ts";
 import { describeChanges } from "../../git/changes.ts";
 import { resolveCommit, treeOf } from "../../git/commits.ts";
 import { deleteRefs, readRef, swapRef } from "../../git/refs.ts";
@@ -9,12 +9,11 @@ import { diffTrees, editTree, SUBMODULE_MODE } from "../../git/trees.ts";
 import { stageAll } from "../../git/worktrees.ts";
 import type { ObjectWriter } from "../../git/writer.ts";
 import { loadRun, readRecords, type Snapshot } from "../../history/snapshot.ts";
-import { recordEvent, stamp, writeEvent } from "../../journal/events.ts";
+import { recordEvent } from "../../journal/events.ts";
+import { writeStart } from "../../journal/first-event.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { hasProject, type Project, worktreeFolder } from "../../project/config.ts";
-import { decideStart } from "../../protocol/decide.ts";
 import { cleanPath, isGlob, leavesProject } from "../../protocol/globs.ts";
-import { compileRun } from "../../protocol/graph.ts";
 import { FORMAT_VERSION, PROJECT_FILE, runRef, storedJson } from "../../protocol/paths.ts";
 import { sha256 } from "../../protocol/pins.ts";
 import { isProtocolPath } from "../../protocol/scope.ts";
@@ -97,12 +96,7 @@ export async function openRound(
 ): Promise<string> {
   const id = randomId("RUN");
   const own = { id, base: { commit: change.base }, artifacts: artifactsFolder(round.plan.goal, id) };
-  const event = stamp<StartEvent>(writer, {
-    type: "start",
-    ...(change.changes.length > 0 && { carried: change.changes }),
-  });
-  const decision = decideStart(compileRun(freezeHeader(project, round, own, writer), round.plan), event);
-  const { tip } = await writeEvent(writer, { tip: change.base, tree: change.tree }, event, decision, {});
+  const { tip } = await writeStart(writer, freezeHeader(project, round, own, writer), round.plan, change.tree);
   announce(id, tip);
   await swapRef(team.repo, runRef(id), tip, undefined);
   return id;

@@ -25,7 +25,7 @@ export async function settle(team: Team, id: string): Promise<Snapshot> {
     if (
       team.followsBase &&
       isAtFinalGate(snapshot) &&
-      (await (await import("../land/sync.ts")).syncIfMoved(team, snapshot))
+      (await (await import("./merge-base.ts")).syncIfMoved(team, snapshot))
     )
       continue;
     // A clone that only reads a shared run, or answers it, leaves the plan's commands to its workers.

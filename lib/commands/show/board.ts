@@ -1,9 +1,10 @@
 import type { Team } from "../../clone/team.ts";
 import type { AttemptRecord } from "../../generated/types.ts";
 import { readHead, readRef } from "../../git/refs.ts";
+import { isLanded } from "../../history/landed.ts";
+import { runBranches, runsInCheckout } from "../../history/run-list.ts";
 import { readRecord, readSnapshot, type Snapshot } from "../../history/snapshot.ts";
 import { poll } from "../../journal/remote/follow.ts";
-import { isLanded, runBranches, runsInCheckout } from "../../journal/selection.ts";
 import { asTeamError, type ErrorReport } from "../../messages/errors.ts";
 import { countDone } from "../../messages/figures.ts";
 import { roleOf } from "../../protocol/graph.ts";

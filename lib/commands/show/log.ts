@@ -7,6 +7,7 @@ import { TeamError } from "../../messages/errors.ts";
 import { isGlob } from "../../protocol/globs.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { folded, oneLine } from "../../protocol/text.ts";
+import { readTrailers } from "../../protocol/trailers.ts";
 import { projectPath } from "../configure/project-path.ts";
 
 /** The values of `Team-Event`. */
@@ -89,22 +90,13 @@ async function commitsChanging(team: Team, { tip, run }: Snapshot, paths: string
 }
 
 async function eventsOf(team: Team, { tip, state }: Snapshot): Promise<LogEntry[]> {
-  const format = "--format=%H%n%aI%n%an <%ae>%n%s%n%(trailers:only,unfold)%x00";
-  const args = [
-    "-c",
-    "trailer.separators=:",
-    "log",
-    "--no-show-signature",
-    "--encoding=UTF-8",
-    "--first-parent",
-    "--reverse",
-    format,
-  ];
+  const format = "--format=%H%n%aI%n%an <%ae>%n%s%n%n%b%x00";
+  const args = ["log", "--no-show-signature", "--encoding=UTF-8", "--first-parent", "--reverse", format];
   const text = await git(team.repo, [...args, `--max-count=${state.sequence + 1}`, tip, "--"]);
   return text.split("\0").flatMap((block): LogEntry[] => {
-    const [commit = "", time = "", author = "", subject = "", ...trailers] = block.trimStart().split("\n");
-    const value = (key: string): string | undefined =>
-      trailers.find((line) => line.startsWith(`Team-${key}: `))?.slice(`Team-${key}: `.length);
+    const [commit = "", time = "", author = "", subject = ""] = block.trimStart().split("\n", 4);
+    const trailers = new Map(readTrailers(block));
+    const value = (key: string): string | undefined => trailers.get(`Team-${key}`);
     const event = value("Event");
     if (!event || value("Run") !== state.run) return [];
     const attempt = Number(value("Attempt")) || undefined;

@@ -1,8 +1,9 @@
 import { logPath, readAttempt, withOutput } from "../../clone/local.ts";
 import type { RunOption, Team } from "../../clone/team.ts";
 import type { Question, Usage } from "../../generated/types.ts";
+import { isLanded } from "../../history/landed.ts";
 import type { Snapshot } from "../../history/snapshot.ts";
-import { isLanded, openRun } from "../../journal/selection.ts";
+import { openRun } from "../../journal/selection.ts";
 import { shellWord } from "../../messages/catalogue.ts";
 import { roleOf, type Task } from "../../protocol/graph.ts";
 import { digestOf } from "../../protocol/pins.ts";

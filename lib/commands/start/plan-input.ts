@@ -7,7 +7,8 @@ import { entryAt, FILE_MODE, FOLDER_MODE, filesUnder, LINK_MODE, SUBMODULE_MODE 
 import { type Problem, problem, TeamError } from "../../messages/errors.ts";
 import type { Project } from "../../project/config.ts";
 import { type CheckedPlan, checkPlan, type PlanContext } from "../../project/plans/check-plan.ts";
-import { locate, parseSource, readSource, SIZE_LIMITS, type Source } from "../../project/reading/source.ts";
+import { locate, parseSource } from "../../project/reading/parse.ts";
+import { readSource, SIZE_LIMITS, type Source } from "../../project/reading/source.ts";
 import { isGlob, isTooComplex, leavesProject, matches, matchesAny } from "../../protocol/globs.ts";
 import { ancestorsOf, buildGraph } from "../../protocol/graph.ts";
 import { storedJson } from "../../protocol/paths.ts";

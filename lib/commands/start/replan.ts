@@ -1,8 +1,9 @@
 import { type RunOption, requirePerson, type Team } from "../../clone/team.ts";
 import { mergedInto, treeOf } from "../../git/commits.ts";
+import { requireUnlanded } from "../../history/landed.ts";
 import { commitOfEvent, type Snapshot } from "../../history/snapshot.ts";
 import { recordEvent } from "../../journal/events.ts";
-import { openRun, requireUnlanded } from "../../journal/selection.ts";
+import { openRun } from "../../journal/selection.ts";
 import type { Problem } from "../../messages/errors.ts";
 import { requireOwnProject } from "../../project/config.ts";
 import { compileRun, type Run } from "../../protocol/graph.ts";

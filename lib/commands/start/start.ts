@@ -3,25 +3,22 @@ import { relative, resolve } from "node:path";
 import { localPath } from "../../clone/local.ts";
 import { agreeToServe, serves } from "../../clone/serving.ts";
 import { lockPath, requirePerson, type Team } from "../../clone/team.ts";
-import type { StartEvent } from "../../generated/types.ts";
-import { describeChanges } from "../../git/changes.ts";
 import { treeOf } from "../../git/commits.ts";
 import { git } from "../../git/process.ts";
 import { readHead, readRef, swapRef } from "../../git/refs.ts";
-import { diffTrees } from "../../git/trees.ts";
 import { dirtyPaths } from "../../git/worktrees.ts";
 import { ObjectWriter } from "../../git/writer.ts";
+import { unlandedRuns } from "../../history/run-list.ts";
 import { loadRun } from "../../history/snapshot.ts";
-import { stamp, writeEvent } from "../../journal/events.ts";
-import { catchUp, noteLatestRun, unlandedRuns } from "../../journal/selection.ts";
+import { writeStart } from "../../journal/first-event.ts";
+import { catchUp, noteLatestRun } from "../../journal/selection.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { type Project, requireOwnProject } from "../../project/config.ts";
-import { parseSource, type Source } from "../../project/reading/source.ts";
-import { decideStart } from "../../protocol/decide.ts";
-import { compileRun } from "../../protocol/graph.ts";
+import { parseSource } from "../../project/reading/parse.ts";
+import type { Source } from "../../project/reading/source.ts";
 import { branchName, runRef } from "../../protocol/paths.ts";
 import { sha256 } from "../../protocol/pins.ts";
-import { readIfPresent, replaceFile } from "../../system/files.ts";
+import { readJson, replaceFile } from "../../system/files.ts";
 import { withLock } from "../../system/lock.ts";
 import { isRunning, type ProcessId, thisProcess } from "../../system/processes.ts";
 import { randomHex, randomId } from "../../system/random.ts";
@@ -118,13 +115,9 @@ async function createRun(team: Team, request: Request): Promise<Pick<Started, "r
     ...(remote && { published: true }),
   };
   await requireVerifiableHeader(repo.objects, tree, header);
-  const withDirty = await treeWithDirty(team, tree, dirtyInputs);
-  const carried = await describeChanges(repo.objects, withDirty, await diffTrees(repo.objects, tree, withDirty));
-  const event = stamp<StartEvent>(writer, { type: "start", ...(carried.length > 0 && { carried }) });
-  const decision = decideStart(compileRun(header, checked.plan), event);
-  const snapshot = await writeEvent(writer, { tip: head, tree: withDirty }, event, decision, {});
+  const snapshot = await writeStart(writer, header, checked.plan, await treeWithDirty(team, tree, dirtyInputs));
   replaceFile(intentFile(team, request), JSON.stringify({ ...thisProcess, run: id, remote } satisfies Intent));
-  const swap = { event: event.type, to: snapshot.tip };
+  const swap = { event: "start", to: snapshot.tip } as const;
   if (remote)
     await (await import("../../journal/remote/publish.ts")).publish(team, id, async () => ({ snapshot, swap }), remote);
   else await swapRef(repo, runRef(id), swap.to, undefined);
@@ -137,7 +130,7 @@ function intentFile({ repo }: Team, { planKey }: Request): string {
 }
 
 async function interruptedStart(team: Team, request: Request): Promise<string | undefined> {
-  const intent: Intent | null = JSON.parse(readIfPresent(intentFile(team, request)) ?? "null");
+  const intent = readJson<Intent>(intentFile(team, request));
   if (!intent || intent.remote !== request.remote || isRunning(intent)) return undefined;
   // Its push may have arrived.
   if (intent.remote) await catchUp(team, intent.run, intent.remote);

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { lockPath, type RunOption, requirePerson, type Team } from "../../clone/team.ts";
 import type { Choices, Plan, StepFile } from "../../generated/types.ts";
+import { unlandedRuns } from "../../history/run-list.ts";
 import { loadRun, type Snapshot } from "../../history/snapshot.ts";
-import { openRun, unlandedRuns } from "../../journal/selection.ts";
+import { openRun } from "../../journal/selection.ts";
 import { shellWord } from "../../messages/catalogue.ts";
 import { problem, TeamError } from "../../messages/errors.ts";
 import { requireOwnProject } from "../../project/config.ts";
@@ -16,7 +17,7 @@ import {
   type WorkflowCommand,
   workflowCommands,
 } from "../../project/workflows/workflow.ts";
-import { requireActive } from "../../protocol/decision.ts";
+import { requireActive } from "../../protocol/preconditions.ts";
 import { suggestion } from "../../protocol/suggest.ts";
 import { folded } from "../../protocol/text.ts";
 import { withLock } from "../../system/lock.ts";

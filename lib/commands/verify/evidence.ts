@@ -1,4 +1,5 @@
 // An evidence file is two lines of text and a git packfile of the objects that replaying one run reads.
+
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -9,7 +10,7 @@ import { git, runGit } from "../../git/process.ts";
 import { filesUnder } from "../../git/trees.ts";
 import { chooseRun } from "../../journal/selection.ts";
 import { hasCode, TeamError } from "../../messages/errors.ts";
-import { requireKnownFormat, runFolder } from "../../protocol/paths.ts";
+import { isRunId, requireKnownFormat, runFolder } from "../../protocol/paths.ts";
 import { sha256 } from "../../protocol/pins.ts";
 import { ifPresent, replaceFile } from "../../system/files.ts";
 import type { History } from "../../verify/history.ts";
@@ -18,7 +19,7 @@ import { checkedHistory, type Verified, type VerifiedRun } from "../../verify/re
 import { verify } from "./verify.ts";
 
 const SIGNATURE = "# team evidence";
-const HEADER = /^# team evidence (\d+)\n([0-9a-f]{40}) (RUN-[0-9a-f]{12})\n\n/;
+const HEADER = /^# team evidence (\d+)\n([0-9a-f]{40}) (\S+)\n\n/;
 const LONGEST_HEADER = 100;
 
 export interface ExportOptions extends RunOption {
@@ -74,7 +75,7 @@ export async function verifyEvidence(file: string): Promise<Verified> {
   const content = ifPresent(() => fs.readFileSync(file));
   if (!content) throw new TeamError("FILE_MISSING", { file });
   const [header, format, tip = "", run = ""] = HEADER.exec(content.toString("latin1", 0, LONGEST_HEADER)) ?? [];
-  if (!header) throw new TeamError("NOT_EVIDENCE", { file });
+  if (!header || !isRunId(run)) throw new TeamError("NOT_EVIDENCE", { file });
   requireKnownFormat(Number(format));
   const folder = fs.mkdtempSync(join(tmpdir(), "team-evidence-"));
   try {

@@ -1,6 +1,6 @@
 import { lockPath, type Team } from "../../clone/team.ts";
 import { isAncestor } from "../../git/commits.ts";
-import { checkoutOf, readRef, swapRef } from "../../git/refs.ts";
+import { readRef, swapRef, worktreeOfBranch } from "../../git/refs.ts";
 import { fetchRef } from "../../git/remotes.ts";
 import { hasEnded, readSnapshot, type Snapshot } from "../../history/snapshot.ts";
 import { hasCode, TeamError } from "../../messages/errors.ts";
@@ -9,7 +9,7 @@ import { withLock } from "../../system/lock.ts";
 import { requireVerified } from "../../verify/branch.ts";
 import { chainOf } from "../../verify/replay.ts";
 import { Violation } from "../../verify/violation.ts";
-import { collectGarbage } from "../events.ts";
+import { collectGarbage } from "../housekeeping.ts";
 import { type Link, linkTo, noteContact, notedRemote, noteRemote, rideOutages } from "./link.ts";
 
 /** A first fetch may bring a whole history. */
@@ -50,7 +50,7 @@ async function takeIn(team: Team, link: Link, tip: string, known?: string): Prom
   const added = await requireGenuine(team, link, tip, known);
   const { run: compiled, state } = await readSnapshot(repo.objects, run, tip);
   if (!compiled.header.published) throw new TeamError("RUN_NOT_SHARED", { run, remote });
-  const folder = tip !== known && (await checkoutOf(repo, runRef(run)));
+  const folder = tip !== known && (await worktreeOfBranch(repo, runRef(run)));
   if (folder) throw new TeamError("RUN_CHECKED_OUT", { run, folder });
   await advance(team, link, known, tip);
   if (known) collectGarbage(repo, state.sequence - added, state.sequence);

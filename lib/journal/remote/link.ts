@@ -2,12 +2,13 @@ import { localPath } from "../../clone/local.ts";
 import { lockPath, type Team } from "../../clone/team.ts";
 import { fetchRef, remoteNames, trackedBranches } from "../../git/remotes.ts";
 import type { Repository } from "../../git/repository.ts";
+import { runsInCheckout } from "../../history/run-list.ts";
 import { readSnapshot, type Snapshot } from "../../history/snapshot.ts";
 import { hasCode, TeamError } from "../../messages/errors.ts";
 import { branchName, isRunId, RUN_REFS } from "../../protocol/paths.ts";
 import { readIfPresent, replaceFile } from "../../system/files.ts";
 import { withLock } from "../../system/lock.ts";
-import { runsInCheckout } from "../selection.ts";
+import { sleep } from "../../system/processes.ts";
 
 const OUTAGE_PATIENCE_MS = 10 * 60_000;
 const OUTAGE_RETRY_MS = { first: 200, longest: 10_000 };
@@ -101,7 +102,7 @@ export function fetchBranch(team: Team, remote: string, branch: string): Promise
 }
 
 /** The base of a shared run is the remote's branch, whatever each clone has made of its own. */
-export async function sharedBase(team: Team, run: string, branch: string): Promise<string | undefined> {
+export async function remoteBase(team: Team, run: string, branch: string): Promise<string | undefined> {
   const link = await linkTo(team, run);
   return rideOutages(team, link, () => fetchBranch(team, link.remote, branch));
 }
@@ -131,7 +132,6 @@ export async function rideOutages<Value>(team: Team, link: Link, work: () => Pro
 }
 
 /** Waits for a random part of `ms`, so that workers which failed together do not return together. */
-export async function backOff({ signal }: Team, ms: number): Promise<void> {
-  const { setTimeout } = process.getBuiltinModule("node:timers/promises");
-  await setTimeout(Math.random() * ms, undefined, { signal }).catch(() => {});
+export function backOff({ signal }: Team, ms: number): Promise<void> {
+  return sleep(Math.random() * ms, signal);
 }

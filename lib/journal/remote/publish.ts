@@ -4,7 +4,7 @@ import { hasCode, TeamError } from "../../messages/errors.ts";
 import { runRef } from "../../protocol/paths.ts";
 import { withLock } from "../../system/lock.ts";
 import { chainOf } from "../../verify/replay.ts";
-import type { Prepared } from "../events.ts";
+import type { Prepared } from "../prepared.ts";
 import { advance, follow } from "./follow.ts";
 import { backOff, type Link, linkTo, noteContact, rideOutages } from "./link.ts";
 

@@ -1,5 +1,5 @@
-import type { Translation } from "../catalogue.ts";
 import type * as english from "../en/core.ts";
+import type { Translation } from "../translation.ts";
 
 export const errors: Translation<typeof english.errors> = {
   USAGE: ["{message}", "查看用法: team {command} --help"],

@@ -1,5 +1,5 @@
-import type { Translation } from "../catalogue.ts";
 import type * as english from "../en/doctor.ts";
+import type { Translation } from "../translation.ts";
 
 export const errors: Translation<typeof english.errors> = {
   GIT_TOO_OLD: ["当前是 {version}，team 需要 {needed} 或更新的版本。", "请安装更新的 git。"],

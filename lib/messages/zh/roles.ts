@@ -1,5 +1,5 @@
-import type { Translation } from "../catalogue.ts";
 import type * as english from "../en/roles.ts";
+import type { Translation } from "../translation.ts";
 
 export const errors: Translation<typeof english.errors> = {
   ROLE_NOT_RESOLVED: ["{role} 没有唯一对应的角色。", "列出角色: team roles"],

@@ -1,5 +1,5 @@
-import type { Translation } from "../catalogue.ts";
 import type * as english from "../en/setup.ts";
+import type { Translation } from "../translation.ts";
 
 export const errors: Translation<typeof english.errors> = {
   BAD_ARGUMENTS: ["这些值不符合该工具或其表单的要求。", "请按详情修正后再次调用该工具。"],

@@ -1,5 +1,5 @@
-import type { Translation } from "../catalogue.ts";
 import type * as english from "../en/ui.ts";
+import type { Translation } from "../translation.ts";
 
 export const errors: Translation<typeof english.errors> = {
   PORT_UNAVAILABLE: ["端口 {port} 已被占用，或你无权使用。", "让 team 自选一个空闲端口：team ui"],

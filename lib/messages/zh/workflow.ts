@@ -1,5 +1,5 @@
-import type { Translation } from "../catalogue.ts";
 import type * as english from "../en/workflow.ts";
+import type { Translation } from "../translation.ts";
 
 export const errors: Translation<typeof english.errors> = {
   NO_WORKFLOW: ["本项目没有工作流步骤。", "查看带有步骤的模板: team templates"],

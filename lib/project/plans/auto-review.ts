@@ -4,8 +4,8 @@ import { isGlob, isTooComplex, matchesAny, shapeOf } from "../../protocol/globs.
 import { buildGraph, endsOf } from "../../protocol/graph.ts";
 import { shapesCollide } from "../../protocol/scope.ts";
 import { folded } from "../../protocol/text.ts";
+import type { Roster } from "../roles/names.ts";
 import type { Role } from "../roles/role-file.ts";
-import type { Roster } from "../roles/roster.ts";
 import { generalRole, globsOf, isRouted } from "../roles/routing.ts";
 import { idPrefix, taskIdFor } from "./task-ids.ts";
 

@@ -3,8 +3,8 @@ import { say } from "../../messages/catalogue.ts";
 import { type Problem, problem } from "../../messages/errors.ts";
 import { ancestorsOf, buildGraph } from "../../protocol/graph.ts";
 import { isAdvice } from "../../protocol/step-checks.ts";
+import type { Roster } from "../roles/names.ts";
 import { rolesNamed } from "../roles/names.ts";
-import type { Roster } from "../roles/roster.ts";
 import { isPartOf } from "./auto-review.ts";
 
 /**

@@ -4,7 +4,6 @@ import { firstNames } from "../../messages/lists.ts";
 import { suggestion } from "../../protocol/suggest.ts";
 import { folded } from "../../protocol/text.ts";
 import { type Role, stemOf } from "./role-file.ts";
-import type { Roster, Unreadable } from "./roster.ts";
 
 const MOST_CANDIDATES = 12;
 
@@ -129,4 +128,19 @@ function nameAtStart(roster: Roster, word: string): string {
   return (
     starts.find((start) => exactly(roster, start)) ?? /^[\w.-]+(?=[^\w.-])(?!\p{sc=Latin})/u.exec(whole)?.[0] ?? whole
   );
+}
+
+/** An agent file that cannot be used, and the names that a plan might know it by. */
+export interface Unreadable {
+  file: string;
+  names: string[];
+  hasScope: boolean;
+  problems: Problem[];
+}
+
+export interface Roster {
+  roles: Role[];
+  /** Those of the unreadable files. */
+  problems: Problem[];
+  unreadable: Unreadable[];
 }

@@ -8,6 +8,7 @@ import { folded } from "../../protocol/text.ts";
 import { ifPresent } from "../../system/files.ts";
 import type { Project } from "../config.ts";
 import { invalidFile, readSource, SIZE_LIMITS } from "../reading/source.ts";
+import type { Roster } from "./names.ts";
 import { bare, resolveRole, rolesNamed } from "./names.ts";
 import {
   globProblems,
@@ -20,21 +21,6 @@ import {
   scopeGlob,
   stemOf,
 } from "./role-file.ts";
-
-/** An agent file that cannot be used, and the names that a plan might know it by. */
-export interface Unreadable {
-  file: string;
-  names: string[];
-  hasScope: boolean;
-  problems: Problem[];
-}
-
-export interface Roster {
-  roles: Role[];
-  /** Those of the unreadable files. */
-  problems: Problem[];
-  unreadable: Unreadable[];
-}
 
 /** Every role of a checkout. It need not be a project yet. */
 export function loadRoster({ root, config }: { root: string; config?: Pick<ProjectConfig, "roles"> }): Roster {

@@ -1,6 +1,6 @@
 import { oneLine } from "../../protocol/text.ts";
+import type { Roster } from "./names.ts";
 import { GENERATED_MARKER } from "./role-file.ts";
-import type { Roster } from "./roster.ts";
 import { generalRole, globsOf, isRouted } from "./routing.ts";
 
 export const ROUTING_FILE = ".claude/rules/agent-routing.md";

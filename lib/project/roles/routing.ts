@@ -1,7 +1,7 @@
 import { matching } from "../../protocol/globs.ts";
 import { folded } from "../../protocol/text.ts";
+import type { Roster } from "./names.ts";
 import type { Role } from "./role-file.ts";
-import type { Roster } from "./roster.ts";
 
 export interface Route {
   role: Role;

@@ -5,8 +5,9 @@ import { STATE_FOLDER } from "../../protocol/paths.ts";
 import { suggestion } from "../../protocol/suggest.ts";
 import type { Project } from "../config.ts";
 import { invalidFile } from "../reading/source.ts";
+import type { Roster } from "../roles/names.ts";
 import { rolesNamed } from "../roles/names.ts";
-import { freezeRole, loadRoster, type Roster } from "../roles/roster.ts";
+import { freezeRole, loadRoster } from "../roles/roster.ts";
 import { loadWorkflow, planRules, type Workflow } from "./workflow.ts";
 
 /** The rules compare roles by name, so each name in them must be a role's own. */

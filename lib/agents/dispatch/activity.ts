@@ -1,0 +1,27 @@
+import type { Finished } from "../../commands/attempt/finish.ts";
+import type { AttemptId } from "../../protocol/paths.ts";
+
+/** How a dispatched attempt ended. Only `finished` delivered anything. */
+export type AttemptEnd =
+  { kind: "finished"; finished: Finished } | ({ kind: "stopped" | "failed" | "refused" | "outdated" } & Account);
+
+export interface Account {
+  reason: string;
+  /** The part of the reason that may be committed, if it holds a program's output too. */
+  forRecord?: string;
+}
+
+export interface AttemptWatch {
+  /** Stops the agent: the run was paused or interrupted, or the attempt has ended. */
+  signal: AbortSignal;
+  onOutput(text: string): void;
+  onFinishing(): void;
+}
+
+export type Activity = AttemptId &
+  (
+    | { type: "started"; host: string; log: string }
+    | { type: "output"; text: string }
+    | { type: "finishing" }
+    | { type: "ended"; end: AttemptEnd }
+  );

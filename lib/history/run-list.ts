@@ -1,0 +1,36 @@
+import { join } from "node:path";
+import type { Team } from "../clone/team.ts";
+import { readCommit } from "../git/commits.ts";
+import { readHead, refNames } from "../git/refs.ts";
+import { isRunId, isTeamRef, RUN_REFS, RUNS_FOLDER } from "../protocol/paths.ts";
+import { trailerValues } from "../protocol/trailers.ts";
+import { namesIn } from "../system/files.ts";
+import { isLanded } from "./landed.ts";
+import type { Snapshot } from "./snapshot.ts";
+import { loadRun } from "./snapshot.ts";
+
+export async function runBranches({ repo }: Team): Promise<string[]> {
+  return (await refNames(repo, RUN_REFS)).filter(isRunId);
+}
+
+/** The landed runs, and the one on whose chain HEAD may be. Listing them spares reading hundreds of old runs. */
+export function runsInCheckout({ checkout }: Team): string[] {
+  return namesIn(join(checkout, RUNS_FOLDER)).filter(isRunId);
+}
+
+/** Runs that are neither landed nor cancelled. */
+export async function unlandedRuns(team: Team, branches?: string[]): Promise<Snapshot[]> {
+  const { ref, commit } = await readHead(team.repo);
+  const mayBeOnChain =
+    !ref ||
+    !commit ||
+    isTeamRef(ref) ||
+    trailerValues((await readCommit(team.repo.objects, commit)).message, "Team-Event").length > 0;
+  const landed = new Set(mayBeOnChain ? [] : runsInCheckout(team));
+  const found: Snapshot[] = [];
+  for (const id of (branches ?? (await runBranches(team))).filter((each) => !landed.has(each))) {
+    const snapshot = await loadRun(team, id);
+    if (snapshot.state.status !== "cancelled" && !(await isLanded(team, snapshot))) found.push(snapshot);
+  }
+  return found;
+}
