@@ -2,7 +2,8 @@ import { join, resolve } from "node:path";
 import { openRepository, type Repository } from "../git/repository.ts";
 import { TeamError } from "../messages/errors.ts";
 import type { Environment } from "../system/program.ts";
-import { attemptIn, type LocalAttempt } from "./local.ts";
+import type { BegunAttempt } from "./attempts.ts";
+import { attemptIn } from "./attempts.ts";
 
 export interface TeamOptions {
   /** Any folder inside the repository. Default: the current one. */
@@ -27,7 +28,7 @@ export interface Team {
   /** The user's checkout, also when `cwd` is in an attempt's worktree. */
   checkout: string;
   /** The attempt whose worktree `cwd` is in. */
-  attempt?: LocalAttempt;
+  attempt?: BegunAttempt;
   /** Set by a dispatcher: new commits of the base are merged in before the final gate asks. */
   followsBase?: boolean;
   signal?: AbortSignal;

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { LocalAttempt } from "../clone/local.ts";
+import type { LocalAttempt } from "../clone/attempts.ts";
 import { type Run, roleOf, taskOf } from "../protocol/graph.ts";
 import { resultPath } from "../protocol/paths.ts";
 import { oneLine } from "../protocol/text.ts";

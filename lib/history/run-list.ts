@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Team } from "../clone/team.ts";
 import { readCommit } from "../git/commits.ts";
 import { readHead, refNames } from "../git/refs.ts";
+import { hasCode, type TeamError } from "../messages/errors.ts";
 import { isRunId, isTeamRef, RUN_REFS, RUNS_FOLDER } from "../protocol/paths.ts";
 import { trailerValues } from "../protocol/trailers.ts";
 import { namesIn } from "../system/files.ts";
@@ -29,8 +30,14 @@ export async function unlandedRuns(team: Team, branches?: string[]): Promise<Sna
   const landed = new Set(mayBeOnChain ? [] : runsInCheckout(team));
   const found: Snapshot[] = [];
   for (const id of (branches ?? (await runBranches(team))).filter((each) => !landed.has(each))) {
-    const snapshot = await loadRun(team, id);
-    if (snapshot.state.status !== "cancelled" && !(await isLanded(team, snapshot))) found.push(snapshot);
+    const snapshot = await loadRun(team, id).catch((error) => passOver(team, error));
+    if (snapshot && snapshot.state.status !== "cancelled" && !(await isLanded(team, snapshot))) found.push(snapshot);
   }
   return found;
+}
+
+/** For commands that look at many runs: one that cannot be read is reported, and stops none of the others. */
+export function passOver({ warn }: Team, error: unknown): undefined {
+  if (!hasCode(error, "NEWER_RULES", "NEWER_FORMAT", "RUN_UNREADABLE")) throw error;
+  warn?.(error as TeamError);
 }

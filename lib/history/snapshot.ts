@@ -12,12 +12,12 @@ import {
   isRunId,
   type RunFile,
   requireKnownFormat,
-  requireKnownRules,
   resultPath,
   runFilePath,
   runFolder,
   runRef,
 } from "../protocol/paths.ts";
+import { requireKnownRules } from "../protocol/rules.ts";
 import { indexState, type RunState } from "../protocol/state.ts";
 
 /** A run as one commit holds it. */
@@ -48,14 +48,13 @@ export async function readSnapshot(objects: ObjectReader, id: string, tip: strin
   };
   try {
     const stored = await read<StoredState>("state");
-    requireKnownFormat(stored.format);
     const sources = `${oidOf("run")} ${oidOf("plan")} ${stored.added?.length}`;
+    const header = known?.sources === sources ? known.snapshot.run.header : await read<RunHeader>("run");
+    // Before anything is made of them, since a later version may have given its files another shape.
+    requireKnownRules(id, header.rules);
+    requireKnownFormat(header.format, stored.format);
     const run =
-      known?.sources === sources
-        ? known.snapshot.run
-        : compileRun(await read<RunHeader>("run"), await read<Plan>("plan"), stored.added);
-    requireKnownFormat(run.header.format);
-    requireKnownRules(run.header.rules);
+      known?.sources === sources ? known.snapshot.run : compileRun(header, await read<Plan>("plan"), stored.added);
     const snapshot = { tip, tree, run, state: indexState(stored) };
     latest.set(objects, { snapshot, sources });
     return snapshot;

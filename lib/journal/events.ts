@@ -10,9 +10,11 @@ import { TeamError } from "../messages/errors.ts";
 import { commitMessage } from "../protocol/commit-message.ts";
 import { decide } from "../protocol/decide.ts";
 import type { Decision } from "../protocol/decision.ts";
+import { kindOf } from "../protocol/event-kinds.ts";
 import type { Run } from "../protocol/graph.ts";
 import { runFilePath, runRef } from "../protocol/paths.ts";
 import { recordedFiles } from "../protocol/recorded-files.ts";
+import { keysTooNew } from "../protocol/rules.ts";
 import { withLock } from "../system/lock.ts";
 import { randomHex } from "../system/random.ts";
 import { collectGarbage } from "./housekeeping.ts";
@@ -84,9 +86,14 @@ async function prepareEvent(team: Team, id: string, propose: Propose, writer: Ob
   const before = await loadRun(team, id);
   const proposal = await propose(before, writer);
   if (!proposal) return { snapshot: before };
-  const event = stamp<RunEvent>(writer, proposal.event);
+  // An older run goes without what its rules cannot record.
+  const unknown = keysTooNew(before.run.header, proposal.event).map((key) => [key, undefined]);
+  const event = stamp<RunEvent>(writer, { ...proposal.event, ...Object.fromEntries(unknown) });
   const decision = decide(before.run, before.state, event, proposal.proposed);
-  if (carriesFreeValues(event)) (await import("./well-formed.ts")).requireWellFormed(id, event);
+  const { hasFreeValues } = kindOf(event);
+  // The other events are spared the large validator.
+  if (typeof hasFreeValues === "function" ? hasFreeValues(event) : hasFreeValues)
+    (await import("./well-formed.ts")).requireWellFormed(id, event);
   await requireMovable(team, id);
   // Before the event, since after a crash nothing would come back to do it.
   if (decision.cancelled.length > 0)
@@ -102,12 +109,6 @@ async function prepareEvent(team: Team, id: string, propose: Propose, writer: Ob
     ? await approvals.writeSigned(writer.objects, header, () => write("ssh"))
     : await write();
   return { snapshot, decision, swap: { event: event.type, from: before.tip, to: snapshot.tip } };
-}
-
-/** The others hold only what team has made or has validated already, and are spared the large validator. */
-function carriesFreeValues(event: RunEvent): boolean {
-  if (event.type === "pause") return event.question.reason === "person";
-  return !["claim", "handoff", "gate", "sync", "complete"].includes(event.type);
 }
 
 /** Every command reads these two files, and once `git gc` has packed them that takes a process. */

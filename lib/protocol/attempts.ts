@@ -1,5 +1,4 @@
 import type {
-  AllowEvent,
   CheckOutcome,
   ClaimEvent,
   HandoffEvent,
@@ -12,14 +11,13 @@ import { say } from "../messages/catalogue.ts";
 import { type Problem, problem, TeamError } from "../messages/errors.ts";
 import { closingRecord, type Draft } from "./decision.ts";
 import { escalate } from "./escalation.ts";
-import { ancestorsOf, type Run, roleOf, type Task, taskOf } from "./graph.ts";
+import { ancestorsOf, type Run, type Task, taskOf } from "./graph.ts";
 import { brokenPins, pinOf, pinsFor, recordChanges, track } from "./pins.ts";
-import { writeProblem } from "./plan-paths.ts";
 import { requireActive, requireUnended } from "./preconditions.ts";
 import { describeWait, readinessOf } from "./readiness.ts";
 import { actOnObjections, changersSincePass, raiseIssues } from "./rework.ts";
-import { pathProblem, scopeProblems, shapesCollide, sharedPaths, turnShapes, writablePatterns } from "./scope.ts";
-import { addUsage, claimedRecords, type RunState, recordOf, updateRecord } from "./state.ts";
+import { pathProblem, scopeProblems, sharedPaths } from "./scope.ts";
+import { addUsage, type RunState, recordOf, updateRecord } from "./state.ts";
 
 export function requireClaimable(run: Run, state: RunState, task: Task): void {
   const names = { task: task.id, run: state.run };
@@ -176,6 +174,7 @@ export function release(run: Run, state: RunState, event: ReleaseEvent, draft: D
     ...closingRecord(run, state, task, event),
     outcome: "released",
     summary: event.reason,
+    lapsed: event.lapsed,
     usage: event.usage,
   };
   updateRecord(draft.state, task.id, {
@@ -184,25 +183,4 @@ export function release(run: Run, state: RunState, event: ReleaseEvent, draft: D
     usage: addUsage(usage, event.usage),
   });
   actOnObjections(run, draft);
-}
-
-export function allow(run: Run, state: RunState, event: AllowEvent, draft: Draft): void {
-  const task = taskOf(run, event.task);
-  requireUnended(state);
-  const { open } = recordOf(state, task.id);
-  const names = { task: task.id, run: state.run };
-  if (!open?.tokenHash) throw new TeamError("NOT_CLAIMED", names);
-  const shapes = turnShapes(run, event.paths);
-  const rivals = claimedRecords(state).filter(
-    ({ id }) => id !== task.id && shapesCollide(shapes, turnShapes(run, writablePatterns(state, taskOf(run, id)))),
-  );
-  const problems = [
-    ...(task.kind === "review" ? [problem("REVIEW_WRITES", { task: task.id })] : []),
-    ...event.paths.flatMap((path) => writeProblem(path, roleOf(run, task)) ?? []),
-    ...rivals.map(({ id }) => problem("SCOPE_IN_USE", { task: id })),
-  ];
-  if (problems.length > 0) throw new TeamError("ALLOW_REFUSED", names, { problems });
-  updateRecord(draft.state, task.id, {
-    open: { ...open, allowed: [...new Set([...(open.allowed ?? []), ...event.paths])] },
-  });
 }

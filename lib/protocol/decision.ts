@@ -29,8 +29,8 @@ export function closingRecord(
   task: Task,
   event: RunEvent,
 ): Omit<AttemptRecord, "outcome" | "summary"> {
-  const { attempt, open } = recordOf(state, task.id);
-  const { handoff, by, host, time, pins, allowed } = open as OpenAttempt;
+  const { attempt, open, allowed = open?.allowed } = recordOf(state, task.id);
+  const { handoff, by, host, time, pins } = open as OpenAttempt;
   return {
     project: run.header.project,
     run: run.header.id,

@@ -1,7 +1,9 @@
-import type { Result, TaskSpec } from "../generated/types.ts";
+import type { AddedTask, Result } from "../generated/types.ts";
 import { type Problem, problem, TeamError } from "../messages/errors.ts";
 import type { Draft } from "./decision.ts";
 import { compileRun, type Run, roleOf, type Task } from "./graph.ts";
+import { hasRule } from "./rules.ts";
+import { WORDING_1 } from "./rules-1.ts";
 import { type RunState, recordOf, updateRecord } from "./state.ts";
 import { folded } from "./text.ts";
 
@@ -41,15 +43,14 @@ export function escalate(run: Run, state: RunState, task: Task, result: Result, 
   if (!isBlocked && !(result.verdict === "rework" && rounds + 1 === rejection)) return;
   const problems = isBlocked ? missingFields(fields, result) : [];
   if (problems.length > 0) throw new TeamError("HANDOFF_REFUSED", { task: task.id, run: state.run }, { problems });
-  const ruling: TaskSpec = {
+  const goal = isBlocked ? WORDING_1.blockedGoal(task.id, attempt) : WORDING_1.rejectedGoal(task.id, rejection);
+  const ruling: AddedTask = {
     id: `TASK-escalation-${draft.state.sequence}`,
     role,
-    goal: isBlocked
-      ? `Decide what ${task.id} escalated in attempt ${attempt}`
-      : `Decide how to go on, now that ${task.id} has rejected the work ${rejection} times`,
+    ...(hasRule(run.header, "stateWithoutProse") ? isBlocked && { blockedIn: attempt } : { goal }),
     escalatedBy: task.id,
   };
   updateRecord(draft.state, task.id, { blocked: undefined });
-  draft.state.added = [...run.added, ruling];
+  draft.state.added = [...(state.added ?? []), ruling];
   draft.run = compileRun(run.header, run.plan, draft.state.added);
 }

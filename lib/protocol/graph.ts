@@ -1,5 +1,6 @@
-import type { FrozenRole, Plan, RunHeader, TaskSpec } from "../generated/types.ts";
+import type { AddedTask, FrozenRole, Plan, RunHeader, TaskSpec } from "../generated/types.ts";
 import { TeamError } from "../messages/errors.ts";
+import { withWording } from "./added-tasks.ts";
 
 const DEFAULT_MAX_REWORK = 2;
 
@@ -67,7 +68,8 @@ export function endsOf({ dependents }: Graph): string[] {
   return [...dependents].filter(([, later]) => later.length === 0).map(([id]) => id);
 }
 
-export function compileRun(header: RunHeader, plan: Plan, added: TaskSpec[] = []): Run {
+export function compileRun(header: RunHeader, plan: Plan, stored: AddedTask[] = []): Run {
+  const added = stored.map((task) => withWording(header, task));
   const graph = buildGraph([...added, ...plan.tasks]);
   const final = plan.final ?? (endsOf(graph).at(-1) as string);
   return { ...graph, header, plan, added, final, maxRework: plan.maxRework ?? DEFAULT_MAX_REWORK };

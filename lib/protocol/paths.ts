@@ -2,7 +2,6 @@ import type { RunHeader } from "../generated/types.ts";
 import { TeamError } from "../messages/errors.ts";
 
 export const FORMAT_VERSION = 1;
-export const RULES_VERSION = 1;
 
 export const STATE_FOLDER = ".team-orchestrator";
 export const PROJECT_FILE = `${STATE_FOLDER}/project.json`;
@@ -73,11 +72,6 @@ function attemptName({ sharded }: RunHeader, { task, attempt }: AttemptId): stri
 /** How every JSON file but state.json is stored. */
 export function storedJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
-}
-
-export function requireKnownRules(needed: number | undefined): void {
-  if (needed !== undefined && needed > RULES_VERSION)
-    throw new TeamError("NEWER_FORMAT", { needed, known: RULES_VERSION });
 }
 
 export function requireKnownFormat(...versions: (number | undefined)[]): void {

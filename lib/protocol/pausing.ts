@@ -6,6 +6,8 @@ import type { Run } from "./graph.ts";
 import { requireUnended } from "./preconditions.ts";
 import { dueQuestion } from "./questions.ts";
 import { actOnObjections, cancelAttempt, keepContested, withdrawnByRework } from "./rework.ts";
+import { hasRule } from "./rules.ts";
+import { WORDING_1 } from "./rules-1.ts";
 import { openRecords, type RunState, recordOf, updateRecord } from "./state.ts";
 
 /** Reasons that come from outside the state. Every other one must be what the state raises. */
@@ -37,7 +39,7 @@ export function resume(run: Run, state: RunState, event: ResumeEvent, draft: Dra
   if (reason === "blocked") updateRecord(next, task, { blocked: undefined });
   const objection = recordOf(next, task).objection;
   if (objection && (reason === "no-target" || reason === "rework-limit")) redirect(run, next, question, event);
-  else sendBack(next, question, event);
+  else sendBack(run, next, question, event);
   if (event.answer) noteAnswer(run, next, question, event);
   actOnObjections(run, draft);
 }
@@ -71,19 +73,29 @@ function redirect(
 }
 
 /** A person's own objection, to the task that they name or whose output is gone. */
-function sendBack(next: RunState, { reason, task, paths = [], text }: Question, { to, answer }: ResumeEvent): void {
+function sendBack(
+  run: Run,
+  next: RunState,
+  { reason, task, paths = [], text }: Question,
+  { to, answer, why }: ResumeEvent,
+): void {
   const target = to ?? (reason === "output-missing" ? task : undefined);
   if (!target) return;
-  const lost = reason === "output-missing" && `These outputs are missing: ${paths.join(", ")}`;
-  const message = [answer, text, lost].filter(Boolean).join("\n") || "Do this task again.";
+  const [cause, otherwise] = hasRule(run.header, "stateWithoutProse")
+    ? [why, reason]
+    : [reason === "output-missing" && WORDING_1.outputsMissing(paths), WORDING_1.again];
+  const message = [answer, text, cause].filter(Boolean).join("\n") || otherwise;
   const earlier = recordOf(next, target).objection?.issues ?? [];
   const issues = [...earlier, { id: `ISSUE-resume-${next.sequence}`, message, task: target }];
   updateRecord(next, target, { objection: { issues, byPerson: true } });
 }
 
-function noteAnswer(run: Run, next: RunState, { reason, task, text }: Question, { answer }: ResumeEvent): void {
+function noteAnswer(run: Run, next: RunState, { reason, task, text }: Question, { answer = "" }: ResumeEvent): void {
   const reworked = (task && recordOf(next, task).objection?.issues.flatMap((issue) => issue.task ?? [])) || [];
-  const note = reason === "blocked" ? `Question: ${text}\nAnswer: ${answer}` : (answer as string);
+  const exchange = hasRule(run.header, "stateWithoutProse")
+    ? { question: text ?? "", answer }
+    : WORDING_1.answered(text, answer);
+  const note = reason === "blocked" ? exchange : answer;
   // An answer about no task in particular is for the tasks that it interrupted.
   const addressed = task ? [task] : openRecords(next).map(({ id }) => id);
   for (const id of new Set(reworked.length > 0 ? reworked : addressed)) {

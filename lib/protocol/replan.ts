@@ -38,6 +38,7 @@ export function revisionOf(run: Run, state: RunState, next: Run): Revision {
       .map((task) => problem("SCOPE_WIDENED", { task })),
     ...(next.maxRework > run.maxRework ? [problem("LIMIT_RAISED")] : []),
     ...(run.plan.mode === "strict" && next.plan.mode !== "strict" ? [problem("STRICT_DROPPED")] : []),
+    ...(next.plan.drafted && !run.plan.drafted ? [problem("SCOPES_LOOSENED")] : []),
     ...(run.plan.instruction === next.plan.instruction ? [] : [problem("INSTRUCTION_CHANGED")]),
     ...contestedPaths(state, affected).map((path) => problem("CONTESTED_FILE", { path })),
   ];
@@ -102,8 +103,8 @@ export function replan(
     ...(keepsHeader ? [] : [problem("HEADER_CHANGED")]),
   ];
   if (problems.length > 0) throw new TeamError("REPLAN_REFUSED", names, { problems });
-  const next = compileRun(proposed.header, proposed.plan, run.added);
-  const { affected, concessions } = revisionOf(run, state, next);
+  const next = compileRun(proposed.header, proposed.plan, state.added);
+  const { affected, changed, removed, concessions } = revisionOf(run, state, next);
   if (concessions.length > 0 && !(event.quote && event.ref))
     throw new TeamError("WORDS_NEEDED", names, { problems: concessions });
 
@@ -111,6 +112,9 @@ export function replan(
   keepContested(draft.state, withdrawn);
   withdrawChanges(draft, withdrawn);
   for (const id of affected) supersede(draft, id);
+  // The new plan says anew what these may write.
+  for (const id of [...changed, ...removed].filter((each) => state.tasks.get(each)?.allowed))
+    updateRecord(draft.state, id, { allowed: undefined, requests: undefined });
   for (const { id, objection } of state.tasks.values()) {
     const isMoot = withdrawn.has(id) || objection?.issues.some((issue) => withdrawn.has(issue.task ?? ""));
     if (objection && isMoot) updateRecord(draft.state, id, { objection: undefined });

@@ -1,20 +1,11 @@
 import type { Change, RunHeader } from "../generated/types.ts";
 import { type Problem, problem } from "../messages/errors.ts";
-import { isWithin, leavesProject, matching, mayOverlap, type Shape, shapeOf } from "./globs.ts";
+import { isConfiguration } from "./configuration.ts";
+import { leavesProject, matching, mayOverlap, type Shape, shapeOf } from "./globs.ts";
 import type { Run, Task } from "./graph.ts";
 import { STATE_FOLDER } from "./paths.ts";
-import { type RunState, recordOf } from "./state.ts";
+import type { RunState } from "./state.ts";
 import { folded } from "./text.ts";
-
-/** Files that decide what hooks, hosts and agents do. */
-const CONFIGURATION = [
-  /(^|\/)\.(husky|githooks|lefthook|lefthook-local|claude|codex|gemini|opencode|agents|cursor)(\/|$)/,
-  /(^|\/)(agents|agents\.override|claude|claude\.local|gemini)\.md$/,
-  /(^|\/)(\.lintstagedrc[^/]*|lint-staged\.config\.[^/]+|\.mcp\.json|opencode\.jsonc?|\.gitattributes)$/,
-  /^(\.config\/)?\.?lefthook(-local)?\.[^/]+$/,
-  /^(\.pre-commit-config\.yaml|\.worktreeinclude|\.gitmodules)$/,
-  /^(agents\/(roles|specialists)|\.github\/workflows)(\/|$)/,
-];
 
 /** Git's folder and ours, also by the other names that NTFS and HFS+ give them. */
 export function isProtocolPath(path: string): boolean {
@@ -25,18 +16,19 @@ export function isProtocolPath(path: string): boolean {
     .some((name) => name === ".git" || name === STATE_FOLDER || /^(git|team-o)~\d$/.test(name));
 }
 
-export function isConfiguration({ guarded = [] }: Pick<RunHeader, "guarded">, path: string): boolean {
-  const name = folded(path);
-  return CONFIGURATION.some((form) => form.test(name)) || guarded.some((folder) => isWithin(name, folded(folder)));
-}
-
 export function sharedPaths(header: RunHeader): string[] {
   return (header.shared ?? []).map((file) => (typeof file === "string" ? file : file.path));
 }
 
 /** Everything that a task's open or next attempt may change. */
 export function writablePatterns(state: RunState, task: Task): string[] {
-  return [...task.outputs, ...task.write, ...(recordOf(state, task.id).open?.allowed ?? [])];
+  return [...task.outputs, ...task.write, ...allowedPaths(state, task.id)];
+}
+
+/** What has been added to a task's scope since it was planned. */
+export function allowedPaths(state: RunState, task: string): string[] {
+  const record = state.tasks.get(task);
+  return record?.allowed ?? record?.open?.allowed ?? [];
 }
 
 /** Judges a set of changes for one task. The hooks, `finish` and `verify` all come here. */
@@ -62,7 +54,7 @@ export function pathProblem(run: Run, state: RunState, task: Task, path: string)
   if (task.outputs.includes(path)) return undefined;
   const reviewer = reviewDocuments(run).get(folded(path));
   if (reviewer) return problem("REVIEW_DOCUMENT", { path, task: reviewer });
-  return patternProblem(run, task, path, recordOf(state, task.id).open?.allowed ?? []);
+  return patternProblem(run, task, path, allowedPaths(state, task.id));
 }
 
 /** The part of the rule that no replan of other tasks can change. */

@@ -1,14 +1,14 @@
-import type { SyncEvent, TaskSpec } from "../generated/types.ts";
+import type { AddedTask, SyncEvent } from "../generated/types.ts";
 import { shellWord } from "../messages/catalogue.ts";
 import { TeamError } from "../messages/errors.ts";
+import { SET_ASIDE } from "./added-tasks.ts";
 import type { Draft } from "./decision.ts";
 import { compileRun, type Run } from "./graph.ts";
 import { RESOLVER_PREFIX, recordChanges } from "./pins.ts";
 import { progressOf } from "./progress.ts";
+import { hasRule } from "./rules.ts";
+import { WORDING_1 } from "./rules-1.ts";
 import { claimedRecords, type RunState, recordOf, updateRecord } from "./state.ts";
-
-/** Git adds this to the name of a file that a folder, or a file of another type, has displaced. */
-const SET_ASIDE = /~[0-9a-f]{40,64}(_\d+)?$/;
 
 /** The tasks that must end before the base can be merged in. */
 export function syncObstacles(run: Run, state: RunState): string[] {
@@ -30,7 +30,7 @@ export function sync(run: Run, state: RunState, event: SyncEvent, draft: Draft):
   // Files that the run does not track have changed too, so the checks must run again.
   next.changedAt = next.sequence;
   if (event.conflicts.length === 0) return;
-  next.added = [...run.added, resolverOf(run, state, event.conflicts, next.sequence)];
+  next.added = [...(state.added ?? []), resolverOf(run, state, event.conflicts, next.sequence)];
   draft.run = compileRun(run.header, run.plan, next.added);
 }
 
@@ -50,21 +50,19 @@ function followMoves(state: RunState, { changes, conflicts }: SyncEvent, next: R
     updateRecord(next, id, { delivered: [...new Set([...delivered, ...arrivals])] });
 }
 
-function resolverOf(run: Run, state: RunState, conflicts: string[], sequence: number): TaskSpec {
+function resolverOf(run: Run, state: RunState, conflicts: string[], sequence: number): AddedTask {
   const versions = conflicts.flatMap((path) => state.files.get(path)?.versions ?? []);
   const authors = versions.flatMap(({ task }) => run.tasks.get(task ?? "")?.role ?? []);
   const roles = run.header.roles.filter((role) => role.class === "implementer").map((role) => role.ref);
   const paths = conflicts.map(shellWord).join(" ");
   const setAside = conflicts.filter((path) => SET_ASIDE.test(path));
+  const hasProse = !hasRule(run.header, "stateWithoutProse");
   return {
     id: RESOLVER_PREFIX + sequence,
     role: authors.findLast((role) => roles.includes(role)) ?? roles[0] ?? run.header.roles[0]?.ref,
-    goal: "Resolve the conflicts between this run and its base, keeping the intent of both",
+    ...(hasProse && { goal: WORDING_1.resolverGoal }),
     write: [...new Set([...conflicts, ...setAside.map((path) => path.replace(SET_ASIDE, ""))])],
-    acceptance: [
-      "No conflict marker is left",
-      ...setAside.map((path) => `${path} is gone, and what it holds is where it belongs`),
-    ],
+    ...(hasProse && { acceptance: WORDING_1.resolverAcceptance(setAside) }),
     checks: [
       `! git --literal-pathspecs grep -nE '^(<{7}|>{7}) ' -- ${paths}`,
       ...setAside.map((path) => shellWord(`./${path}`)).map((path) => `test ! -e ${path} && test ! -L ${path}`),

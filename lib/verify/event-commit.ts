@@ -11,6 +11,7 @@ import { baseOf, type Snapshot } from "../history/snapshot.ts";
 import { workflowProblems } from "../history/workflow-problems.ts";
 import { type Problem, problem } from "../messages/errors.ts";
 import { trailersOf } from "../protocol/commit-message.ts";
+import { configurationProblems } from "../protocol/configuration.ts";
 import { decide, decideStart } from "../protocol/decide.ts";
 import type { Decision } from "../protocol/decision.ts";
 import { isWithin } from "../protocol/globs.ts";
@@ -104,6 +105,7 @@ async function decideFirst(
   const inputs = new Set(plan.tasks.flatMap((task) => task.inputs ?? []));
   refuse(commit, [
     ...(await headerProblems(objects, commit.parentTree as string, header)),
+    ...configurationProblems(header),
     ...planProblems(plan, header.roles, header.workflow),
     ...(event.carried ?? []).filter(({ path }) => !inputs.has(path)).map(stray),
   ]);

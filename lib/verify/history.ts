@@ -5,7 +5,8 @@ import type { Repository } from "../git/repository.ts";
 import { entryAt, fileAt } from "../git/trees.ts";
 import { problem } from "../messages/errors.ts";
 import { isRecord, type Schema, schemaProblems } from "../project/validation.ts";
-import { requireKnownFormat, requireKnownRules, runFolder } from "../protocol/paths.ts";
+import { requireKnownFormat, runFolder } from "../protocol/paths.ts";
+import { requireKnownRules } from "../protocol/rules.ts";
 import { refuse, type Site, violation } from "./violation.ts";
 
 /** What verification needs of a repository, or of an evidence file. */
@@ -59,7 +60,7 @@ export async function storedAt<Value>(
 export function requireStored<Value>(site: Site, path: string, value: unknown, schema: Schema<Value>): Value {
   if (!isRecord(value)) throw violation(site, problem("RECORD_MALFORMED", { path }));
   if (typeof value.format === "number") requireKnownFormat(value.format);
-  if (typeof value.rules === "number") requireKnownRules(value.rules);
+  if (typeof value.rules === "number") requireKnownRules(site.run, value.rules);
   if (!schema.validate(value)) {
     const reasons = schemaProblems(schema, value).map((each) => ({ ...each, file: path }));
     refuse(site, [problem("RECORD_MALFORMED", { path }), ...reasons]);

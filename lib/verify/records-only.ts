@@ -11,6 +11,7 @@ import { filesUnder } from "../git/trees.ts";
 import type { Snapshot } from "../history/snapshot.ts";
 import { type Problem, problem } from "../messages/errors.ts";
 import { checkProblems } from "../protocol/attempts.ts";
+import { configurationProblems } from "../protocol/configuration.ts";
 import { compileRun, type Task } from "../protocol/graph.ts";
 import { resultPath, runFilePath, runFolder } from "../protocol/paths.ts";
 import { brokenPins, pinsFor } from "../protocol/pins.ts";
@@ -36,6 +37,7 @@ export async function judgeRecords(objects: ObjectReader, { run: id, commit }: S
   if (other) throw violation(site, problem("OTHER_RUN", { run: other }));
   refuse(site, [
     ...(await projectProblems(objects, site.tree, header)),
+    ...configurationProblems(header),
     ...planProblems(plan, header.roles, header.workflow),
   ]);
   const run = compileRun(header, plan, stored.added);

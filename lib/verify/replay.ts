@@ -1,9 +1,9 @@
-import type { RunEvent } from "../generated/types.ts";
 import { type Commit, readCommit, treeOf } from "../git/commits.ts";
 import type { ObjectReader } from "../git/objects.ts";
 import { diffTrees } from "../git/trees.ts";
 import { readSnapshot, type Snapshot } from "../history/snapshot.ts";
 import { problem } from "../messages/errors.ts";
+import { kindOf } from "../protocol/event-kinds.ts";
 import { runFilePath } from "../protocol/paths.ts";
 import { trailerValues } from "../protocol/trailers.ts";
 import { approverOf, needsSignature } from "./approvals.ts";
@@ -107,7 +107,7 @@ export async function replayRun(history: History, run: string, tip: string, know
     const site = { run, commit: link.commit };
     try {
       const { event, decision, ...judged } = await judgeCommit(history, link, snapshot);
-      for (const name of oneTimeNames(event)) {
+      for (const name of kindOf(event).oneTimeNames?.(event) ?? []) {
         if (used.has(name)) throw violation(site, problem("USED_BEFORE", { name }));
         used.add(name);
       }
@@ -123,9 +123,4 @@ export async function replayRun(history: History, run: string, tip: string, know
     }
   }
   return { ...(snapshot as Snapshot), used: [...used], signatures, unchecked: [...unchecked] };
-}
-
-function oneTimeNames(event: RunEvent): string[] {
-  if (event.type === "claim") return [event.tokenHash, event.handoff];
-  return event.type === "gate" ? [event.handoff] : [];
 }

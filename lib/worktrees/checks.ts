@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { logPath } from "../clone/local.ts";
+import { logPath } from "../clone/command-output.ts";
 import type { Team } from "../clone/team.ts";
 import type { CheckOutcome } from "../generated/types.ts";
 import type { Place } from "../git/process.ts";

@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ATTEMPT_MARKER, type LocalAttempt, localAttempts, logPath, saveAttempt } from "../clone/local.ts";
+import type { BegunAttempt, ClaimingAttempt } from "../clone/attempts.ts";
+import { ATTEMPT_MARKER, amendAttempt, hasBegun, localAttempts, saveAttempt } from "../clone/attempts.ts";
+import { logPath } from "../clone/command-output.ts";
 import type { Team } from "../clone/team.ts";
 import { treeOf } from "../git/commits.ts";
 import { editTree } from "../git/trees.ts";
@@ -17,44 +19,43 @@ import { runSetup } from "./checks.ts";
 import { copyIncluded } from "./copy-list.ts";
 import { provideHooks } from "./project-hooks.ts";
 import { savedWork, sortSavedWork } from "./saved-work.ts";
-import { editsFrom, noteLitter, readWork } from "./work.ts";
+import { editsFrom, readWork, withLitter } from "./work.ts";
 
-/** Makes an attempt's worktree at its claim and gets it ready. `reuse` is a worktree whose work was delivered. */
+/** Makes an attempt's worktree at its claim and gets it ready. The caller stores the attempt that it returns. `reuse` is a worktree whose work was delivered. */
 export async function prepareWorktree(
   team: Team,
   writer: ObjectWriter,
   snapshot: Snapshot,
-  attempt: LocalAttempt,
+  claiming: ClaimingAttempt & { commit: string },
   reuse?: string,
-): Promise<string> {
+): Promise<BegunAttempt> {
   const { repo } = team;
   const { run, state } = snapshot;
-  const task = taskOf(run, attempt.task);
+  const task = taskOf(run, claiming.task);
   const project = await projectOfRun(team, state.run);
-  const commit = attempt.commit as string;
-  const path = join(worktreeFolder(project), state.run, `${attempt.task}.${attempt.attempt}`);
+  const { commit } = claiming;
+  const path = join(worktreeFolder(project), state.run, `${claiming.task}.${claiming.attempt}`);
   // Left by a claim that was cut short, before any agent was told of it.
-  if (attempt.worktree === path && existsSync(path)) await removeWorktree(repo, path);
-  saveAttempt(repo, attempt, { worktree: path, litter: undefined, setupFailure: undefined });
+  if (claiming.worktree === path && existsSync(path)) await removeWorktree(repo, path);
+  let attempt: BegunAttempt = { ...saveAttempt(repo, { ...claiming, worktree: path }), phase: "open" };
   const sparse = task.isolate ? sparsePatterns(snapshot, task, attempt) : undefined;
   const worktree = await makeWorktreeAt(repo, { path, commit, ref: workRef(state.run, attempt), sparse, reuse });
   writeFileSync(join(worktree.gitDir, ATTEMPT_MARKER), `${state.run} ${attempt.handoff}\n`);
   mkdirSync(dirname(join(path, resultPath(run.header, attempt))), { recursive: true });
-  if (!sparse) attempt.copied = await copyIncluded(team, worktree);
+  if (!sparse) attempt = { ...attempt, copied: await copyIncluded(team, worktree) };
   if (project.config.worktrees?.setup && !sparse) {
     await runSetup(team, project, worktree, logPath(repo, state.run, attempt));
     const { differences, failure } = await readWork(writer, attempt, worktree);
-    attempt.setupFailure = failure;
-    noteLitter(team, attempt, "setup", differences);
+    attempt = { ...attempt, setupFailure: failure, litter: withLitter(attempt, "setup", differences) };
   }
   // After the set-up, since installing packages lets husky and lefthook rewrite the hooks.
   await provideHooks(team, writer, worktree);
   if (recordOf(state, task.id).carryOver) await carryOver(team, writer, snapshot, attempt, worktree);
-  return path;
+  return attempt;
 }
 
 /** An isolated task sees its sheet, its pins and what it may write. */
-function sparsePatterns({ run, state }: Snapshot, task: Task, attempt: LocalAttempt): string[] {
+function sparsePatterns({ run, state }: Snapshot, task: Task, attempt: BegunAttempt): string[] {
   const pinned = (recordOf(state, task.id).open?.pins ?? []).map(({ path }) => path);
   const literal = (path: string): string => `/${path.replace(/[\\[\]*? ]/g, "\\$&")}`;
   // Git's patterns have no braces, so those widen to all below them.
@@ -73,10 +74,10 @@ async function carryOver(
   { repo }: Team,
   writer: ObjectWriter,
   snapshot: Snapshot,
-  attempt: LocalAttempt,
+  attempt: BegunAttempt,
   worktree: Worktree,
 ): Promise<void> {
-  const commit = attempt.commit as string;
+  const commit = attempt.commit;
   const claimed = { ...snapshot, tip: commit, tree: await treeOf(repo.objects, commit) };
   const saved = await savedWork(repo, claimed, attempt);
   if (!saved) return;
@@ -89,10 +90,12 @@ async function carryOver(
       kept.map(({ path }) => path),
     );
   if (left.length > 0 || kept.length < applicable.length) return;
-  for (const earlier of localAttempts(repo, attempt.run).filter(({ task }) => task === attempt.task)) {
+  for (const earlier of localAttempts(repo, attempt.run)
+    .filter(hasBegun)
+    .filter(({ task }) => task === attempt.task)) {
     const { carriedInto } = earlier;
     const from =
       earlier.attempt === saved.attempt ? saved.commit : carriedInto?.attempt === saved.attempt && carriedInto.from;
-    if (from) saveAttempt(repo, earlier, { carriedInto: { attempt: attempt.attempt, from } });
+    if (from) amendAttempt(repo, earlier, { carriedInto: { attempt: attempt.attempt, from } });
   }
 }

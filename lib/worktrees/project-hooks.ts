@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { delimiter, join, relative } from "node:path";
-import { attemptIn, type LocalAttempt } from "../clone/local.ts";
+import type { LocalAttempt } from "../clone/attempts.ts";
+import { attemptIn } from "../clone/attempts.ts";
 import type { Team } from "../clone/team.ts";
 import { git } from "../git/process.ts";
 import { readHead } from "../git/refs.ts";

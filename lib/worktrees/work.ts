@@ -1,4 +1,5 @@
-import { type LocalAttempt, readAttempt, saveAttempt } from "../clone/local.ts";
+import type { BegunAttempt, Furnishing, LocalAttempt } from "../clone/attempts.ts";
+import { hasBegun, readAttempt } from "../clone/attempts.ts";
 import type { Team } from "../clone/team.ts";
 import { isAncestor, treeOf } from "../git/commits.ts";
 import { readHead, readRef, swapRef } from "../git/refs.ts";
@@ -23,12 +24,12 @@ export function editsFrom(differences: readonly Difference[]): Edits {
 }
 
 /** An attempt's result file, in a sharded run or not. */
-function isResultFile({ run, task, attempt }: LocalAttempt, path: string): boolean {
+function isResultFile({ run, task, attempt }: BegunAttempt, path: string): boolean {
   return path.startsWith(`${runFolder(run)}/results/`) && path.endsWith(`/${task}.${attempt}.json`);
 }
 
 /** Whether a file, as given, is a copied file or litter. */
-export function nobodysWork(attempt: LocalAttempt): (path: string, entry?: Entry) => boolean {
+export function nobodysWork(attempt: BegunAttempt): (path: string, entry?: Entry) => boolean {
   const [copied, litter] = [new Set(attempt.copied), new Map(attempt.litter?.map(([path, oid]) => [path, oid]))];
   return (path, entry) => copied.has(path) || litter.get(path) === (entry?.oid ?? null);
 }
@@ -36,14 +37,14 @@ export function nobodysWork(attempt: LocalAttempt): (path: string, entry?: Entry
 /** Committed or not, without copied files and litter, and without the result file unless asked. */
 export async function readWork(
   writer: ObjectWriter,
-  attempt: LocalAttempt,
+  attempt: BegunAttempt,
   worktree: Worktree,
   { withResult = false } = {},
 ): Promise<Work> {
   const mayAssumeUnchanged = writer.setting("core.ignorestat") !== undefined;
   const [staged, base] = await Promise.all([
     stageAll(worktree, { mayAssumeUnchanged }),
-    treeOf(writer.objects, attempt.commit as string),
+    treeOf(writer.objects, attempt.commit),
   ]);
   const isNobodys = nobodysWork(attempt);
   const all = await diffTrees(writer.objects, base, staged.tree);
@@ -54,34 +55,31 @@ export async function readWork(
   return { tree, differences, failure: staged.failure === attempt.setupFailure ? undefined : staged.failure };
 }
 
-/** Notes changes that set-up or checks have made as nobody's work. */
-export function noteLitter(
-  { repo }: Team,
-  attempt: LocalAttempt,
+/** An attempt's litter, with more changes that set-up or checks have made. */
+export function withLitter(
+  { litter = [] }: Furnishing,
   by: "setup" | "check",
   found: readonly Difference[],
-): void {
-  if (found.length === 0) return;
+): Furnishing["litter"] {
   const paths = new Set(found.map(({ path }) => path));
-  const litter = (attempt.litter ?? []).filter(([path]) => !paths.has(path));
-  for (const { path, after } of found) litter.push([path, after?.oid ?? null, by]);
-  saveAttempt(repo, attempt, { litter });
+  return [
+    ...litter.filter(([path]) => !paths.has(path)),
+    ...found.map(({ path, after }): [string, string | null, typeof by] => [path, after?.oid ?? null, by]),
+  ];
 }
 
 /** Commits whatever a worktree holds to its attempt's branch. Returns that branch, if there is any work. */
-export async function saveWork(
-  { repo }: Team,
-  writer: ObjectWriter,
-  attempt: LocalAttempt,
-): Promise<string | undefined> {
-  const worktree = attempt.worktree && attempt.phase !== "claiming" ? findWorktree(repo, attempt.worktree) : undefined;
+export async function saveWork({ repo }: Team, writer: ObjectWriter, given: LocalAttempt): Promise<string | undefined> {
+  const attempt = readAttempt(repo, given.run, given.handoff) ?? given;
+  if (!hasBegun(attempt)) return undefined;
+  const worktree = attempt.worktree ? findWorktree(repo, attempt.worktree) : undefined;
   const ref = workRef(attempt.run, attempt);
   for (;;) {
     const tip = await readRef(repo, ref);
     const saved = tip && tip !== attempt.commit ? branchName(ref) : undefined;
     if (!worktree) return saved;
     const { tree } = await readWork(writer, attempt, worktree, { withResult: true });
-    const parent = tip ?? (attempt.commit as string);
+    const parent = tip ?? attempt.commit;
     const head = await readHead(repo, worktree.gitDir);
     // Commits that the agent made off its branch are work too.
     const strays = head.commit && !(await isAncestor(repo, head.commit, parent)) ? [head.commit] : [];

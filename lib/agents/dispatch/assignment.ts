@@ -1,4 +1,4 @@
-import { readAttempt } from "../../clone/local.ts";
+import { hasBegun, readAttempt } from "../../clone/attempts.ts";
 import type { Team } from "../../clone/team.ts";
 import type { Assignee } from "../../commands/attempt/claim.ts";
 import { claimRefusal } from "../../commands/authorize/enforce.ts";
@@ -90,10 +90,10 @@ export function budgetLimits({ project, options }: DispatchContext): BudgetLimit
 /** What a run has recorded, with what its open attempts have used so far. */
 export function usageSoFar({ repo }: Team, { state }: Snapshot): Usage | undefined {
   return addUsage(
-    ...[...state.tasks.values()].flatMap(({ usage, open }) => [
-      usage,
-      open && readAttempt(repo, state.run, open.handoff)?.usage,
-    ]),
+    ...[...state.tasks.values()].flatMap(({ usage, open }) => {
+      const local = open && readAttempt(repo, state.run, open.handoff);
+      return [usage, hasBegun(local) ? local.usage : undefined];
+    }),
   );
 }
 

@@ -1,7 +1,9 @@
 import { basename } from "node:path";
-import { keepOutput, type LocalAttempt, saveAttempt } from "../../clone/local.ts";
+import type { BegunAttempt, LocalAttempt } from "../../clone/attempts.ts";
+import { amendAttempt } from "../../clone/attempts.ts";
+import { keepOutput } from "../../clone/command-output.ts";
 import type { Team } from "../../clone/team.ts";
-import type { Claim, RecordedClaim } from "../../commands/attempt/claim.ts";
+import type { BegunClaim } from "../../commands/attempt/claim.ts";
 import { finishAttempt } from "../../commands/attempt/finish.ts";
 import { releaseAttempt } from "../../commands/attempt/release.ts";
 import { readSubmission } from "../../commands/attempt/submission.ts";
@@ -28,20 +30,19 @@ export function setAside({ repo }: Team, attempt: LocalAttempt, { reason, forRec
 export async function runAttempt(
   context: DispatchContext,
   assignment: Assignment,
-  recorded: RecordedClaim,
-  claim: Claim,
+  begun: BegunClaim,
   watch: AttemptWatch,
 ): Promise<AttemptEnd> {
   const { team, options } = context;
   const { host, member } = assignment;
-  const { attempt, snapshot } = recorded;
+  const { attempt, snapshot, claim } = begun;
   const task = taskOf(snapshot.run, attempt.task);
-  const { conversation, opening, store } = await brief(context, assignment, recorded, claim, watch);
+  const { conversation, opening, store } = await brief(context, assignment, begun, watch);
   let prompt = opening;
   for (let round = 0; ; round++) {
     const outcome = await conversation
       .tell(prompt)
-      .finally(() => saveAttempt(team.repo, attempt, { agent: undefined }));
+      .finally(() => amendAttempt(team.repo, attempt, { agent: undefined }));
     const { session } = conversation;
     if (member && session && session !== member.session && host.findSession?.(session, team.repo.env))
       await noteSession(team, member, session);
@@ -56,7 +57,7 @@ export async function runAttempt(
     }
 
     const unusable = host.answers ? (await store(outcome.answer)).map(describeProblem).join("\n") : "";
-    if (!unusable) saveAttempt(team.repo, attempt, { phase: "submitted" });
+    if (!unusable) amendAttempt(team.repo, attempt, { phase: "submitted" });
     watch.onFinishing();
     const end: AttemptEnd = unusable ? { kind: "refused", reason: unusable } : await finishSubmitted(team, attempt);
     if (end.kind !== "refused") return end;
@@ -66,7 +67,7 @@ export async function runAttempt(
       await pauseWith(team, claim.run, { reason: "agent", task: task.id, text: setAside(team, attempt, end) });
       return end;
     }
-    saveAttempt(team.repo, attempt, { phase: "open" });
+    amendAttempt(team.repo, attempt, { phase: "open" });
     // The first line is a refusal's headline, and the next its first reason.
     const [headline, reason = headline] = end.reason.split("\n");
     options.onNotice?.(
@@ -78,7 +79,7 @@ export async function runAttempt(
 
 async function failAttempt(
   team: Team,
-  attempt: LocalAttempt,
+  attempt: BegunAttempt,
   { answers }: Host,
   account: Account,
   cause?: HostOutcome["cause"],
@@ -90,26 +91,26 @@ async function failAttempt(
     text: reason,
   });
   // A host's failure says nothing against the work so far, while a command's may.
-  await releaseAttempt(team, attempt, { reason, carryOver: answers || undefined, usage: attempt.usage });
+  await releaseAttempt(team, attempt, { reason, carryOver: answers || undefined });
   return { kind: "failed", ...account };
 }
 
 /** Paths of this machine stay out of the record. */
-function withoutWorktree(text: string, { worktree }: LocalAttempt): string {
+function withoutWorktree(text: string, { worktree }: BegunAttempt): string {
   return worktree ? text.replaceAll(`${worktree}/`, "").replaceAll(worktree, basename(worktree)).trim() : text.trim();
 }
 
 /** The next attempt goes on from this one's files. */
 export async function stopAttempt(team: Team, attempt: LocalAttempt): Promise<AttemptEnd> {
   const reason = "Its agent was stopped before it finished.";
-  await releaseAttempt(team, attempt, { reason, carryOver: true, usage: attempt.usage });
+  await releaseAttempt(team, attempt, { reason, carryOver: true });
   return { kind: "stopped", reason };
 }
 
 /** Hands off what an agent left. A refused attempt stays open, so that a person can mend it or widen its scope. */
-export async function finishSubmitted(team: Team, attempt: LocalAttempt): Promise<AttemptEnd> {
+export async function finishSubmitted(team: Team, attempt: BegunAttempt): Promise<AttemptEnd> {
   try {
-    return { kind: "finished", finished: await finishAttempt(team, attempt, { usage: attempt.usage }) };
+    return { kind: "finished", finished: await finishAttempt(team, attempt, {}) };
   } catch (error) {
     if (!(error instanceof TeamError)) throw error;
     // While paused or interrupted it stays submitted, and the next dispatch finishes it.
@@ -124,7 +125,6 @@ export async function finishSubmitted(team: Team, attempt: LocalAttempt): Promis
     await releaseAttempt(team, attempt, {
       reason: setAside(team, attempt, account),
       carryOver: true,
-      usage: attempt.usage,
     });
     return { kind: "outdated", ...account };
   }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
-import { logPath, saveAttempt } from "../../clone/local.ts";
-import type { Claim, RecordedClaim } from "../../commands/attempt/claim.ts";
+import { amendAttempt } from "../../clone/attempts.ts";
+import { logPath } from "../../clone/command-output.ts";
+import type { BegunClaim } from "../../commands/attempt/claim.ts";
 import { withoutRepository } from "../../git/process.ts";
 import { loadRun } from "../../history/snapshot.ts";
 import { type Problem, problem } from "../../messages/errors.ts";
@@ -29,8 +30,7 @@ export interface Briefed {
 export async function brief(
   context: DispatchContext,
   { host, model, member }: Assignment,
-  { snapshot, attempt }: RecordedClaim,
-  claim: Claim,
+  { snapshot, attempt, claim }: BegunClaim,
   watch: AttemptWatch,
 ): Promise<Briefed> {
   const { team, project, options } = context;
@@ -65,7 +65,7 @@ export async function brief(
         timeoutSeconds: task.timeout ?? options.timeout ?? limits.timeout,
         signal: watch.signal,
         log: logPath(team.repo, claim.run, attempt),
-        onStart: (agent) => saveAttempt(team.repo, attempt, { agent }),
+        onStart: (agent) => amendAttempt(team.repo, attempt, { agent }),
         onOutput: watch.onOutput,
       },
     },
@@ -76,7 +76,7 @@ export async function brief(
         : undefined,
       retries: limits.retries,
       onNotice: (text) => options.onNotice?.(`${task.id} #${claim.attempt}: ${text}`),
-      onTurn: () => saveAttempt(team.repo, attempt, { usage: conversation.usage }),
+      onTurn: () => amendAttempt(team.repo, attempt, { usage: conversation.usage }),
     },
   );
   const sheet = host.answers

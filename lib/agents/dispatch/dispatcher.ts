@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
-import { isOpen, type LocalAttempt, localAttempts, logPath } from "../../clone/local.ts";
+import type { LocalAttempt } from "../../clone/attempts.ts";
+import { isOpen, localAttempts } from "../../clone/attempts.ts";
+import { logPath } from "../../clone/command-output.ts";
 import { watchRuns } from "../../clone/ref-watcher.ts";
 import { agreeToServe, serves } from "../../clone/serving.ts";
 import { dispatchLock, lockPath, type RunOption, requirePerson, type Team } from "../../clone/team.ts";
@@ -240,13 +242,13 @@ class Dispatcher {
     const spare = this.#spare.pop();
     // `team clean` may have removed it meanwhile.
     const reuse = spare && existsSync(spare) ? spare : undefined;
-    const claim = await completeClaim({ ...team, signal }, claimed, { reuse });
-    const end = await runAttempt(this.#context, assignment, claimed, claim, {
+    const begun = await completeClaim({ ...team, signal }, claimed, { reuse });
+    const end = await runAttempt(this.#context, assignment, begun, {
       signal,
       onOutput: (text) => this.#report({ type: "output", ...id, text }),
       onFinishing: () => this.#report({ type: "finishing", ...id }),
     });
-    if (end.kind === "finished" && end.finished.outcome !== "blocked") this.#spare.push(claim.worktree as string);
+    if (end.kind === "finished" && end.finished.outcome !== "blocked") this.#spare.push(begun.claim.worktree as string);
     // Another worker may have released it while its checks ran.
     if (end.kind === "stopped") await saveWork(team, claimed.writer, claimed.attempt);
     this.#report({ type: "ended", ...id, end });

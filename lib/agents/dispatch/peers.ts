@@ -1,12 +1,15 @@
-import { type LocalAttempt, readAttempt } from "../../clone/local.ts";
+import type { LocalAttempt } from "../../clone/attempts.ts";
+import { readAttempt } from "../../clone/attempts.ts";
 import type { Team } from "../../clone/team.ts";
 import { releaseAttempt } from "../../commands/attempt/release.ts";
 import { pauseWith } from "../../commands/decide/control.ts";
+import type { AttemptRecord, RunHeader } from "../../generated/types.ts";
 import { loadRun, readRecord, type Snapshot } from "../../history/snapshot.ts";
 import { poll } from "../../journal/remote/follow.ts";
 import { backOff, type Link, linkTo } from "../../journal/remote/link.ts";
 import type { Task } from "../../protocol/graph.ts";
 import { automaticStep } from "../../protocol/readiness.ts";
+import { hasRule } from "../../protocol/rules.ts";
 import { claimedRecords } from "../../protocol/state.ts";
 import { isRunning } from "../../system/processes.ts";
 import type { Activity } from "./activity.ts";
@@ -20,7 +23,6 @@ const LONGEST_GAP_MS = 8000;
 const CHECKS_GRACE_MS = 60_000;
 /** A task that outlasts its lease every time would otherwise be paid for without end. */
 const LAPSES_BEFORE_PAUSE = 3;
-const LEASE_RAN_OUT = "Its lease ran out.";
 
 export async function joinPeers(team: Team, snapshot: Snapshot): Promise<Peers> {
   return new Peers(team, await linkTo(team, snapshot.state.run), snapshot.tip);
@@ -85,20 +87,20 @@ export class Peers {
       const seenAt = seenBefore.get(handoff) ?? now;
       this.#claimsSeenAt.set(handoff, seenAt);
       // Nobody could hand off during an outage, so its end starts every lease anew.
-      const hasLapsed = now - Math.max(seenAt, this.#link.restoredAt) > (run.header.lease ?? Infinity) * 1000;
+      const isOverdue = now - Math.max(seenAt, this.#link.restoredAt) > (run.header.lease ?? Infinity) * 1000;
       const local = readAttempt(this.#team.repo, state.run, handoff);
       // The last push of a killed worker can arrive after its successor in this clone has looked.
       const isAbandoned = local?.dispatched && local.phase === "claiming" && !isRunning(local.holder);
-      if (!hasLapsed && !isAbandoned) continue;
-      const reason = isAbandoned ? "Its worker ended before it began." : LEASE_RAN_OUT;
+      if (!isOverdue && !isAbandoned) continue;
+      const reason = isAbandoned ? "Its worker ended before it began." : "Its lease ran out.";
       const { released } = await releaseAttempt(
         this.#team,
         { run: state.run, task, handoff },
-        { reason, carryOver: true },
+        { reason, carryOver: true, lapsed: !isAbandoned || undefined },
       );
       if (!released) continue;
       report({ type: "ended", task, attempt, end: { kind: "stopped", reason } });
-      if (hasLapsed) await this.#pauseIfHopeless(task, attempt);
+      if (isOverdue) await this.#pauseIfHopeless(task, attempt);
     }
   }
 
@@ -106,9 +108,15 @@ export class Peers {
     const snapshot = await loadRun(this.#team, this.#link.run);
     for (let back = 0; back < LAPSES_BEFORE_PAUSE; back++) {
       const record = await readRecord(this.#team.repo.objects, snapshot, { task, attempt: attempt - back });
-      if (record?.summary !== LEASE_RAN_OUT) return;
+      if (!record || !hasLapsed(snapshot.run.header, record)) return;
     }
     const text = `Its lease of ${snapshot.run.header.lease} s ran out ${LAPSES_BEFORE_PAUSE} times in a row. If it needs longer, claim it by hand while no worker runs.`;
     await pauseWith(this.#team, this.#link.run, { reason: "agent", task, text });
   }
+}
+
+/** Rules 1 do not record it, so there the clocks of two machines must tell. */
+function hasLapsed(header: RunHeader, { lapsed = false, outcome, startedAt, endedAt }: AttemptRecord): boolean {
+  if (hasRule(header, "recordedLapses")) return lapsed;
+  return outcome === "released" && Date.parse(endedAt) - Date.parse(startedAt) > (header.lease ?? Infinity) * 1000;
 }

@@ -1,4 +1,5 @@
-import { type LocalAttempt, localAttempts, saveAttempt } from "../../clone/local.ts";
+import type { LocalAttempt } from "../../clone/attempts.ts";
+import { hasBegun, localAttempts, saveAttempt } from "../../clone/attempts.ts";
 import type { Team } from "../../clone/team.ts";
 import { releaseAttempt } from "../../commands/attempt/release.ts";
 import { loadRun } from "../../history/snapshot.ts";
@@ -15,17 +16,21 @@ export async function recoverAttempts(
   attempts = localAttempts(team.repo, run),
 ): Promise<void> {
   const open = new Set(claimedRecords((await loadRun(team, run)).state).map((record) => record.open?.handoff));
-  for (const attempt of attempts.filter(({ dispatched }) => dispatched)) {
+  for (const found of attempts.filter(({ dispatched }) => dispatched)) {
+    const agent = hasBegun(found) && found.agent;
     // An orphan must be gone before its task runs again.
-    if (attempt.agent) await stopTree(attempt.agent);
-    if (!attempt.agent && !open.has(attempt.handoff)) continue;
-    saveAttempt(team.repo, attempt, { agent: undefined, holder: thisProcess });
+    if (agent) await stopTree(agent);
+    if (!agent && !open.has(found.handoff)) continue;
+    const attempt = saveAttempt<LocalAttempt>(team.repo, {
+      ...found,
+      ...(agent && { agent: undefined }),
+      holder: thisProcess,
+    });
     const end = attempt.phase === "submitted" ? await finishSubmitted(team, attempt) : await stopAttempt(team, attempt);
     if (end.kind === "refused")
       await releaseAttempt(team, attempt, {
         reason: setAside(team, attempt, end),
         carryOver: true,
-        usage: attempt.usage,
       });
     report(attempt, end);
   }

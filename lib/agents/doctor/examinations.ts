@@ -1,6 +1,7 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
-import { isOpen, localAttempts, localPath, localRuns } from "../../clone/local.ts";
+import { hasBegun, isOpen, localAttempts, localRuns } from "../../clone/attempts.ts";
+import { localPath } from "../../clone/local.ts";
 import { serves } from "../../clone/serving.ts";
 import { dispatchLock, lockPath, type Team } from "../../clone/team.ts";
 import { cleanAttempts, spentAttempts } from "../../commands/attempt/clean.ts";
@@ -121,8 +122,9 @@ async function runs(team: Team): Promise<Finding[]> {
     if (holdersOf(lock).some(isRunning)) continue;
     // A refused attempt is left open on purpose, for a person to look at.
     const orphans = localAttempts(team.repo, id).filter(
-      ({ dispatched, agent, phase, task, handoff }) =>
-        dispatched && (agent || (phase !== "submitted" && isOpen(snapshot, { task, handoff }))),
+      (attempt) =>
+        attempt.dispatched &&
+        ((hasBegun(attempt) && attempt.agent) || (attempt.phase !== "submitted" && isOpen(snapshot, attempt))),
     );
     if (orphans.length > 0) {
       const repair = (): Promise<void> => withLock(lock, () => recoverAttempts(team, id, () => {}, orphans), 0);

@@ -1,4 +1,5 @@
-import { localAttempts, localPath } from "../../clone/local.ts";
+import { hasBegun, localAttempts } from "../../clone/attempts.ts";
+import { localPath } from "../../clone/local.ts";
 import { lockPath, type Team } from "../../clone/team.ts";
 import type { FrozenRole, Member } from "../../generated/types.ts";
 import type { Snapshot } from "../../history/snapshot.ts";
@@ -43,7 +44,9 @@ export async function noteSession(team: Team, { id }: Member, session: string): 
 
 /** The task of its role that is claimed in this run, or whose agent is still being stopped. */
 export function taskInHand({ repo }: Team, { run, state }: Snapshot, member: Member): string | undefined {
-  const winding = localAttempts(repo, state.run).filter(({ agent, holder }) => agent && isRunning(holder));
+  const winding = localAttempts(repo, state.run)
+    .filter(hasBegun)
+    .filter(({ agent, holder }) => agent && isRunning(holder));
   return [...claimedRecords(state).map(({ id }) => id), ...winding.map(({ task }) => task)].find((id) => {
     const task = run.tasks.get(id);
     return task && !task.run && roleOf(run, task)?.id === member.roleId;

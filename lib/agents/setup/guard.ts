@@ -1,15 +1,16 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { ATTEMPT_MARKER, isOpen } from "../../clone/local.ts";
+import { ATTEMPT_MARKER, isOpen } from "../../clone/attempts.ts";
 import { openTeam } from "../../clone/team.ts";
 import { runGit } from "../../git/process.ts";
 import { linkedGitDir } from "../../git/repository.ts";
 import { loadRun } from "../../history/snapshot.ts";
 import { type Problem, problem } from "../../messages/errors.ts";
+import { isConfiguration } from "../../protocol/configuration.ts";
 import { isWithin } from "../../protocol/globs.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { resultPath } from "../../protocol/paths.ts";
-import { isConfiguration, pathProblem } from "../../protocol/scope.ts";
+import { pathProblem } from "../../protocol/scope.ts";
 import { readIfPresent } from "../../system/files.ts";
 import { realDestination } from "../../system/places.ts";
 

@@ -1,5 +1,8 @@
 import { join } from "node:path";
-import { type LocalAttempt, localPath, outputPath, readAttempt, saveAttempt, wasCutShort } from "../../clone/local.ts";
+import type { BegunAttempt, ClaimingAttempt, LocalAttempt } from "../../clone/attempts.ts";
+import { amendAttempt, isUnanswered, readAttempt, saveAttempt, wasCutShort } from "../../clone/attempts.ts";
+import { outputPath } from "../../clone/command-output.ts";
+import { localPath } from "../../clone/local.ts";
 import type { RunOption, Team } from "../../clone/team.ts";
 import type { ClaimEvent } from "../../generated/types.ts";
 import { pinsAt } from "../../git/changes.ts";
@@ -46,8 +49,14 @@ export interface Claim {
 /** A claim that is recorded, and whose worktree is still to be made. */
 export interface RecordedClaim {
   snapshot: Snapshot;
-  attempt: LocalAttempt;
+  attempt: ClaimingAttempt & { commit: string };
   writer: ObjectWriter;
+}
+
+/** A claim whose agent can begin. */
+export interface BegunClaim extends Omit<RecordedClaim, "attempt"> {
+  attempt: BegunAttempt;
+  claim: Claim;
 }
 
 /** Set by a dispatcher: who will do the work. */
@@ -60,17 +69,16 @@ export async function claim(team: Team, options: ClaimOptions): Promise<Claim> {
     if (!hasCode(error, "ALREADY_CLAIMED") || !(await releaseUnanswered(team, run, options.task))) throw error;
     return recordClaim(team, run, options.task);
   });
-  recorded.attempt.unanswered = true;
-  const claimed = await completeClaim(team, recorded, options);
-  team.afterAnswer(() => saveAttempt(team.repo, recorded.attempt, { unanswered: undefined }));
-  return claimed;
+  const { attempt, claim } = await completeClaim(team, recorded, { ...options, unanswered: true });
+  team.afterAnswer(() => amendAttempt(team.repo, attempt, { unanswered: undefined }));
+  return claim;
 }
 
 /** Whether its answer got out cannot be known, so such a claim is ended, with its token, and not taken over. */
 async function releaseUnanswered(team: Team, run: string, task: string): Promise<boolean> {
   const { open } = recordOf((await loadRun(team, run)).state, task);
   const attempt = open && readAttempt(team.repo, run, open.handoff);
-  if (!attempt || !wasCutShort(team.repo, attempt, ({ unanswered }) => unanswered)) return false;
+  if (!attempt || !wasCutShort(team.repo, attempt, isUnanswered)) return false;
   const { releaseAttempt } = await import("./release.ts");
   await releaseAttempt(team, attempt, { reason: "Its claim was cut short." });
   return true;
@@ -84,7 +92,7 @@ export async function recordClaim(
   opening = openEarly(team),
 ): Promise<RecordedClaim> {
   const { repo } = team;
-  let attempt: LocalAttempt = {
+  let attempt: ClaimingAttempt = {
     run,
     task: id,
     attempt: 0,
@@ -104,16 +112,15 @@ export async function recordClaim(
       const authorize = async (): Promise<string | undefined> =>
         before.run.header.authority && (await import("../authorize/enforce.ts")).grantForClaim(team, before, task);
       const abandoned = record.open && readAttempt(repo, run, record.open.handoff);
-      if (abandoned && wasCutShort(repo, abandoned, ({ phase }) => phase === "claiming")) {
+      if (abandoned?.phase === "claiming" && wasCutShort(repo, abandoned, ({ phase }) => phase === "claiming")) {
         await authorize();
-        saveAttempt(repo, abandoned, { holder: thisProcess, dispatched: attempt.dispatched });
-        attempt = abandoned;
+        attempt = saveAttempt(repo, { ...abandoned, holder: thisProcess, dispatched: attempt.dispatched });
         return undefined;
       }
       requireClaimable(before.run, before.state, task);
       const grant = await authorize();
       // The token is on disk before its hash is committed, so a crash cannot leave a claim that nobody holds.
-      saveAttempt(repo, attempt, { attempt: record.attempt + 1 });
+      attempt = saveAttempt(repo, { ...attempt, attempt: record.attempt + 1 });
       const inputs = await pinsAt(repo.objects, before.tree, task.inputs);
       return {
         event: {
@@ -131,41 +138,51 @@ export async function recordClaim(
     },
     opening,
   );
-  attempt.commit = decision
+  const commit = decision
     ? snapshot.tip
     : await commitOfEvent(team, snapshot, recordOf(snapshot.state, id).open?.at ?? 0);
-  return { snapshot, attempt, writer: await opening };
+  return { snapshot, attempt: { ...attempt, commit }, writer: await opening };
 }
 
 export async function completeClaim(
   team: Team,
   recorded: RecordedClaim,
-  options: { worktree?: boolean; reuse?: string },
-): Promise<Claim> {
-  const { snapshot, attempt } = recorded;
-  attempt.worktree = options.worktree === false ? undefined : await makeWorktree(team, recorded, options.reuse);
+  options: { worktree?: boolean; reuse?: string; unanswered?: boolean },
+): Promise<BegunClaim> {
+  const { snapshot } = recorded;
+  const ready =
+    options.worktree === false
+      ? { ...recorded.attempt, worktree: undefined }
+      : await makeWorktree(team, recorded, options.reuse);
+  const attempt: BegunAttempt = { ...ready, phase: "open", unanswered: options.unanswered };
   const files = attemptFiles(team, snapshot, attempt);
   if (!attempt.worktree)
     replaceFile(
       files.sheet,
       (await textAt(team.repo.objects, snapshot.tree, sheetPath(snapshot.run.header, attempt))) ?? "",
     );
-  saveAttempt(team.repo, attempt, { phase: "open" });
-  const { run, task, handoff, token, commit = "", worktree = null } = attempt;
+  saveAttempt(team.repo, attempt);
+  const { run, task, handoff, token, commit, worktree = null } = attempt;
   const earlier = outputPath(team.repo, run, { task, attempt: attempt.attempt - 1 });
   const output = attempt.attempt > 1 && readIfPresent(earlier) ? earlier : undefined;
-  return { run, task, attempt: attempt.attempt, handoff, token, commit, worktree, ...files, output };
+  const claim = { run, task, attempt: attempt.attempt, handoff, token, commit, worktree, ...files, output };
+  return { ...recorded, attempt, claim };
 }
 
 /** A worktree that cannot be made ready frees the task again. */
-async function makeWorktree(team: Team, { snapshot, attempt, writer }: RecordedClaim, reuse?: string): Promise<string> {
+async function makeWorktree(
+  team: Team,
+  { snapshot, attempt, writer }: RecordedClaim,
+  reuse?: string,
+): Promise<BegunAttempt> {
   try {
     return await (await import("../../worktrees/prepare.ts")).prepareWorktree(team, writer, snapshot, attempt, reuse);
   } catch (error) {
     const { releaseAttempt } = await import("./release.ts");
     // If this fails too, the claim is taken up again by the next one; the first failure is the one to report.
     await releaseAttempt(team, attempt, { reason: "Its worktree could not be made ready." }).catch(() => {});
-    await (await import("./clean.ts")).cleanAttempts(team, snapshot.state.run, [attempt]).catch(() => {});
+    const left = readAttempt(team.repo, attempt.run, attempt.handoff) ?? attempt;
+    await (await import("./clean.ts")).cleanAttempts(team, snapshot.state.run, [left]).catch(() => {});
     throw error;
   }
 }

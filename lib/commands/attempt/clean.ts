@@ -1,21 +1,15 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import {
-  forgetAttempt,
-  isOpen,
-  type LocalAttempt,
-  localAttempts,
-  localPath,
-  localRuns,
-  wasCutShort,
-} from "../../clone/local.ts";
+import type { LocalAttempt } from "../../clone/attempts.ts";
+import { forgetAttempt, isOpen, localAttempts, localRuns, wasCutShort } from "../../clone/attempts.ts";
+import { localPath } from "../../clone/local.ts";
 import type { RunOption, Team } from "../../clone/team.ts";
 import { branchesContaining, treeOf } from "../../git/commits.ts";
 import { deleteRefs, readHead, readRef, worktreeOfBranch } from "../../git/refs.ts";
 import { findWorktree, removeWorktree } from "../../git/worktrees.ts";
 import { ObjectWriter } from "../../git/writer.ts";
 import { isLanded } from "../../history/landed.ts";
-import { runBranches } from "../../history/run-list.ts";
+import { passOver, runBranches } from "../../history/run-list.ts";
 import { loadRun, readRecord, type Snapshot } from "../../history/snapshot.ts";
 import { selectRun } from "../../journal/selection.ts";
 import { hasCode } from "../../messages/errors.ts";
@@ -50,6 +44,11 @@ export async function clean(team: Team, options: CleanOptions = {}): Promise<Cle
     : [...new Set([...(await runBranches(team)), ...localRuns(repo)])];
   const cleaned: Cleaned = { removed: [], kept: [] };
   for (const run of runs) {
+    const isReadable =
+      options.run ||
+      !(await readRef(repo, runRef(run))) ||
+      (await loadRun(team, run).catch((error) => passOver(team, error)));
+    if (!isReadable) continue;
     const { removed, kept } = await cleanAttempts(team, run, localAttempts(repo, run));
     cleaned.removed.push(...removed);
     cleaned.kept.push(...kept);
@@ -143,7 +142,7 @@ async function reasonToKeep(
   const worktree = findWorktree(repo, attempt.worktree);
   if (!worktree) return existsSync(attempt.worktree) ? "undelivered" : undefined;
   const { tree, failure } = await readWork(writer, attempt, worktree, { withResult: isCarried || !delivered });
-  const expected = delivered?.tree ?? (await treeOf(repo.objects, attempt.commit as string));
+  const expected = delivered?.tree ?? (await treeOf(repo.objects, attempt.commit));
   return tree === expected && !failure && isSpent((await readHead(repo, worktree.gitDir)).commit)
     ? undefined
     : "undelivered";

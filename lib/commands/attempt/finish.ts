@@ -1,7 +1,9 @@
 import { rmSync } from "node:fs";
-import { isOpen, type LocalAttempt, localAttempts, outputPath, readAttempt, saveAttempt } from "../../clone/local.ts";
+import type { BegunAttempt } from "../../clone/attempts.ts";
+import { amendAttempt, currentAttempt, hasBegun, isOpen, localAttempts, readAttempt } from "../../clone/attempts.ts";
+import { outputPath } from "../../clone/command-output.ts";
 import { lockPath, type RunOption, type Team } from "../../clone/team.ts";
-import type { AttemptRecord, Result, Usage } from "../../generated/types.ts";
+import type { AttemptRecord, Result } from "../../generated/types.ts";
 import { readHead } from "../../git/refs.ts";
 import { findWorktree } from "../../git/worktrees.ts";
 import type { ObjectWriter } from "../../git/writer.ts";
@@ -72,7 +74,7 @@ export async function finish(team: Team, options: FinishOptions = {}): Promise<F
   };
 }
 
-async function findAttempt(team: Team, snapshot: Snapshot, { task, token }: FinishOptions): Promise<LocalAttempt> {
+async function findAttempt(team: Team, snapshot: Snapshot, { task, token }: FinishOptions): Promise<BegunAttempt> {
   const { attempt: own, repo } = team;
   const { run } = snapshot.state;
   if (own && own.run === run && (task ?? own.task) === own.task && (token ?? own.token) === own.token) return own;
@@ -80,28 +82,31 @@ async function findAttempt(team: Team, snapshot: Snapshot, { task, token }: Fini
   const { id, attempt, open } = recordOf(snapshot.state, taskOf(snapshot.run, task).id);
   const ended =
     open?.tokenHash !== sha256(token) &&
-    localAttempts(repo, run).find((each) => each.task === id && each.token === token);
+    localAttempts(repo, run)
+      .filter(hasBegun)
+      .find((each) => each.task === id && each.token === token);
   if (ended) return ended;
   const { handoff, at } = requireAttempt(snapshot.state, id, sha256(token));
   // A token is enough, also in a clone that did not make the claim.
-  return (
-    readAttempt(repo, run, handoff) ?? {
-      ...{ run, task: id, attempt, handoff, token, checkout: team.checkout, phase: "open", holder: thisProcess },
-      commit: await commitOfEvent(team, snapshot, at),
-    }
-  );
+  const local = readAttempt(repo, run, handoff);
+  return hasBegun(local)
+    ? local
+    : {
+        ...{ run, task: id, attempt, handoff, token, checkout: team.checkout, phase: "open", holder: thisProcess },
+        commit: await commitOfEvent(team, snapshot, at),
+      };
 }
 
 export function finishAttempt(
   team: Team,
-  attempt: LocalAttempt,
-  options: Pick<FinishOptions, "result" | "from"> & { usage?: Usage; inspected?: Inspected },
+  given: BegunAttempt,
+  options: Pick<FinishOptions, "result" | "from"> & { inspected?: Inspected },
   opening = openEarly(team),
 ): Promise<Finished> {
-  const { run, task, handoff } = attempt;
+  const { run, task, handoff } = given;
   return withLock(lockPath(team, handoff), async () => {
     const [writer, before] = await Promise.all([opening, loadRun(team, run)]);
-    Object.assign(attempt, readAttempt(team.repo, run, handoff));
+    const attempt = currentAttempt(team.repo, given);
     const wasOpen = isOpen(before, attempt);
     const { record, reworked } = wasOpen
       ? await handOff(team, writer, before, attempt, options)
@@ -109,7 +114,7 @@ export function finishAttempt(
     // Whatever failed in this attempt has been mended, and is of no use to the next.
     if (wasOpen) rmSync(outputPath(team.repo, run, attempt), { force: true });
     const { run: compiled, state } = await settle(team, run);
-    team.afterAnswer(() => saveAttempt(team.repo, attempt, { phase: "handed-off" }));
+    team.afterAnswer(() => amendAttempt(team.repo, attempt, { phase: "handed-off" }));
     const files = (record.files ?? []).map(({ path }) => path);
     return {
       run,
@@ -134,7 +139,7 @@ async function recoverHandoff(
   team: Team,
   writer: ObjectWriter,
   snapshot: Snapshot,
-  attempt: LocalAttempt,
+  attempt: BegunAttempt,
 ): Promise<HandedOff> {
   const record = await readRecord(team.repo.objects, snapshot, attempt);
   const wasAccepted = record?.handoff === attempt.handoff && record.outcome !== "released";
@@ -148,7 +153,7 @@ async function handOff(
   team: Team,
   writer: ObjectWriter,
   before: Snapshot,
-  attempt: LocalAttempt,
+  attempt: BegunAttempt,
   options: Parameters<typeof finishAttempt>[2],
 ): Promise<HandedOff> {
   const { repo } = team;
@@ -167,7 +172,9 @@ async function handOff(
     : (options.inspected ?? (await inspect(team, writer, before, attempt, submission, options)));
   const worktree = attempt.worktree && !options.from ? findWorktree(repo, attempt.worktree) : undefined;
   if (own && worktree) {
-    saveAttempt(repo, attempt, { delivered: { tree: own.tree, head: (await readHead(repo, worktree.gitDir)).commit } });
+    amendAttempt(repo, attempt, {
+      delivered: { tree: own.tree, head: (await readHead(repo, worktree.gitDir)).commit },
+    });
   }
 
   const { snapshot, decision } = await recordEvent(
@@ -186,7 +193,7 @@ async function handOff(
         changes,
         outputs,
         checks,
-        usage: options.usage,
+        usage: attempt.usage,
       } as const;
       return { event, edits: editsFrom(differences) };
     },

@@ -1,4 +1,6 @@
-import { type LocalAttempt, logPath } from "../../clone/local.ts";
+import type { BegunAttempt } from "../../clone/attempts.ts";
+import { amendAttempt, currentAttempt } from "../../clone/attempts.ts";
+import { logPath } from "../../clone/command-output.ts";
 import type { Team } from "../../clone/team.ts";
 import type { CheckOutcome, HandoffEvent } from "../../generated/types.ts";
 import { describeChanges, pinsAt } from "../../git/changes.ts";
@@ -18,7 +20,7 @@ import { pathProblem, sharedPaths } from "../../protocol/scope.ts";
 import type { CheckRun } from "../../worktrees/checks.ts";
 import { checkCommit, runChecks } from "../../worktrees/checks.ts";
 import { projectPreCommit, runPreCommit } from "../../worktrees/project-hooks.ts";
-import { editsFrom, noteLitter, readWork, type Work } from "../../worktrees/work.ts";
+import { editsFrom, readWork, type Work, withLitter } from "../../worktrees/work.ts";
 import type { Submission } from "./submission.ts";
 
 export interface Inspected {
@@ -43,16 +45,15 @@ export async function inspect(
   team: Team,
   writer: ObjectWriter,
   snapshot: Snapshot,
-  attempt: LocalAttempt,
+  given: BegunAttempt,
   submission: Submission,
   { from, hooked, isRewritten }: WorkSource = {},
 ): Promise<Inspected> {
   const { result, problems: malformed } = submission;
   const { run, state } = snapshot;
-  const task = taskOf(run, attempt.task);
+  const task = taskOf(run, given.task);
+  const attempt = withoutAllowedLitter(team, snapshot, currentAttempt(team.repo, given));
   const worktree = attempt.worktree && !from ? requireWorktree(team.repo, attempt.worktree) : undefined;
-  // What a check left outside the scope is work once a person has allowed it.
-  attempt.litter &&= attempt.litter.filter(([path, , by]) => by === "setup" || pathProblem(run, state, task, path));
   const { work: own, hookOutput } =
     worktree && !hooked
       ? await workAfterHooks(team, writer, attempt, worktree)
@@ -97,7 +98,7 @@ export async function inspect(
 async function workAfterHooks(
   team: Team,
   writer: ObjectWriter,
-  attempt: LocalAttempt,
+  attempt: BegunAttempt,
   worktree: Worktree,
 ): Promise<{ work: Work; hookOutput?: string }> {
   const work = await readWork(writer, attempt, worktree);
@@ -106,7 +107,7 @@ async function workAfterHooks(
   const log = logPath(team.repo, attempt.run, attempt);
   const { code, tail } = await runPreCommit(team, await projectOfRun(team, attempt.run), worktree, {
     hook,
-    base: attempt.commit as string,
+    base: attempt.commit,
     tree: work.tree,
     log,
   });
@@ -118,13 +119,13 @@ async function workFrom(
   { repo }: Team,
   writer: ObjectWriter,
   { run }: Snapshot,
-  attempt: LocalAttempt,
+  attempt: BegunAttempt,
   from?: string,
 ): Promise<Work> {
-  const claimed = await treeOf(repo.objects, attempt.commit as string);
+  const claimed = await treeOf(repo.objects, attempt.commit);
   if (!from) return { tree: claimed, differences: [] };
   const commit = await resolveCommit(repo, from);
-  const fork = commit && (await git(repo, ["merge-base", commit, attempt.commit as string], { accept: [1] }));
+  const fork = commit && (await git(repo, ["merge-base", commit, attempt.commit], { accept: [1] }));
   if (!commit || !fork) throw new TeamError("UNKNOWN_REVISION", { revision: from });
   const all = await diffTrees(repo.objects, await treeOf(repo.objects, fork), await treeOf(repo.objects, commit));
   const differences = all.filter(({ path }) => path !== resultPath(run.header, attempt));
@@ -150,7 +151,7 @@ async function checkWork(
   team: Team,
   writer: ObjectWriter,
   { run, state }: Snapshot,
-  attempt: LocalAttempt,
+  attempt: BegunAttempt,
   { task, work, worktree, commands }: Checking,
 ): Promise<CheckRun & { rewritten?: Difference[] }> {
   if (commands.length === 0) return { outcomes: [], failures: "" };
@@ -160,7 +161,7 @@ async function checkWork(
   if (!worktree) {
     const commit = await writer.commit({
       tree: work.tree,
-      parents: [attempt.commit as string],
+      parents: [attempt.commit],
       message: "chore(team): check\n",
       sign: false,
     });
@@ -185,12 +186,8 @@ async function checkWork(
       const touched = await diffTrees(writer.objects, work.tree, (await readWork(writer, attempt, worktree)).tree);
       // A file that the agent changed stays its work, whatever a check then does to it.
       const own = new Set(work.differences.map(({ path }) => path));
-      noteLitter(
-        team,
-        attempt,
-        "check",
-        touched.filter(({ path }) => !own.has(path) && !isInScope(path)),
-      );
+      const left = touched.filter(({ path }) => !own.has(path) && !isInScope(path));
+      if (left.length > 0) amendAttempt(team.repo, attempt, { litter: withLitter(attempt, "check", left) });
       rewritten = touched.filter(isRewrite);
     },
   );
@@ -227,4 +224,11 @@ export async function observeWork(
     pinsAt(objects, tree, task.outputs),
   ]);
   return { tree, differences, overtaken, changes, outputs };
+}
+
+/** What a check left outside the scope is work once a person has allowed it. */
+function withoutAllowedLitter({ repo }: Team, { run, state }: Snapshot, attempt: BegunAttempt): BegunAttempt {
+  const task = taskOf(run, attempt.task);
+  const litter = attempt.litter?.filter(([path, , by]) => by === "setup" || pathProblem(run, state, task, path));
+  return litter?.length === attempt.litter?.length ? attempt : amendAttempt(repo, attempt, { litter });
 }

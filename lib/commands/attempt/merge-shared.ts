@@ -1,4 +1,4 @@
-import type { LocalAttempt } from "../../clone/local.ts";
+import type { BegunAttempt } from "../../clone/attempts.ts";
 import type { Team } from "../../clone/team.ts";
 import { mergeText } from "../../git/merge-file.ts";
 import { type Difference, type Entry, editTree, fileAt, LINK_MODE, sameEntry } from "../../git/trees.ts";
@@ -18,7 +18,7 @@ export async function mergeSharedFiles(
   team: Team,
   writer: ObjectWriter,
   { run, tip, tree: tipTree }: Snapshot,
-  attempt: LocalAttempt,
+  attempt: BegunAttempt,
   work: Work,
 ): Promise<Work> {
   const { objects } = team.repo;
@@ -84,7 +84,7 @@ async function mergeFile(
 }
 
 /** The tree after the commands have run on a commit. Set-up is left out: it would choke on the outdated file. */
-function regenerate(team: Team, attempt: LocalAttempt, commit: string, commands: Set<string>): Promise<string> {
+function regenerate(team: Team, attempt: BegunAttempt, commit: string, commands: Set<string>): Promise<string> {
   return inScratchWorktree(team, attempt.run, commit, attempt, async ({ project, worktree, log }) => {
     for (const command of commands) {
       const { code, tail } = await runProjectCommand(team, project, worktree, command, log);

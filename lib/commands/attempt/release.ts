@@ -1,4 +1,5 @@
-import { isOpen, type LocalAttempt, readAttempt } from "../../clone/local.ts";
+import type { LocalAttempt } from "../../clone/attempts.ts";
+import { hasBegun, isOpen, isUnanswered, readAttempt } from "../../clone/attempts.ts";
 import type { RunOption, Team } from "../../clone/team.ts";
 import type { ReleaseEvent } from "../../generated/types.ts";
 import { ObjectWriter } from "../../git/writer.ts";
@@ -46,7 +47,7 @@ export async function release(team: Team, options: ReleaseOptions = {}): Promise
 export async function releaseAttempt(
   team: Team,
   { run, task, handoff }: Pick<LocalAttempt, "run" | "task" | "handoff">,
-  why: Pick<ReleaseEvent, "reason" | "carryOver" | "usage">,
+  why: Pick<ReleaseEvent, "reason" | "carryOver" | "lapsed">,
 ): Promise<Pick<Released, "released" | "saved">> {
   const writer = await ObjectWriter.open(team.repo);
   const local = readAttempt(team.repo, run, handoff);
@@ -57,8 +58,10 @@ export async function releaseAttempt(
     (now) => {
       if (!isOpen(now, { task, handoff })) return undefined;
       // An attempt that never began leaves its successor the start that it would have had itself.
-      const { carryOver } = local?.phase === "claiming" || local?.unanswered ? recordOf(now.state, task) : why;
-      return { event: { type: "release", task, handoff, ...why, carryOver } };
+      const { carryOver } = local && (!hasBegun(local) || isUnanswered(local)) ? recordOf(now.state, task) : why;
+      return {
+        event: { type: "release", task, handoff, ...why, carryOver, usage: hasBegun(local) ? local.usage : undefined },
+      };
     },
     writer,
   );

@@ -54,7 +54,12 @@ export async function renderSheet(team: Team, before: Snapshot, { run, state }: 
     resolversOf(run).includes(task.id) &&
       (await (await import("./conflicts.ts")).conflictsSection(team, before, task.id)),
     section("Issues to fix", list(feedback.map(describeIssue))),
-    section("Answers from the person", ...notes.map(quoted)),
+    section(
+      "Answers from the person",
+      ...notes.map((note) =>
+        quoted(typeof note === "string" ? note : `Question: ${note.question}\nAnswer: ${note.answer}`),
+      ),
+    ),
     section(
       "Earlier attempts",
       ...earlierAttempts(run, task, previous, withdrawn, saved),

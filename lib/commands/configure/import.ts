@@ -9,9 +9,10 @@ import { readHead } from "../../git/refs.ts";
 import { type Problem, problem, TeamError } from "../../messages/errors.ts";
 import { requireOwnProject } from "../../project/config.ts";
 import { formatMessage } from "../../protocol/commit-message.ts";
+import { CONFIGURATION, isConfiguration } from "../../protocol/configuration.ts";
 import { isGlob, leavesProject } from "../../protocol/globs.ts";
 import { sha256 } from "../../protocol/pins.ts";
-import { isConfiguration, isProtocolPath } from "../../protocol/scope.ts";
+import { isProtocolPath } from "../../protocol/scope.ts";
 import { ifPresent, replaceFile } from "../../system/files.ts";
 import { unusableInput } from "../start/plan-input.ts";
 import { pathFromRoot } from "./project-path.ts";
@@ -79,7 +80,8 @@ async function pinOfHead(team: Team, path: string): Promise<Pin> {
 /** An import never overwrites, and never lands where it would be obeyed rather than read. */
 async function obstacleAt(team: Team, path: string, bytes: Buffer): Promise<Problem | undefined> {
   if (leavesProject(path)) return problem("OUTSIDE_PROJECT", { path });
-  if (isProtocolPath(path) || isConfiguration({}, path)) return problem("IMPORT_AS_CONFIGURATION", { path });
+  if (isProtocolPath(path) || isConfiguration({ configuration: CONFIGURATION }, path))
+    return problem("IMPORT_AS_CONFIGURATION", { path });
   if (isGlob(path) || /[\p{Cc}\\]/u.test(path)) return problem("NAME_NEEDED", { path });
   const unusable = await unusableInput(team, await headTree(team), path);
   if (unusable) return unusable;

@@ -1,4 +1,4 @@
-import { keepOutput, outputBehind } from "../../clone/local.ts";
+import { keepOutput, outputBehind } from "../../clone/command-output.ts";
 import { type RunOption, requirePerson, type Team } from "../../clone/team.ts";
 import type { Fact, Question } from "../../generated/types.ts";
 import { requireUnlanded } from "../../history/landed.ts";
@@ -7,6 +7,7 @@ import { recordEvent } from "../../journal/events.ts";
 import { selectRun } from "../../journal/selection.ts";
 import { cleanPath } from "../../protocol/globs.ts";
 import { requireUnended } from "../../protocol/preconditions.ts";
+import { allowedPaths } from "../../protocol/scope.ts";
 import { recordOf } from "../../protocol/state.ts";
 import { notify } from "../settle/notify.ts";
 import { settle } from "../settle/settle.ts";
@@ -56,7 +57,9 @@ export async function resume(team: Team, options: ResumeOptions = {}): Promise<S
   const isBare = [answer, to, facts, rounds].every((value) => value === undefined);
   if (!isBare || before.state.question) {
     await recordEvent(team, id, ({ state }) =>
-      isBare && !state.question ? undefined : { event: { type: "resume", answer, to, facts, rounds } },
+      isBare && !state.question
+        ? undefined
+        : { event: { type: "resume", answer, to, facts, rounds, why: whySentBack(state.question, { answer, to }) } },
     );
     const { state } = before;
     const output = state.question && outputBehind(team.repo, state, state.question);
@@ -66,15 +69,21 @@ export async function resume(team: Team, options: ResumeOptions = {}): Promise<S
   return statusOf(team, await settle(team, id));
 }
 
-/** Widens the scope of an open attempt. */
+/** A task that is sent back must be told something, also where neither the person nor the question has words. */
+function whySentBack(question: Question | undefined, { answer, to }: ResumeOptions): string | undefined {
+  if (question?.reason === "output-missing") return `These outputs are missing: ${question.paths?.join(", ")}`;
+  return to && !answer && !question?.text ? "Do this task again." : undefined;
+}
+
+/** Widens a task's scope, whether it is claimed, blocked or still to come. */
 export async function allow(team: Team, options: AllowOptions): Promise<Status> {
   requirePerson(team, "allow");
   const id = await selectRun(team, options);
   const { task, quote, ref } = options;
   const paths = options.paths.map(cleanPath);
   const { snapshot } = await recordEvent(team, id, ({ state }) => {
-    const allowed = state.tasks.get(task)?.open?.allowed;
-    const isNew = !allowed || paths.some((path) => !allowed.includes(path));
+    const allowed = allowedPaths(state, task);
+    const isNew = allowed.length === 0 || paths.some((path) => !allowed.includes(path));
     return isNew ? { event: { type: "allow", task, paths, quote: orNothing(quote), ref: orNothing(ref) } } : undefined;
   });
   return statusOf(team, snapshot);

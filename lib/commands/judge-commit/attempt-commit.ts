@@ -1,5 +1,5 @@
-import type { LocalAttempt } from "../../clone/local.ts";
-import { isOpen } from "../../clone/local.ts";
+import type { BegunAttempt } from "../../clone/attempts.ts";
+import { isOpen } from "../../clone/attempts.ts";
 import type { Team } from "../../clone/team.ts";
 import { hazardOf } from "../../git/changes.ts";
 import { treeOf } from "../../git/commits.ts";
@@ -22,7 +22,7 @@ import { draftTrailers, trailersRefused } from "./trailers.ts";
 export async function judgeWorkCommit(
   team: Team,
   snapshot: Snapshot,
-  attempt: LocalAttempt,
+  attempt: BegunAttempt,
   staged: Staged,
 ): Promise<void> {
   // Nothing more can be delivered from here, and nothing should keep work from being saved.
@@ -31,7 +31,7 @@ export async function judgeWorkCommit(
   const { run, state } = snapshot;
   const task = taskOf(run, attempt.task);
   const isNobodys = nobodysWork(attempt);
-  const net = (await diffTrees(objects, await treeOf(objects, attempt.commit as string), staged.tree)).filter(
+  const net = (await diffTrees(objects, await treeOf(objects, attempt.commit), staged.tree)).filter(
     ({ path, after }) => !isNobodys(path, after) && path !== resultPath(run.header, attempt),
   );
   // Scope goes by path and kind, so no file needs hashing.
@@ -55,7 +55,7 @@ export async function judgeWorkCommit(
 export async function contentProblems(
   team: Team,
   { run }: Snapshot,
-  attempt: LocalAttempt,
+  attempt: BegunAttempt,
   staged: Staged,
 ): Promise<Problem[]> {
   const copied = new Set(attempt.copied);
@@ -70,7 +70,7 @@ export async function contentProblems(
 export async function judgeWorkMessage(
   team: Team,
   { run }: Snapshot,
-  attempt: LocalAttempt,
+  attempt: BegunAttempt,
   message: string,
 ): Promise<void> {
   const own = trailerLines(attemptTrailers(run, attempt));

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { LocalAttempt } from "../../clone/local.ts";
-import { isOpen } from "../../clone/local.ts";
+import type { BegunAttempt } from "../../clone/attempts.ts";
+import { isOpen } from "../../clone/attempts.ts";
 import { lockPath, type Team } from "../../clone/team.ts";
 import { treeOf } from "../../git/commits.ts";
 import { git } from "../../git/process.ts";
@@ -40,7 +40,7 @@ interface Accepted {
  * Judges a commit that holds the attempt's result. This is the last hook that can refuse, and the commit
  * may still fail after it, so an accepted handoff is only noted here. True if a dispatcher will finish it.
  */
-export async function judgeHandoffCommit(team: Team, attempt: LocalAttempt, staged: Staged): Promise<boolean> {
+export async function judgeHandoffCommit(team: Team, attempt: BegunAttempt, staged: Staged): Promise<boolean> {
   const { repo } = team;
   // A shared run is fetched first.
   const snapshot = await openRun(team, {});
@@ -91,7 +91,7 @@ function leftOut(path: string): Problem {
 /** A handoff cannot be taken back, so a file that `git commit -a` passed over must not be lost from it, or slip in. */
 async function leftOutProblems(
   { repo }: Team,
-  attempt: LocalAttempt,
+  attempt: BegunAttempt,
   result: string,
   staged: Staged,
   work: Work,
@@ -103,9 +103,9 @@ async function leftOutProblems(
 }
 
 /** The project's hook has seen only this commit's files. Those of earlier commits must have passed it then. */
-async function skippedHookProblems(team: Team, writer: ObjectWriter, attempt: LocalAttempt): Promise<Problem[]> {
+async function skippedHookProblems(team: Team, writer: ObjectWriter, attempt: BegunAttempt): Promise<Problem[]> {
   const { repo } = team;
-  const claim = attempt.commit as string;
+  const claim = attempt.commit;
   if ((await readHead(repo)).commit === claim || !projectPreCommit(team, writer)) return [];
   const hooked = new Set(readIfPresent(join(repo.gitDir, NOTES.hooked))?.split("\n"));
   const commits = await git(repo, ["rev-list", "--no-commit-header", "--format=%T %h", `${claim}..HEAD`, "--"]);
@@ -117,7 +117,7 @@ async function skippedHookProblems(team: Team, writer: ObjectWriter, attempt: Lo
 }
 
 /** Records the handoff that commit-msg accepted, now that its commit exists. */
-export async function recordHandoffCommit(team: Team, attempt: LocalAttempt): Promise<Finished | undefined> {
+export async function recordHandoffCommit(team: Team, attempt: BegunAttempt): Promise<Finished | undefined> {
   const { repo } = team;
   const note = join(repo.gitDir, NOTES.accepted);
   const { tree, inspected }: Accepted = JSON.parse(readFileSync(note, "utf8"));

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { localAttempts, localPath } from "../../clone/local.ts";
+import { localAttempts } from "../../clone/attempts.ts";
+import { localPath } from "../../clone/local.ts";
 import type { Team } from "../../clone/team.ts";
 import type { AttemptRecord, Change, ProjectConfig } from "../../generated/types.ts";
 import { describeChanges } from "../../git/changes.ts";

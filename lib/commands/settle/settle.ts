@@ -1,4 +1,4 @@
-import { keepOutput, sourceOf } from "../../clone/local.ts";
+import { keepOutput, sourceOf } from "../../clone/command-output.ts";
 import { serves } from "../../clone/serving.ts";
 import { lockPath, type Team } from "../../clone/team.ts";
 import type { CheckOutcome } from "../../generated/types.ts";

@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { relative } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { logPath } from "../../clone/local.ts";
+import { logPath } from "../../clone/command-output.ts";
 import type { Team } from "../../clone/team.ts";
 import type { AttemptRecord, Issue } from "../../generated/types.ts";
 import { git } from "../../git/process.ts";

@@ -1,4 +1,4 @@
-import { readAttempt } from "../../clone/local.ts";
+import { hasBegun, readAttempt } from "../../clone/attempts.ts";
 import type { RunOption, Team } from "../../clone/team.ts";
 import type { Pin } from "../../generated/types.ts";
 import { resolveCommit, treeOf } from "../../git/commits.ts";
@@ -116,8 +116,8 @@ async function spansOf(team: Team, snapshot: Snapshot, task: Task, only?: number
     spans.push({ from, to, paths });
   }
   const local = open && (only ?? latest) === latest ? readAttempt(repo, state.run, open.handoff) : undefined;
-  const worktree = local?.worktree && local.phase !== "claiming" && findWorktree(repo, local.worktree);
-  if (!local?.commit || !worktree) return spans;
+  const worktree = local?.worktree && findWorktree(repo, local.worktree);
+  if (!hasBegun(local) || !worktree) return spans;
   const work = await readWork(await ObjectWriter.open(repo), local, worktree);
   return [...spans, { from: await treeOf(repo.objects, local.commit), to: work.tree }];
 }

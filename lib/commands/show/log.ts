@@ -4,14 +4,14 @@ import type { Snapshot } from "../../history/snapshot.ts";
 import { openRun } from "../../journal/selection.ts";
 import { say } from "../../messages/catalogue.ts";
 import { TeamError } from "../../messages/errors.ts";
+import { EVENT_KINDS } from "../../protocol/event-kinds.ts";
 import { isGlob } from "../../protocol/globs.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { folded, oneLine } from "../../protocol/text.ts";
 import { readTrailers } from "../../protocol/trailers.ts";
 import { projectPath } from "../configure/project-path.ts";
 
-/** The values of `Team-Event`. */
-const EVENTS = "start claim handoff release gate approve reject pause resume replan sync complete cancel".split(" ");
+const EVENTS = Object.keys(EVENT_KINDS);
 
 /** An event must pass every filter that is given, by any one of its values. */
 export interface LogOptions extends RunOption {
@@ -57,7 +57,8 @@ export async function log(team: Team, options: LogOptions = {}): Promise<Log> {
       (each) =>
         passes(tasks, each.task) &&
         passes(roles, each.role) &&
-        passes(types, each.event) &&
+        // An `allow` is recorded as a replan that names a task.
+        (passes(types, each.event) || (each.event === "replan" && !!each.task && passes(types, "allow"))) &&
         (commits?.has(each.commit) ?? true),
     ),
   };

@@ -1,6 +1,8 @@
 // What this machine knows of why a run stands still.
+
 import { existsSync } from "node:fs";
-import { logPath, readAttempt } from "../../clone/local.ts";
+import { readAttempt } from "../../clone/attempts.ts";
+import { logPath } from "../../clone/command-output.ts";
 import type { Team } from "../../clone/team.ts";
 import { isAncestor } from "../../git/commits.ts";
 import { readRef } from "../../git/refs.ts";

@@ -1,4 +1,5 @@
-import { logPath, readAttempt, withOutput } from "../../clone/local.ts";
+import { readAttempt } from "../../clone/attempts.ts";
+import { logPath, withOutput } from "../../clone/command-output.ts";
 import type { RunOption, Team } from "../../clone/team.ts";
 import type { Question, Usage } from "../../generated/types.ts";
 import { isLanded } from "../../history/landed.ts";

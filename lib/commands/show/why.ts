@@ -5,7 +5,7 @@ import { treeOf } from "../../git/commits.ts";
 import { git } from "../../git/process.ts";
 import { readHead } from "../../git/refs.ts";
 import { entryAt, FOLDER_MODE, folderAt, textAt } from "../../git/trees.ts";
-import { unlandedRuns } from "../../history/run-list.ts";
+import { passOver, unlandedRuns } from "../../history/run-list.ts";
 import { readRecords, readSnapshot, type Snapshot } from "../../history/snapshot.ts";
 import { openRun } from "../../journal/selection.ts";
 import { TeamError } from "../../messages/errors.ts";
@@ -91,13 +91,15 @@ interface Found {
 }
 
 /** The records of every run in a commit that has pinned or changed a path, oldest first. */
-async function recordsAbout({ repo: { objects } }: Team, commit: string, path: string): Promise<Found[]> {
+async function recordsAbout(team: Team, commit: string, path: string): Promise<Found[]> {
+  const { objects } = team.repo;
   const tree = await treeOf(objects, commit);
   const found: Found[] = [];
   for (const run of [...(await folderAt(objects, tree, RUNS_FOLDER)).keys()].filter(isRunId)) {
     // Most runs never name the path, and need not be parsed.
     if (!(await textAt(objects, tree, runFilePath(run, "state")))?.includes(JSON.stringify(path))) continue;
-    const snapshot = await readSnapshot(objects, run, commit);
+    const snapshot = await readSnapshot(objects, run, commit).catch((error) => passOver(team, error));
+    if (!snapshot) continue;
     for (const record of await readRecords(objects, snapshot)) found.push({ snapshot, record });
   }
   return found.sort((one, other) => Date.parse(one.record.endedAt) - Date.parse(other.record.endedAt));

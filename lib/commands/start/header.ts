@@ -6,8 +6,10 @@ import type { Project } from "../../project/config.ts";
 import type { CheckedPlan } from "../../project/plans/check-plan.ts";
 import { freezeWorkflow } from "../../project/workflows/freeze.ts";
 import { ARTIFACTS_FOLDER } from "../../protocol/artifact-index.ts";
+import { CONFIGURATION } from "../../protocol/configuration.ts";
 import { cleanPath, leavesProject } from "../../protocol/globs.ts";
-import { FORMAT_VERSION, RULES_VERSION, SHARD_ABOVE, STATE_FOLDER } from "../../protocol/paths.ts";
+import { FORMAT_VERSION, SHARD_ABOVE, STATE_FOLDER } from "../../protocol/paths.ts";
+import { RULES_VERSION } from "../../protocol/rules.ts";
 import { readIfPresent } from "../../system/files.ts";
 
 const SLUG_LENGTH = 40;
@@ -48,6 +50,7 @@ export function freezeHeader(
     shared: config.shared?.map((file) =>
       typeof file === "string" ? cleanPath(file) : { ...file, path: cleanPath(file.path) },
     ),
+    configuration: CONFIGURATION,
     guarded: hooks && !leavesProject(hooks) ? [hooks] : undefined,
     approvers: config.approvers,
   };

@@ -2,6 +2,7 @@ import type { RunOption, Team } from "../../clone/team.ts";
 import { resolveCommit } from "../../git/commits.ts";
 import { readHead } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
+import { passOver } from "../../history/run-list.ts";
 import { chooseRun } from "../../journal/selection.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { isRunId } from "../../protocol/paths.ts";
@@ -42,7 +43,12 @@ export async function verify(team: Team, options: VerifyOptions = {}): Promise<V
   const branches = revision ? wanted.filter(({ tip }) => tip === commit) : preferLocal(wanted);
   const reports = new Map<string, VerifiedRun>();
   const note = ({ report }: { report: VerifiedRun }): unknown => reports.set(`${report.run} ${report.commit}`, report);
-  for (const { run, tip } of branches) note(await verifier.branch(run, tip));
+  for (const { run, tip } of branches) {
+    // A later version's branch is only reported. Once such a run is part of the commit, nothing can vouch for that.
+    await verifier
+      .branch(run, tip)
+      .then(note, (error) => (only || revision ? Promise.reject(error) : passOver(team, error)));
+  }
   const held = changedRuns(undefined, await runsIn(repo, commit)).filter(
     (run) => (!only || run === only) && !branches.some((branch) => branch.run === run && branch.tip === commit),
   );

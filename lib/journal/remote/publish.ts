@@ -1,6 +1,7 @@
 import { lockPath, type Team } from "../../clone/team.ts";
 import { type Pushed, pushLargeFiles, swapRemoteRef } from "../../git/remotes.ts";
 import { hasCode, TeamError } from "../../messages/errors.ts";
+import { EVENT_KINDS } from "../../protocol/event-kinds.ts";
 import { runRef } from "../../protocol/paths.ts";
 import { withLock } from "../../system/lock.ts";
 import { chainOf } from "../../verify/replay.ts";
@@ -18,7 +19,6 @@ const PUSHES_BEFORE_REFUSAL = 3;
  */
 const BACKOFF_PUSHES = { claim: 16, other: 2 };
 const LONGEST_BACKOFF_MS = 15_000;
-const WITH_NEW_FILES = ["start", "handoff", "sync"];
 /** The holder's own fetches and pushes time out. */
 const TURN_PATIENCE_MS = 3600_000;
 
@@ -71,7 +71,7 @@ class Publication {
     if (!this.#sent) {
       const { swap, ...recorded } = await this.#prepare();
       if (!swap) return recorded;
-      if (!this.#hasSentLargeFiles && WITH_NEW_FILES.includes(swap.event))
+      if (!this.#hasSentLargeFiles && EVENT_KINDS[swap.event].bringsFiles)
         await pushLargeFiles(this.#team.repo, this.#link.remote, swap.to);
       this.#hasSentLargeFiles = true;
       this.#sent = { ...recorded, swap, failures: [] };

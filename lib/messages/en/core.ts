@@ -36,6 +36,10 @@ export const errors = {
     "Update team to a version that reads format {needed}. To see yours: team --version",
   ],
 
+  NEWER_RULES: [
+    "{run} was started by a later version of team, under rules {needed}. This one knows rules {known}.",
+    "Upgrade team to work on that run. Other runs are not affected.",
+  ],
   NOT_INITIALISED: ["This repository has no team project.", "Make one: team init"],
   FOREIGN_PROJECT: [
     "The state folder belongs to {project}, a project of another repository.",
@@ -208,6 +212,11 @@ export const phrases = {
   CANNOT_STAGE: "git cannot add some of the worktree's files.",
   "stage.inSubmodule": "{path} has changed inside a submodule. Undo that, or commit and push it there.",
   REVIEW_WRITES: "{task} is a review, and writes only its declared outputs.",
+  CONFIGURATION_UNGUARDED: "run.json does not guard the configuration paths that its rules require.",
+  SCOPE_IS_FIXED: "Only a person can widen the scope of {task}.",
+  PATH_NEEDS_PERSON: "{path} is protected, so only a person can allow it.",
+  SCOPE_PLANNED: "{task} is not finished, and may write there too.",
+  SCOPES_LOOSENED: "With `drafted`, agents could widen their own scopes.",
   SCOPE_IN_USE: "{task} is in flight and may write there too.",
 
   "question.person": "A person paused the run.",

@@ -26,6 +26,10 @@ export const errors: Translation<typeof english.errors> = {
     "请把 team 升级到能读格式 {needed} 的版本。查看当前版本: team --version",
   ],
 
+  NEWER_RULES: [
+    "{run} 由更新版本的 team 按规则 {needed} 启动，当前版本只认识规则 {known}。",
+    "请升级 team 后再处理该运行。其他运行不受影响。",
+  ],
   NOT_INITIALISED: ["这个仓库还没有 team 项目。", "创建项目: team init"],
   FOREIGN_PROJECT: ["状态目录属于另一个仓库的项目 {project}。", "为本仓库建立自己的身份: team init"],
   UNKNOWN_TEMPLATE: ["没有模板 {name}。现有模板：{known}。", "使用默认模板: team init"],
@@ -160,6 +164,11 @@ export const phrases: Translation<typeof english.phrases> = {
   CANNOT_STAGE: "git 无法添加工作树中的部分文件。",
   "stage.inSubmodule": "{path} 在子模块内有改动。请撤销，或在子模块中提交并推送。",
   REVIEW_WRITES: "{task} 是复核任务，只能写它声明的输出。",
+  CONFIGURATION_UNGUARDED: "run.json 没有保护其规则所要求的配置路径。",
+  SCOPE_IS_FIXED: "只有人才能扩大 {task} 的范围。",
+  PATH_NEEDS_PERSON: "{path} 受保护，只有人才能允许修改。",
+  SCOPE_PLANNED: "{task} 尚未完成，也可能写入该位置。",
+  SCOPES_LOOSENED: "加上 `drafted` 后，智能体可以自行扩大范围。",
   SCOPE_IN_USE: "{task} 正在进行，也可能写入那里。",
 
   "question.person": "运行已由人暂停。",
