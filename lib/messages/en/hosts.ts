@@ -1,32 +1,4 @@
 export const errors = {
-  NO_HOST: [
-    "No agent can take this goal: {why}",
-    "Install Claude Code or Codex, or name another host in .team-orchestrator/project.json.",
-  ],
-  PLAN_OR_GOAL: [
-    "There is no file {text}, and it looks too much like a file's name to be taken for a goal.",
-    "Check the path. If it is a goal, say so: team run --goal={text}",
-  ],
-  PLAN_EXISTS: ["{file} exists, and a draft never replaces a file.", "Choose another name, or look at it: cat {file}"],
-  GOAL_ROLES: ["The goal names roles that team cannot tell.", "See who there is: team roles"],
-  NO_USUAL_ROLE: ["This project has no {class}.", "Add the usual roles: team init --template default"],
-  SEVERAL_USUAL_ROLES: ["Several roles could be the {class}: {roles}.", "Name one of them in the goal, with its @."],
-  NOT_QUICK: [
-    "A quick run has one implementer and its reviewers, so it has no place for {roles}.",
-    "Let the planner arrange them: team run --goal={goal}",
-  ],
-  NOTHING_ASKED: [
-    "The planner has no open question about exactly these words.",
-    "Start without an answer: team plan {goal}",
-  ],
-  PLANNER_FAILED: [
-    "The planner on {host} did not finish. No run was started.",
-    "Mend the cause and run the same command again. Its output: cat {log}",
-  ],
-  DRAFT_INVALID: [
-    "The planner gave no plan that can run. No run was started.",
-    "Say more in the goal, or skip planning with --quick. Its output: cat {log}",
-  ],
   COST_UNKNOWN: [
     "{host} reports no cost, so its work does not count against the budget.",
     "To limit it too, add --token-budget N.",
@@ -39,8 +11,6 @@ export const phrases = {
   DOCUMENT_FORM: "Each document needs a path and its content, both as text.",
   DOCUMENT_PLACE: "{path} cannot be written: it is a folder, has a control character, or lies behind a link or a file.",
   DOCUMENT_UNASKED: "This task takes no documents in its result, so {path} was not written.",
-  DRAFT_HOST: "{task} names a host that cannot be used: {why}",
-  DRAFT_RUNS: "A drafted task cannot have run. Give it a role, and put commands that must pass in checks.",
 
   "hosts.none": "no host is set, and none of {hosts} is on PATH",
   "hosts.unknown": "project.json has no host {host}.{hint}",
@@ -53,15 +23,7 @@ export const phrases = {
   "budget.dollars": "Agents have used {spent} of {limit} US dollars.",
   "budget.tokens": "Agents have used {spent} of {limit} tokens.",
 
-  "usage.goalTwice": "Give the goal once: as the argument, or with --goal.",
-  "usage.goalEmpty": "The goal is empty.",
-  "usage.goalOnly": "{option} goes with a goal, not with a plan or a run.",
   "usage.bindClash": "{one} and {other} do not go together.",
-  "plan.label": "planner",
-  "plan.heading": "Plan: {goal}",
-  "plan.questions": "The planner needs to know, and nothing was started:",
-  "plan.initialised": "Set up {project} and committed .team-orchestrator/.",
-  "plan.setup": "Each new worktree is made ready with: {command}",
 
   "member.otherProject": "the member of {role} belongs to {project}. Replace it: {command}",
   "member.otherRun": "the member of {role} is bound to {run}. Once that has ended, bind it again: {command}",
@@ -84,14 +46,4 @@ export const phrases = {
   "bind.unopened": "(no session yet)",
   "bind.idle": "idle",
   "bind.nobody": "No role has a member in {run}, so each attempt gets a new session.",
-  "idle.claimed": "{task} was claimed in this clone, and is still open in {worktree}",
-  "idle.refused": "The work on {task} was refused, and is still in {worktree}",
-  "idle.log": "Its agent's output: {log}",
-  "idle.allow": "To accept the files outside its scope: {command}",
-  "idle.finish": "To hand it off: {command}",
-  "idle.release": "To give it up: {command}",
-  "idle.movedBase":
-    "{branch} has commits that the run does not see. If they mend this, bring them in first: team sync --run {run}",
-  "start.others":
-    "The plan is new or has changed, so this is a new run. Still open: {runs}. To change a run's plan instead, use team replan. To end one: team cancel --run {run}",
 } as const;

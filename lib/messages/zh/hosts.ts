@@ -2,28 +2,6 @@ import type * as english from "../en/hosts.ts";
 import type { Translation } from "../translation.ts";
 
 export const errors: Translation<typeof english.errors> = {
-  NO_HOST: [
-    "没有智能体能接下这个目标：{why}",
-    "请安装 Claude Code 或 Codex，或在 .team-orchestrator/project.json 中指定其他宿主。",
-  ],
-  PLAN_OR_GOAL: [
-    "文件 {text} 不存在；它很像文件名，因此不会被当作目标。",
-    "请检查路径。如果它确实是目标，请明确指出: team run --goal={text}",
-  ],
-  PLAN_EXISTS: ["{file} 已存在，草案不会覆盖文件。", "请换一个名字，或先查看它: cat {file}"],
-  GOAL_ROLES: ["目标中提到的角色无法确定。", "查看现有角色: team roles"],
-  NO_USUAL_ROLE: ["本项目没有 {class} 类的角色。", "添加常用角色: team init --template default"],
-  SEVERAL_USUAL_ROLES: ["多个角色都可以担任 {class}：{roles}。", "请在目标中用 @ 指定其中一个。"],
-  NOT_QUICK: ["快速运行只有一名实现者及其复核人，无法安排 {roles}。", "交给规划者安排: team run --goal={goal}"],
-  NOTHING_ASKED: ["规划者对这段原话没有待回答的问题。", "不带回答重新开始: team plan {goal}"],
-  PLANNER_FAILED: [
-    "{host} 上的规划者未能完成，没有启动任何运行。",
-    "排除原因后再次执行同一命令。查看其输出: cat {log}",
-  ],
-  DRAFT_INVALID: [
-    "规划者没有给出可运行的计划，没有启动任何运行。",
-    "请把目标说得更具体，或用 --quick 跳过规划。查看其输出: cat {log}",
-  ],
   COST_UNKNOWN: ["{host} 不报告费用，它的工作不计入预算。", "如需同时限制它，请加上 --token-budget N。"],
   BIND_REFUSED: ["无法在 {run} 中这样绑定 {role}：{why}", "查看成员: team bind --run {run}"],
 };
@@ -33,8 +11,6 @@ export const phrases: Translation<typeof english.phrases> = {
   DOCUMENT_FORM: "每份文档都需要 path 和 content，且两者都是文本。",
   DOCUMENT_PLACE: "无法写入 {path}：它是文件夹、含有控制字符，或路径经过链接或文件。",
   DOCUMENT_UNASKED: "此任务的结果不接收文档，因此没有写入 {path}。",
-  DRAFT_HOST: "{task} 指定的宿主不可用：{why}",
-  DRAFT_RUNS: "草案中的任务不能带 run。请为它指定角色，把必须通过的命令写在 checks 中。",
 
   "hosts.none": "未设置宿主，PATH 上也找不到 {hosts} 中的任何一个",
   "hosts.unknown": "project.json 中没有宿主 {host}。{hint}",
@@ -47,15 +23,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "budget.dollars": "智能体已用 {spent} 美元，上限为 {limit} 美元。",
   "budget.tokens": "智能体已用 {spent} 个 token，上限为 {limit} 个。",
 
-  "usage.goalTwice": "目标只能给一次：作为参数，或使用 --goal。",
-  "usage.goalEmpty": "目标为空。",
-  "usage.goalOnly": "{option} 只能与目标一起使用，不能用于计划或运行。",
   "usage.bindClash": "{one} 和 {other} 不能同时使用。",
-  "plan.label": "规划者",
-  "plan.heading": "计划：{goal}",
-  "plan.questions": "尚未启动任何运行，规划者需要先确认：",
-  "plan.initialised": "已初始化 {project} 并提交 .team-orchestrator/。",
-  "plan.setup": "每个新工作树的准备命令: {command}",
 
   "member.otherProject": "{role} 的成员属于 {project}。更换成员: {command}",
   "member.otherRun": "{role} 的成员绑定在 {run}。该运行结束后重新绑定: {command}",
@@ -78,13 +46,4 @@ export const phrases: Translation<typeof english.phrases> = {
   "bind.unopened": "（尚无会话）",
   "bind.idle": "空闲",
   "bind.nobody": "{run} 中没有角色绑定成员，每次尝试都使用新会话。",
-  "idle.claimed": "{task} 已在本克隆中认领，仍未完成，位于 {worktree}",
-  "idle.refused": "{task} 的成果被拒绝，仍保留在 {worktree}",
-  "idle.log": "智能体的输出：{log}",
-  "idle.allow": "接受范围之外的文件: {command}",
-  "idle.finish": "交接: {command}",
-  "idle.release": "放弃: {command}",
-  "idle.movedBase": "{branch} 上有该运行看不到的提交。如果它们能解决此问题，请先合入: team sync --run {run}",
-  "start.others":
-    "计划是新的或已改动，因此这是一个新的运行。尚未结束的还有：{runs}。若想修改已有运行的计划，请用 team replan。结束其中一个: team cancel --run {run}",
 };

@@ -1,4 +1,4 @@
-import type * as english from "../en/shared.ts";
+import type * as english from "../en/remote.ts";
 import type { Translation } from "../translation.ts";
 
 export const errors: Translation<typeof english.errors> = {
