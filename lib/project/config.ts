@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { join } from "node:path";
 import { schema } from "../generated/project.js";
 import type { ProjectConfig } from "../generated/types.ts";
 import { isAncestor } from "../git/commits.ts";
@@ -30,11 +30,6 @@ export async function loadProject(root: string): Promise<Project> {
 
 export function limitsOf({ config }: Project): typeof DEFAULT_LIMITS & ProjectConfig["limits"] {
   return { ...DEFAULT_LIMITS, ...config.limits };
-}
-
-/** Beside the checkout: inside it, the project's test runner would find every worktree's tests. */
-export function worktreeFolder({ root, config }: Project): string {
-  return resolve(root, config.worktrees?.directory ?? `../${basename(root)}.team`);
 }
 
 /** Clones and moves keep the root commit; a state folder copied into another repository does not. */

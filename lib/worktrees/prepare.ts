@@ -5,12 +5,14 @@ import { ATTEMPT_MARKER, amendAttempt, hasBegun, localAttempts, saveAttempt } fr
 import { logPath } from "../clone/command-output.ts";
 import type { Team } from "../clone/team.ts";
 import { treeOf } from "../git/commits.ts";
+import { restorePaths } from "../git/staging.ts";
 import { editTree } from "../git/trees.ts";
-import { makeWorktreeAt, removeWorktree, restorePaths, type Worktree } from "../git/worktrees.ts";
+import type { Worktree } from "../git/worktree-index.ts";
+import { makeWorktreeAt, removeWorktree } from "../git/worktrees.ts";
 import type { ObjectWriter } from "../git/writer.ts";
 import { projectOfRun } from "../history/project-of-run.ts";
 import type { Snapshot } from "../history/snapshot.ts";
-import { worktreeFolder } from "../project/config.ts";
+import { worktreeFolder } from "../project/worktree-folder.ts";
 import { isGlob } from "../protocol/globs.ts";
 import { type Task, taskOf } from "../protocol/graph.ts";
 import { resultPath, sheetPath, workRef } from "../protocol/paths.ts";

@@ -1,8 +1,8 @@
 import type { BegunAttempt } from "../../clone/attempts.ts";
 import type { Team } from "../../clone/team.ts";
 import { mergeText } from "../../git/merge-file.ts";
+import { stageAll } from "../../git/staging.ts";
 import { type Difference, type Entry, editTree, fileAt, LINK_MODE, sameEntry } from "../../git/trees.ts";
-import { stageAll } from "../../git/worktrees.ts";
 import type { ObjectWriter } from "../../git/writer.ts";
 import type { Snapshot } from "../../history/snapshot.ts";
 import { problem, TeamError } from "../../messages/errors.ts";

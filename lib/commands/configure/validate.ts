@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Team } from "../../clone/team.ts";
 import { treeOf } from "../../git/commits.ts";
 import { readHead } from "../../git/refs.ts";
-import { dirtyPaths } from "../../git/worktrees.ts";
+import { dirtyPaths } from "../../git/staging.ts";
 import { loadRun } from "../../history/snapshot.ts";
 import { type Problem, TeamError } from "../../messages/errors.ts";
 import { requireOwnProject } from "../../project/config.ts";

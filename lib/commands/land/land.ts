@@ -2,8 +2,8 @@ import { lockPath, type RunOption, requirePerson, type Team } from "../../clone/
 import { isAncestor, mergeTrees, treeOf } from "../../git/commits.ts";
 import { git, runGit } from "../../git/process.ts";
 import { readHead, readRef } from "../../git/refs.ts";
+import { dirtyPaths } from "../../git/staging.ts";
 import { diffTrees, fileAt } from "../../git/trees.ts";
-import { dirtyPaths } from "../../git/worktrees.ts";
 import { ObjectWriter } from "../../git/writer.ts";
 import { isLanded, isOnChain } from "../../history/landed.ts";
 import { baseOf, commitOfEvent, type Snapshot } from "../../history/snapshot.ts";

@@ -6,14 +6,15 @@ import type { AttemptRecord, Change, ProjectConfig } from "../../generated/types
 import { describeChanges } from "../../git/changes.ts";
 import { resolveCommit, treeOf } from "../../git/commits.ts";
 import { deleteRefs, readRef, swapRef } from "../../git/refs.ts";
+import { stageAll } from "../../git/staging.ts";
 import { diffTrees, editTree, SUBMODULE_MODE } from "../../git/trees.ts";
-import { stageAll } from "../../git/worktrees.ts";
 import type { ObjectWriter } from "../../git/writer.ts";
 import { loadRun, readRecords, type Snapshot } from "../../history/snapshot.ts";
 import { recordEvent } from "../../journal/events.ts";
 import { writeStart } from "../../journal/first-event.ts";
 import { TeamError } from "../../messages/errors.ts";
-import { hasProject, type Project, worktreeFolder } from "../../project/config.ts";
+import { hasProject, type Project } from "../../project/config.ts";
+import { worktreeFolder } from "../../project/worktree-folder.ts";
 import { cleanPath, isGlob, leavesProject } from "../../protocol/globs.ts";
 import { FORMAT_VERSION, PROJECT_FILE, runRef, storedJson } from "../../protocol/paths.ts";
 import { sha256 } from "../../protocol/pins.ts";

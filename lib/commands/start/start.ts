@@ -6,7 +6,7 @@ import { lockPath, requirePerson, type Team } from "../../clone/team.ts";
 import { treeOf } from "../../git/commits.ts";
 import { git } from "../../git/process.ts";
 import { readHead, readRef, swapRef } from "../../git/refs.ts";
-import { dirtyPaths } from "../../git/worktrees.ts";
+import { dirtyPaths } from "../../git/staging.ts";
 import { ObjectWriter } from "../../git/writer.ts";
 import { unlandedRuns } from "../../history/run-list.ts";
 import { loadRun } from "../../history/snapshot.ts";

@@ -1,0 +1,37 @@
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Place } from "./process.ts";
+
+export const SPARSE_PATTERNS = join("info", "sparse-checkout");
+
+/** With these, an index is one file that can be copied, and git looks at every file for changes. */
+const PLAIN_INDEX = [
+  "core.sparseCheckoutCone=false",
+  "core.splitIndex=false",
+  "core.ignoreStat=false",
+  "core.checkStat=default",
+  "core.trustctime=true",
+  "core.fsmonitor=false",
+];
+
+export const NO_HOOKS = ["-c", "core.hooksPath=/dev/null"];
+
+export interface Worktree extends Place {
+  gitDir: string;
+}
+
+export function isSparse({ gitDir }: Worktree): boolean {
+  return existsSync(join(gitDir, SPARSE_PATTERNS));
+}
+
+/** Given on each command, because storing them would change the repository's own configuration. */
+export function indexOptions(worktree: Worktree): string[] {
+  return [`core.sparseCheckout=${isSparse(worktree)}`, ...PLAIN_INDEX].flatMap((setting) => ["-c", setting]);
+}
+
+/** Git rereads any file that is not older than the index, so the copy must not look newer. */
+export function copyIndex(from: string, to: string): void {
+  const { atime, mtimeMs } = statSync(from);
+  copyFileSync(from, to);
+  utimesSync(to, atime, new Date(Math.floor(mtimeMs)));
+}

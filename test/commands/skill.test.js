@@ -1,0 +1,109 @@
+// A model follows the Manager skill to the letter, so what the skill names must exist and work.
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { connect } from "../support/mcp.js";
+import { project } from "../support/sandbox.js";
+
+const SKILL = ".claude/skills/team-manager";
+
+function installed(t) {
+  const repo = project(t, { files: { "README.md": "# Demo\n", "package.json": '{ "scripts": { "test": "true" } }' } });
+  repo.team("setup", "claude");
+  const paths = readdirSync(repo.path(SKILL), { recursive: true }).filter((path) => path.endsWith(".md"));
+  const pages = new Map(paths.map((path) => [path, repo.read(join(SKILL, path))]));
+  return { repo, pages, text: [...pages.values()].join("\n") };
+}
+
+test("the skill's links, tools and subjects exist", async (t) => {
+  const { repo, pages, text } = installed(t);
+  const linked = [...pages].flatMap(([path, page]) =>
+    Array.from(page.matchAll(/\]\((.+?)\)/g), ([, link]) => join(dirname(path), link)),
+  );
+  assert.deepEqual(new Set([...linked, "SKILL.md"]), new Set(pages.keys()));
+  const { tools } = await (await connect(t, repo)).client.listTools();
+  const named = Array.from(text.matchAll(/`(\w+)` tool/g), ([, name]) => name);
+  assert.ok(named.length > 0);
+  assert.deepEqual(
+    named.filter((name) => !tools.some((tool) => tool.name === name)),
+    [],
+  );
+  const subjects = Array.from(
+    pages.get("references/decisions.md").matchAll(/^\|[^|\n]+\| `(?!about)(\w+)` +\|/gm),
+    ([, about]) => about,
+  );
+  assert.deepEqual(
+    new Set(subjects),
+    new Set(tools.find(({ name }) => name === "ask").inputSchema.properties.about.enum),
+  );
+});
+
+test("the skill's example plan lands by the skill's commands, and it names no other", (t) => {
+  const { repo, text } = installed(t);
+  const unused = new Set(Array.from(text.matchAll(/`(team [a-z][^`]*)`/g), ([, line]) => line));
+  const values = {
+    PLAN: "../plan.yaml",
+    FILE: "../notes.md",
+    PATH: "README.md",
+    ROLE: "reviewer",
+    HOST: "claude",
+  };
+  const follow = (line, more = {}, exit = 0) => {
+    assert.ok(text.includes(`\`${line}\``), `the skill does not say: ${line}`);
+    unused.delete(line);
+    Object.assign(values, more);
+    const filled = line.replace(/\b[A-Z]+\b/g, (word) => values[word] ?? word);
+    const { status, stdout, stderr } = repo.exec("sh", ["-c", `${filled} --json`]);
+    assert.equal(status, exit, `${filled}\n${stdout}${stderr}`);
+    return JSON.parse(stdout);
+  };
+  const deliver = (TASK, files, result) => {
+    const claim = follow("team claim TASK", { TASK });
+    repo.at(claim.worktree).write(files);
+    repo.at("/").write({ [claim.result]: JSON.stringify({ summary: "Done", ...result }) });
+    return follow("team finish TASK --token TOKEN", { TOKEN: claim.token });
+  };
+  const plan = /```yaml\n(.*?)```/s.exec(text)[1];
+  repo.write({ "../plan.yaml": `maxRework: 0\n${plan}`, "../notes.md": "Notes\n" });
+
+  follow("team do", {}, 1);
+  follow("team auth check --action start", {}, 1);
+  follow('team auth grant --quote "WORDS" --ref "WHERE"');
+  follow("team auth check --helpers", {}, 1);
+  for (const line of ["team auth list", "team auth revoke", "team roles", "team import FILE", "team validate PLAN"])
+    follow(line);
+  const { run: RUN } = follow("team start PLAN --manager");
+  for (const line of ["team replan PLAN --dry-run", "team replan PLAN", "team next", 'team pause "QUESTION"'])
+    follow(line);
+  follow('team resume --answer "WORDS"');
+  follow("team run --run RUN", { RUN }, 3);
+
+  deliver("TASK-design", { "docs/limiter.md": "Design\n" });
+  follow("team resume --fact NAME=VALUE", { NAME: "storesCounts", VALUE: "false" });
+  follow("team claim TASK", { TASK: "TASK-api" });
+  follow('team allow TASK PATH --quote "WORDS" --ref "WHERE"');
+  follow('team release TASK --reason "WHY"');
+  deliver("TASK-api", { "lib/limit.js": "one\n" });
+  deliver("TASK-review", {}, { verdict: "rework", issues: [{ message: "No reset" }] });
+  follow("team resume --rounds 1");
+  deliver("TASK-api", { "lib/limit.js": "two\n" });
+  deliver("TASK-review", {}, { verdict: "pass" });
+  follow('team reject TASK --quote "WORDS" --ref "WHERE" --pins DIGEST', {
+    DIGEST: follow("team diff TASK", { TASK: "TASK-ship" }).pins,
+  });
+  follow("team resume --to TASK", { TASK: "TASK-api" });
+  deliver("TASK-api", { "lib/limit.js": "three\n" });
+  deliver("TASK-review", {}, { verdict: "pass" });
+  follow('team approve TASK --quote "WORDS" --ref "WHERE" --pins DIGEST', {
+    DIGEST: follow("team diff TASK", { TASK: "TASK-ship" }).pins,
+  });
+  for (const line of ["team status", "team report", "team diff", "team sync", "team land"]) follow(line);
+  assert.equal(repo.read("lib/limit.js"), "three\n");
+
+  follow("team start PLAN --manager");
+  repo.configure({ hosts: { claude: { type: "claude", command: "true" } } });
+  for (const line of ["team bind ROLE --host HOST", "team bind", "team cancel"]) follow(line);
+  follow("team run", {}, 1);
+  assert.deepEqual([...unused], []);
+});
