@@ -16,6 +16,20 @@ const CHANGES = {
   growingScope: 2,
   /** A release says whether the attempt's lease ran out. */
   recordedLapses: 2,
+  /** A task that may write, changes nothing and does not say why is refused. */
+  emptyWorkRefused: 2,
+  /** A task that changes a manifest may change its lock file. */
+  lockFilesFollow: 2,
+  /** A landing leaves one record on the branch, in place of the run's folder. */
+  landedRecord: 2,
+  /** A person's own commits can join a run. */
+  personChanges: 2,
+  /** A sync with a rewritten base brings back no commit that the base dropped. */
+  droppedCommitsStayOut: 2,
+  /** In strict mode a review answers each acceptance criterion. */
+  answeredCriteria: 2,
+  /** A workflow can call a resolver when a check keeps failing. */
+  resolversOnFailure: 2,
 } as const;
 
 export type RuleChange = keyof typeof CHANGES;
