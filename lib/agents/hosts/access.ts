@@ -1,6 +1,9 @@
 import type { FrozenRole, RoleClass } from "../../generated/types.ts";
 import { EDITING, READING, WEB } from "../../project/roles/tools.ts";
 import { matches } from "../../protocol/globs.ts";
+import { EVERYDAY_COMMANDS, TEST_COMMANDS } from "./everyday-commands.ts";
+
+export { FILE_COMMANDS } from "./everyday-commands.ts";
 
 const CLASS_TOOLS: Record<RoleClass, string[]> = {
   planner: READING,
@@ -9,36 +12,51 @@ const CLASS_TOOLS: Record<RoleClass, string[]> = {
   implementer: [...READING, ...EDITING, "Bash"],
 };
 
-/** So that tests can be run where a plan names no check. */
-const TEST_COMMANDS = [
-  ...["npm", "pnpm", "yarn", "bun"].flatMap((manager) => [`${manager} test`, `${manager} run test`]),
-  ...["cargo", "go", "make", "mix", "dotnet", "mvn", "./gradlew"].map((tool) => `${tool} test`),
-  ...["node --test", "pytest", "python -m pytest", "uv run pytest", "bundle exec rspec"],
-];
-/** Edit tools cannot delete, rename or undo, and these cannot leave the worktree. */
-export const FILE_COMMANDS = ["git rm", "git mv", "git restore", "git clean"];
+/** The tools that `team` serves to an agent. They run outside its sandbox. */
+export type TeamTool = "run_checks" | "install_dependencies" | "request_paths" | "ask_person";
 
-/** What an agent may do: as much as both its role's class and its role's `tools` allow. */
-export interface Access {
+/** What a host's sandbox lets a command do, besides writing in the worktree. It never has the network. */
+export interface Sandbox {
+  /** Git commands that write work, such as `git mv` and `git restore`. */
+  gitWrites: boolean;
+  /** A test can listen on a local port. */
+  ports: boolean;
+}
+
+/** What an agent may do: as much as its role's class, its role's `tools` and its host all allow. */
+export interface Access extends Sandbox {
   tools: string[];
-  /** The paths that its edit tools may change. A leading ! excludes. */
+  /** The paths that its edit tools may change when it starts. A leading ! excludes. */
   write: string[];
-  /** The command lines that it may run, with * for any text. */
+  /** `sandboxed`: any command, inside the host's sandbox. `listed`: only `commands`. */
+  shell: "sandboxed" | "listed" | "none";
+  /** For a `listed` shell, the command lines that it may run, with * for any text. */
   commands: string[];
   /** For a tool that the role names only with brackets, as in `Bash(git log *)`, what they hold. */
   limits: Map<string, string[]>;
+  /** Which of our tools it has. */
+  teamTools: TeamTool[];
+}
+
+/** What the agent of a dispatched task can be given on this machine. */
+export interface Offer {
+  sandbox?: Sandbox;
+  teamTools?: TeamTool[];
 }
 
 export function accessOf(
   role: Pick<FrozenRole, "class" | "tools">,
   wanted: { write: readonly string[]; commands: readonly string[] },
+  offer?: Offer,
 ): Access {
-  const named = (role.tools ?? CLASS_TOOLS[role.class]).map((entry) => {
+  // Only a dispatcher throws away what a reviewer's commands write, so elsewhere it has no shell.
+  const ofClass = [...CLASS_TOOLS[role.class], ...(offer && role.class === "reviewer" ? ["Bash"] : [])];
+  const named = (role.tools ?? ofClass).map((entry) => {
     const [, name = "", limit] = /^([^(]*)(?:\((.*)\))?$/s.exec(entry) ?? [];
     return { name: name.toLowerCase().replace("multiedit", "edit"), limit: limit === "*" ? undefined : limit };
   });
   const limits = new Map<string, string[]>();
-  const tools = [...CLASS_TOOLS[role.class], ...WEB].filter((tool) => {
+  const tools = [...ofClass, ...WEB].filter((tool) => {
     const entries = named.filter(({ name }) => name === tool.toLowerCase());
     if (entries.length === 0) return false;
     if (entries.some(({ limit }) => limit === undefined)) return true;
@@ -52,9 +70,28 @@ export function accessOf(
   const editors = tools.filter((tool) => EDITING.includes(tool));
   // Hosts have one rule for all edit tools, so each tool's limit binds them all.
   const write = editors.reduce((scope, tool) => within(scope, limits.get(tool)), editors[0] ? [...wanted.write] : []);
-  const prefixes = new Set([...wanted.commands, ...TEST_COMMANDS, ...(write.length > 0 ? FILE_COMMANDS : [])]);
-  const commands = limits.get("Bash") ?? [...prefixes].flatMap((prefix) => [prefix, `${prefix} *`]);
-  return { tools, write, commands: tools.includes("Bash") ? commands : [], limits };
+  const hasShell = tools.includes("Bash");
+  const sandbox = hasShell ? offer?.sandbox : undefined;
+  const shell = !hasShell ? "none" : sandbox && !limits.has("Bash") ? "sandboxed" : "listed";
+  const listed = [...wanted.commands, ...(role.class === "reviewer" ? TEST_COMMANDS : EVERYDAY_COMMANDS)];
+  const commands = limits.get("Bash") ?? [...new Set(listed)].flatMap((prefix) => [prefix, `${prefix} *`]);
+  const mayRun = write.length > 0 || (hasShell && !limits.has("Bash"));
+  const isOfUse: Record<TeamTool, boolean> = {
+    run_checks: mayRun,
+    install_dependencies: mayRun,
+    request_paths: write.length > 0,
+    ask_person: true,
+  };
+  return {
+    tools,
+    write,
+    shell,
+    commands: shell === "listed" ? commands : [],
+    gitWrites: hasShell && write.length > 0 && !limits.has("Bash") && (sandbox?.gitWrites ?? true),
+    ports: hasShell && (sandbox?.ports ?? true),
+    limits,
+    teamTools: (offer?.teamTools ?? []).filter((tool) => isOfUse[tool]),
+  };
 }
 
 /** Of two patterns, the one that lies inside the other. */
