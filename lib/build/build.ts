@@ -9,6 +9,13 @@ import { thirdPartyNotices } from "./notices.ts";
 const common: InputOptions = {
   platform: "node",
   external: Object.keys(manifest.dependencies),
+  plugins: [
+    {
+      // gray-matter only splits. Its parsers would cost every reader of roles a YAML library, and one of them calls eval.
+      name: "gray-matter-without-parsers",
+      load: { filter: { id: /gray-matter[\\/]lib[\\/]engines\.js$/ }, handler: () => "module.exports = {};" },
+    },
+  ],
   // What the command line loads lazily, the library's index exports anyway.
   checks: { ineffectiveDynamicImport: false, pluginTimings: false },
 };

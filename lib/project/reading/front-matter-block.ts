@@ -1,3 +1,4 @@
+import matter from "gray-matter";
 import { type Problem, problem } from "../../messages/errors.ts";
 import { invalidFile, type Source } from "./source.ts";
 
@@ -18,12 +19,17 @@ export function frontMatterBlock({ file, text }: Source): Parts {
     throw invalidFile(file, [{ ...found, line: blankLines.length + 1 }]);
   };
   if (/^\+\+\+\s*\n/.test(content)) refuse(problem("FRONT_MATTER_NOT_YAML"));
-  const language = /^---(?!-)(.*)\n/.exec(content)?.[1]?.trim();
-  if (language === undefined) return { body: whole };
-  if (!/^(ya?ml)?$/i.test(language)) refuse(problem("FRONT_MATTER_NOT_YAML"));
-  const end = content.indexOf("\n---");
-  if (end < 0) refuse(problem("FRONT_MATTER_UNCLOSED"));
-  if (end > FRONT_MATTER_LIMIT) refuse(problem("FRONT_MATTER_TOO_LARGE", { limit: FRONT_MATTER_LIMIT / 1024 }));
-  const body = content.slice(end + "\n---".length).replace(/^-*[ \t]*\n/, "");
-  return { block: blankLines + content.slice(content.indexOf("\n"), end), body };
+  if (!/^---(?!-).*\n/.test(content)) return { body: whole };
+  // Looked at first, since the library would evaluate `---js`.
+  const language = matter.language(content);
+  if (!/^(ya?ml)?$/i.test(language.name)) refuse(problem("FRONT_MATTER_NOT_YAML"));
+  const head = content.slice(0, FRONT_MATTER_LIMIT);
+  if (!head.includes("\n---")) {
+    const limit = FRONT_MATTER_LIMIT / 1024;
+    refuse(content.includes("\n---") ? problem("FRONT_MATTER_TOO_LARGE", { limit }) : problem("FRONT_MATTER_UNCLOSED"));
+  }
+  // Its callers read the block, each in its own way.
+  const split = matter(head, { engines: { yaml: () => ({}) } });
+  const block = split.matter.slice(split.matter.indexOf("\n"));
+  return { block: blankLines + block, body: split.content.replace(/^[- \t]+\n/, "") + content.slice(head.length) };
 }

@@ -1,4 +1,3 @@
-import matter from "gray-matter";
 import { frontMatterBlock } from "./front-matter-block.ts";
 import type { Source } from "./source.ts";
 import { parseYaml } from "./yaml.ts";
@@ -12,8 +11,5 @@ export interface Markdown {
 /** A document whose front matter is strict YAML. */
 export function readMarkdown(source: Source): Markdown {
   const { block, body } = frontMatterBlock(source);
-  if (block === undefined) return { data: undefined, body };
-  const yaml = (text: string): object => parseYaml({ file: source.file, text }) ?? {};
-  // The opening line is written anew, since the library would evaluate `---js`.
-  return { data: matter(`---${block}\n---`, { engines: { yaml } }).data, body };
+  return { data: block === undefined ? undefined : (parseYaml({ file: source.file, text: block }) ?? {}), body };
 }
