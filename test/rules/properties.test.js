@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { matches, mayOverlap, shapeOf } from "team-orchestrator/protocol";
-import { Simulation, seeds } from "../support/simulation.js";
+import { protocol, Simulation, seeds } from "../support/simulation.js";
+
+const { matches, mayOverlap, shapeOf } = protocol;
 
 const seed = Number(process.env.SEED ?? 20270102);
 const numRuns = Number(process.env.RUNS ?? 600);
@@ -26,6 +27,8 @@ test("random plans, verdicts, edits and interleavings keep promises 1 to 4, and 
     "skip",
     "sync",
     "reject",
+    "allow",
+    "request",
   ];
   const questions = ["blocked", "missing-fact", "no-target", "rework-limit", "contested", "output-missing"];
   assert.deepEqual(

@@ -2,8 +2,10 @@
 
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import * as protocol from "team-orchestrator/protocol";
+import { tsImport } from "tsx/esm/api";
 import { sha256 } from "./sandbox.js";
+
+export const protocol = await tsImport("../../lib/protocol/index.ts", import.meta.url);
 
 const FILES = ["a/1", "a/2", "b/1", "c/1"];
 const SCOPES = [["a/**"], ["a/1"], ["b/**"], ["c"], ["a/2", "b/1"], ["**"], []];
@@ -17,7 +19,6 @@ const ROLES = ["implementer", "reviewer"].map((name) => ({
 }));
 const HEADER = {
   format: 1,
-  rules: 1,
   id: "RUN-000000000000",
   project: "PROJ-000000000000",
   createdAt: "",
@@ -112,8 +113,11 @@ export class Simulation {
     this.random = dice(seed);
     this.prompt = prompt;
     this.plan = validPlan(this.random);
-    this.tasks = new Map(this.plan.tasks.map((task) => [task.id, task]));
-    this.run = protocol.compileRun(HEADER, this.plan);
+    // A history that is replayed in a real repository has the rules of a new run, and only a person's plan.
+    this.rules = prompt || this.random.chance(70) ? 2 : 1;
+    if (!prompt && this.random.chance(50)) this.plan.drafted = true;
+    this.tasks = new Map(this.plan.tasks.map((task) => [task.id, { ...task }]));
+    this.run = protocol.compileRun({ ...HEADER, rules: this.rules }, this.plan);
     this.state = protocol.decideStart(this.run, { type: "start" }).state;
   }
 
@@ -268,6 +272,21 @@ export class Simulation {
     return this.#did({ step: "release", task: attempt.id });
   }
 
+  /** A person's grant or, with `requested`, an agent's. */
+  allow(id, path, requested) {
+    if (!this.#record({ type: "allow", task: id, paths: [path], requested })) return false;
+    const others = [...this.tasks.values()].filter((other) => other.id !== id && inScope(other, path));
+    for (const other of others) {
+      assert.ok(!this.#live.has(id) || !this.#live.has(other.id), `${id} and ${other.id} overlap`);
+      assert.ok(!requested || this.state.tasks.get(other.id)?.done, `${id} took a path of ${other.id}`);
+    }
+    assert.ok(!requested || (this.plan.drafted && this.plan.mode !== "strict"), `${id} widened a fixed scope`);
+    if (requested) this.seen.add("request");
+    const task = this.tasks.get(id);
+    task.write = [...task.write, path];
+    return true;
+  }
+
   /** The person looks at a gate now, and may answer much later. */
   look(id) {
     const view = { id, pins: protocol.digestOf(this.state.tasks.get(id)?.open?.pins ?? []), tree: this.tree };
@@ -366,7 +385,9 @@ export class Simulation {
     const id = pick([...this.tasks.keys()]);
     const attempt = chance(85) ? pick([...this.#live.values()]) : pick(this.#attempts);
     const roll = below(100);
-    if (roll < 30) this.claim(chance(70) ? (pick(protocol.readyTasks(this.run, this.state))?.id ?? id) : id);
+    if (roll < 4 && this.rules > 1 && !this.prompt)
+      this.allow(attempt?.id ?? id, pick(FILES), pick(["Needed", undefined]));
+    else if (roll < 30) this.claim(chance(70) ? (pick(protocol.readyTasks(this.run, this.state))?.id ?? id) : id);
     else if (roll < 62 && attempt) {
       const paths = some(FILES, 60).filter((path) => chance(8) || inScope(this.tasks.get(attempt.id), path));
       this.finish(
