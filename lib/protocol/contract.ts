@@ -27,9 +27,11 @@ export interface Contract {
   receivers?: string[];
 }
 
-/** The advisers that a task has called. */
+/** The advisers that the plan gives a task, and the resolvers that its failing checks have called. */
 export function advisersOf(run: Run, task: Task): Task[] {
-  return task.needs.map((id) => taskOf(run, id)).filter(({ advises }) => advises?.includes(task.id));
+  return [...task.needs, ...run.added.map(({ id }) => id)]
+    .map((id) => taskOf(run, id))
+    .filter(({ advises }) => advises?.includes(task.id));
 }
 
 export function pointsOf({ task, attempt, result }: AttemptRecord): Point[] {

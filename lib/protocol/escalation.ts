@@ -2,6 +2,7 @@ import type { AddedTask, Result } from "../generated/types.ts";
 import { type Problem, problem, TeamError } from "../messages/errors.ts";
 import type { Draft } from "./decision.ts";
 import { compileRun, type Run, roleOf, type Task } from "./graph.ts";
+import { diagnosisFor } from "./resolvers.ts";
 import { hasRule } from "./rules.ts";
 import { WORDING_1 } from "./rules-1.ts";
 import { type RunState, recordOf, updateRecord } from "./state.ts";
@@ -31,26 +32,32 @@ export function arbiterOf(run: Run, task: Task): string | undefined {
 }
 
 /**
- * Ends the decision on a handoff. Where the workflow says so, a blocked result or a repeated rejection adds a
- * task for the deciding role, and nothing else starts until that is done.
+ * Ends the decision on a handoff. Where the workflow says so, it adds a task: for a resolver if the checks keep
+ * failing, and otherwise for the role that decides escalations. Nothing else starts until that task is done.
  */
 export function escalate(run: Run, state: RunState, task: Task, result: Result, draft: Draft): void {
+  const { sequence } = draft.state;
+  const added = diagnosisFor(run, state, task, result, sequence) ?? rulingFor(run, state, task, result, sequence);
+  if (!added) return;
+  updateRecord(draft.state, task.id, { blocked: undefined });
+  draft.state.added = [...(state.added ?? []), added];
+  draft.run = compileRun(run.header, run.plan, draft.state.added);
+}
+
+function rulingFor(run: Run, state: RunState, task: Task, result: Result, sequence: number): AddedTask | undefined {
   const role = arbiterOf(run, task);
-  if (!role) return;
+  if (!role) return undefined;
   const { fields = {}, rejection } = run.header.workflow?.rules.escalation ?? {};
   const { attempt, rounds = 0 } = recordOf(state, task.id);
   const isBlocked = result.verdict === "blocked";
-  if (!isBlocked && !(result.verdict === "rework" && rounds + 1 === rejection)) return;
+  if (!isBlocked && !(result.verdict === "rework" && rounds + 1 === rejection)) return undefined;
   const problems = isBlocked ? missingFields(fields, result) : [];
   if (problems.length > 0) throw new TeamError("HANDOFF_REFUSED", { task: task.id, run: state.run }, { problems });
   const goal = isBlocked ? WORDING_1.blockedGoal(task.id, attempt) : WORDING_1.rejectedGoal(task.id, rejection);
-  const ruling: AddedTask = {
-    id: `TASK-escalation-${draft.state.sequence}`,
+  return {
+    id: `TASK-escalation-${sequence}`,
     role,
     ...(hasRule(run.header, "stateWithoutProse") ? isBlocked && { blockedIn: attempt } : { goal }),
     escalatedBy: task.id,
   };
-  updateRecord(draft.state, task.id, { blocked: undefined });
-  draft.state.added = [...(state.added ?? []), ruling];
-  draft.run = compileRun(run.header, run.plan, draft.state.added);
 }

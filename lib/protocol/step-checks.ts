@@ -18,7 +18,8 @@ export function stepProblems(graph: Graph, roles: readonly FrozenRole[], task: T
   const names = { task: task.id, role: role ?? "" };
   const found: Found[] = [];
   if (task.escalatedBy) found.push([problem("UNKNOWN_KEY", { key: "escalatedBy", hint: "" }), "escalatedBy"]);
-  if (isAdvice(task)) found.push(...adviceProblems(graph, task));
+  const mayRepair = workflow?.steps[task.step ?? ""]?.repairers?.includes(names.role) ?? false;
+  if (isAdvice(task)) found.push(...adviceProblems(graph, task, mayRepair));
   else if (task.challenges) found.push([problem("CHALLENGE_UNHEARD", names), "challenges"]);
   if (!workflow) return found;
 
@@ -46,9 +47,9 @@ export function stepProblems(graph: Graph, roles: readonly FrozenRole[], task: T
 
 const listed = (names: string[]): string[] => (names.length > 0 ? names : ["-"]);
 
-function adviceProblems(graph: Graph, task: Task): Found[] {
+function adviceProblems(graph: Graph, task: Task, mayRepair: boolean): Found[] {
   const found: Found[] = [];
-  if (task.kind !== "work" || task.write.length + task.outputs.length > 0)
+  if (task.kind !== "work" || task.outputs.length > 0 || (task.write.length > 0 && !mayRepair))
     found.push([problem("ADVISER_ACTS", { task: task.id }), "advises"]);
   for (const caller of (task.advises ?? []).flatMap((id) => graph.tasks.get(id) ?? [])) {
     if (caller.kind === "gate" || !caller.needs.includes(task.id))
@@ -59,13 +60,18 @@ function adviceProblems(graph: Graph, task: Task): Found[] {
   return found;
 }
 
-function orderProblems(graph: Graph, task: Task, step: string, { after = [], before = [] }: StepRules): Found[] {
+function orderProblems(graph: Graph, task: Task, step: string, rules: StepRules): Found[] {
+  const { after = [], before = [], through } = rules;
   if (after.length + before.length === 0) return [];
-  const upstream = [...ancestorsOf(graph, task.id)].flatMap((id) => graph.tasks.get(id) ?? []);
+  const upstreamOf = ({ id }: Task): Task[] =>
+    [...ancestorsOf(graph, id)].flatMap((each) => graph.tasks.get(each) ?? []);
+  const upstream = upstreamOf(task);
   const late = upstream.find((each) => before.includes(each.step ?? ""))?.step;
   const found: Found[] = [];
   if (after.length > 0 && !hasTaken(upstream, after))
     found.push([problem("STEP_TOO_EARLY", { task: task.id, step, after }), "step"]);
+  else if (through && !upstream.some((each) => hasTaken([each], [through]) && hasTaken(upstreamOf(each), after)))
+    found.push([problem("STEP_TOO_EARLY", { task: task.id, step, after: [through] }), "step"]);
   if (late) found.push([problem("STEP_TOO_LATE", { task: task.id, step, other: late }), "step"]);
   return found;
 }

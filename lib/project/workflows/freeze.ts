@@ -23,17 +23,23 @@ export function workflowRoleProblems({ rules = {}, traits = {}, steps }: Workflo
   return [
     ...check("workflow.yaml", [
       rules.advisers,
+      rules.resolvers,
       rules.escalation?.to,
       Object.keys(rules.handoff?.roleFields ?? {}),
       ...Object.values(traits).flatMap(({ group, optional }) => [group, optional]),
     ]),
     ...[...steps].flatMap(([name, step]) =>
-      check(`steps/${name}.yaml`, [step.rules?.owners, step.rules?.calls, step.rules?.discussion]),
+      check(`steps/${name}.yaml`, [
+        step.rules?.owners,
+        step.rules?.calls,
+        step.rules?.discussion,
+        step.rules?.repairers,
+      ]),
     ),
   ];
 }
 
-/** The project's workflow as a run keeps it, and the run's roles with the one that decides escalations. */
+/** The project's workflow as a run keeps it, and the run's roles with those that the rules may add a task for. */
 export function freezeWorkflow(project: Project, roles: FrozenRole[]): Pick<RunHeader, "roles" | "workflow"> {
   const workflow = loadWorkflow(project);
   if (!workflow) return { roles };
@@ -44,9 +50,10 @@ export function freezeWorkflow(project: Project, roles: FrozenRole[]): Pick<RunH
     name,
     handoff_to?.flatMap((each) => rolesNamed(roster, each).map((role) => role.name)) ?? null,
   ]);
-  const arbiter = roster.roles.find(({ name }) => name === workflow.rules?.escalation?.to);
+  const onCall = [workflow.rules?.escalation?.to, ...(workflow.rules?.resolvers ?? [])];
+  const missing = roster.roles.filter(({ name }) => onCall.includes(name) && !roles.some((role) => role.name === name));
   return {
-    roles: arbiter && !roles.some(({ name }) => name === arbiter.name) ? [...roles, freezeRole(arbiter)] : roles,
+    roles: [...roles, ...missing.map(freezeRole)],
     workflow: { ...planRules(workflow), receivers: Object.fromEntries(receivers) },
   };
 }

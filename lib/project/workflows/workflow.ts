@@ -97,7 +97,7 @@ function stepProblems({ traits = {}, parts = {} }: WorkflowFile, steps: string[]
   return [
     ...unknownAmong(steps, step.includes, "includes"),
     ...unknownAmong(lists, step.asks, "asks"),
-    ...(["returnsTo", "after", "before", "followedBy"] as const).flatMap((key) =>
+    ...(["returnsTo", "after", "through", "before", "followedBy"] as const).flatMap((key) =>
       unknownAmong(steps, step.rules?.[key], "rules", key),
     ),
     ...(step.tasks ?? []).flatMap((task, index) => [
