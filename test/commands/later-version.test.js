@@ -32,5 +32,5 @@ test("a run of a later version is reported as such, and stops nothing else", (t)
   assert.equal(repo.team("why", "b/file").written.run, own);
   repo.team("clean");
   assert.ok(repo.has(`../app.team/${later}/TASK-a.1`), "its worktree is left alone");
-  assert.ok(!repo.exec("team", ["doctor", "--json"]).stdout.includes('"healthy":false'));
+  assert.equal(repo.team("doctor").healthy, true);
 });

@@ -41,7 +41,7 @@ test("merged, squashed, paused, cancelled and open runs verify, and every kind o
   assert.equal(repo.team("why", "api/a.js").approvals.at(-1).summary, "Ship it");
   assert.match(repo.sh(`team report --format markdown --run ${merged.run}`), /Use every kind of event/);
 
-  const events = repo.git("log", "-p", "--branches", "--format=", "--", ".team-orchestrator/runs/*/event.json");
+  const events = repo.git("log", "-p", "-m", "--branches", "--format=", "--", ".team-orchestrator/runs/*/event.json");
   assert.equal(
     [...new Set(Array.from(events.matchAll(/^\+ {2}"type": "(\w+)"/gm), ([, type]) => type))].sort().join(" "),
     "allow approve cancel claim complete gate handoff pause reject release replan resume start sync",
