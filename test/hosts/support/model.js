@@ -25,6 +25,36 @@ export const write = (path, content) => (request) => {
 };
 /** Answers with an HTTP error. With `always`, the script stays at this step. */
 export const failure = (status, message, { always = false } = {}) => ({ status, message, always });
+/** Calls one of the tools that `team` serves to its agents. */
+export const teamTool =
+  (name, input = {}) =>
+  (request) =>
+    request.api === "anthropic" ? call(`mcp__team__${name}`, input) : call(name, input, "mcp__team");
+/** Answers once as a subscription does that is used up for so many seconds. */
+export const usageLimit = (seconds) => (request) => {
+  const reset = Math.ceil(Date.now() / 1000 + seconds);
+  const limit = "anthropic-ratelimit-unified";
+  return {
+    ...failure(429, "The usage limit has been reached"),
+    ...(request.api === "anthropic"
+      ? {
+          error: { type: "rate_limit_error" },
+          headers: {
+            [`${limit}-status`]: "rejected",
+            [`${limit}-reset`]: reset,
+            [`${limit}-representative-claim`]: "five_hour",
+          },
+        }
+      : {
+          error: { type: "usage_limit_reached", plan_type: "plus", resets_at: reset },
+          headers: {
+            "x-codex-primary-used-percent": 100,
+            "x-codex-primary-window-minutes": 300,
+            "x-codex-primary-reset-at": reset,
+          },
+        }),
+  };
+};
 /** Drops the connection. */
 export const hangUp = () => ({ hangUp: true, always: true });
 
@@ -59,8 +89,8 @@ export async function scriptedModel(t) {
     if (step.hangUp) return response.destroy();
     if (step.status) {
       const error = { type: step.status >= 500 ? "api_error" : "invalid_request_error", message: step.message };
-      response.writeHead(step.status, { "content-type": "application/json" });
-      return response.end(JSON.stringify({ type: "error", error }));
+      response.writeHead(step.status, { "content-type": "application/json", ...step.headers });
+      return response.end(JSON.stringify({ type: "error", error: { ...error, ...step.error } }));
     }
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const event of api.events(step, ++serial, body))
