@@ -15,8 +15,8 @@ export function write(channel: Channel, text: string): void {
   try {
     while (rest.length > 0 && !backedUp.has(channel)) rest = rest.subarray(writeSync(channel, rest));
   } catch (error) {
-    // The reader has seen enough, as `head` does.
-    if (hasCode(error, "EPIPE")) return;
+    // The reader has seen enough, as `head` does, or the terminal was closed. Work must still be saved.
+    if (hasCode(error, "EPIPE", "EIO", "ENXIO")) return;
     if (!hasCode(error, "EAGAIN")) throw error;
     backedUp.add(channel);
     streamOf(channel).on("error", () => {});

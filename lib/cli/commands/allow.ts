@@ -5,7 +5,7 @@ import { statusOutput } from "../views/status.ts";
 
 export const command = defineCommand({
   group: "Decide",
-  summary: "Let an open attempt change more paths",
+  summary: "Let a task change more paths",
   arguments: "TASK PATH...",
   options: {
     quote: { value: "WORDS", help: "Why, in the person's words" },
