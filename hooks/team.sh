@@ -28,7 +28,9 @@ team_is_replaying() {
   for team_sign in MERGE_HEAD CHERRY_PICK_HEAD REVERT_HEAD SQUASH_MSG rebase-merge rebase-apply; do
     [ ! -e "$team_git/$team_sign" ] || return 0
   done
-  return 1
+  # With reftable these two are refs, and no files.
+  [ -d "$team_git/reftable" ] &&
+    { git rev-parse --quiet --verify CHERRY_PICK_HEAD || git rev-parse --quiet --verify REVERT_HEAD; } >/dev/null
 }
 
 team_has_result() {

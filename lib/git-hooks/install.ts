@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { localPath } from "../clone/local.ts";
 import { lockPath, requirePerson, type Team } from "../clone/team.ts";
 import { git, gitFields } from "../git/process.ts";
-import { loadProject } from "../project/config.ts";
+import { requireProject } from "../project/config.ts";
 import { packagePath, readIfPresent, removeIfEmpty, replaceFile } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import {
@@ -87,7 +87,7 @@ export function declineHooks({ repo }: Team): void {
 /** Adds team's hooks beside the project's. It changes nothing outside this repository, and commits nothing. */
 export async function installHooks(team: Team): Promise<HooksChanged> {
   requirePerson(team, "hooks install");
-  await loadProject(team.checkout);
+  await requireProject(team.repo, team.checkout);
   const files = editOnDisk(team, await installInClone(team));
   return { ...(await hookStatus(team)), files };
 }

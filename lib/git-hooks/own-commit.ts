@@ -1,9 +1,9 @@
-import { existsSync, lstatSync, realpathSync, rmSync, statSync } from "node:fs";
+import { lstatSync, realpathSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Team } from "../clone/team.ts";
 import { treeOf } from "../git/commits.ts";
 import { git, gitFields } from "../git/process.ts";
-import { readHead, swapRef } from "../git/refs.ts";
+import { isMergeUnderWay, readHead, swapRef } from "../git/refs.ts";
 import { diffTrees, type Edits, type Entry, editTree, fileAt, LINK_MODE } from "../git/trees.ts";
 import type { ObjectWriter } from "../git/writer.ts";
 import { TeamError } from "../messages/errors.ts";
@@ -45,9 +45,8 @@ export interface OwnCommit {
 }
 
 /** Git would take files that are staged now into the commit that ends it. */
-export function requireNoMerge({ repo }: Team): void {
-  if (["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"].some((name) => existsSync(join(repo.gitDir, name))))
-    throw new TeamError("MERGE_UNDER_WAY", {});
+export async function requireNoMerge({ repo }: Team): Promise<void> {
+  if (await isMergeUnderWay(repo)) throw new TeamError("MERGE_UNDER_WAY", {});
 }
 
 /** Commits on the user's branch with no hook and no stash, and returns the files that the commit changes. */

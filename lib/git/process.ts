@@ -93,6 +93,8 @@ export function gitFailure(args: readonly string[], detail: string): TeamError {
     return new TeamError("NOT_WRITABLE", {}, { detail });
   const lock = /Unable to create '(.+\.lock)': File exists/.exec(detail)?.[1];
   if (lock) return new TeamError("GIT_LOCKED", { lock }, { detail });
+  const branch = /'refs\/heads\/(team(?:\/run|\/work)?)' exists; cannot create/.exec(detail)?.[1];
+  if (branch) return new TeamError("BRANCH_IN_THE_WAY", { branch });
   const command = args.find((arg, index) => !arg.startsWith("-") && args[index - 1] !== "-c") ?? "";
   return new TeamError("GIT_FAILED", { command }, { detail });
 }

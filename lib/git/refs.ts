@@ -2,10 +2,13 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { namesIn, readIfPresent } from "../system/files.ts";
 import { git, gitFailure, gitFields, runGit } from "./process.ts";
-import type { Repository } from "./repository.ts";
+import { linkedGitDir, type Repository } from "./repository.ts";
 
 /** A ref's lock is held for an instant, so a writer that finds one waits. It never breaks it. */
-const LOCK_PATIENCE = ["-c", "core.filesRefLockTimeout=3000", "-c", "core.packedRefsTimeout=3000"];
+const LOCK_PATIENCE = ["core.filesRefLockTimeout", "core.packedRefsTimeout", "reftable.lockTimeout"].flatMap((key) => [
+  "-c",
+  `${key}=3000`,
+]);
 
 /** Refs in files are read in place, since starting git costs a quarter of a Node start. */
 function keepsRefsInFiles({ commonDir }: Repository): boolean {
@@ -58,6 +61,19 @@ export async function readHead(repo: Repository, gitDir = repo.gitDir): Promise<
   const head = readIfPresent(join(gitDir, "HEAD"))?.trim() ?? "";
   const ref = /^ref: (.+)/.exec(head)?.[1];
   return ref ? { ref, commit: await readRef(repo, ref) } : { commit: head };
+}
+
+/** The HEAD of the user's checkout, also when asked from an attempt's worktree. */
+export function readCheckoutHead(repo: Repository, checkout: string): Promise<Head> {
+  return readHead(repo, checkout === repo.cwd ? repo.gitDir : (linkedGitDir(checkout) ?? repo.commonDir));
+}
+
+/** Whether git is in the middle of a merge, a cherry-pick or a revert. */
+export async function isMergeUnderWay(repo: Repository): Promise<boolean> {
+  const picks = ["CHERRY_PICK_HEAD", "REVERT_HEAD"];
+  if (["MERGE_HEAD", ...picks].some((name) => existsSync(join(repo.gitDir, name)))) return true;
+  if (keepsRefsInFiles(repo)) return false;
+  return (await Promise.all(picks.map((name) => readRef(repo, name)))).some(Boolean);
 }
 
 /** The working tree that has a branch checked out, if one has. */

@@ -28,13 +28,21 @@ function findPlainRepository(folder: string, env: Environment): Location | undef
   const marker = join(folder, ".git");
   const found = statSync(marker, { throwIfNoEntry: false });
   if (!found) {
-    const mayBeBare = existsSync(join(folder, "HEAD"));
-    return mayBeBare || dirname(folder) === folder ? undefined : findPlainRepository(dirname(folder), env);
+    const mayBeGitDir = existsSync(join(folder, "HEAD"));
+    return mayBeGitDir || dirname(folder) === folder ? undefined : findPlainRepository(dirname(folder), env);
   }
   const gitDir = found.isDirectory() ? marker : linkedGitDir(folder);
   if (!gitDir || found.uid !== process.getuid?.() || !existsSync(join(gitDir, "HEAD"))) return undefined;
   const commonDir = resolve(gitDir, readIfPresent(join(gitDir, "commondir"))?.trimEnd() ?? ".");
+  if (gitDir === commonDir && mayBeBare(gitDir)) return undefined;
   return { cwd: folder, env: withoutRepository(env), bare: false, gitDir, commonDir };
+}
+
+/** A folder with a `.git` is no checkout if that leads to a bare repository, as at the top of a `.bare` layout. */
+function mayBeBare(gitDir: string): boolean {
+  return ["config", "config.worktree"].some((name) =>
+    /\bbare\b(?!\s*=\s*false)/i.test(readIfPresent(join(gitDir, name)) ?? ""),
+  );
 }
 
 /** Where the `.git` file of a linked worktree points. */

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { TeamError } from "../messages/errors.ts";
 import { replaceFile } from "../system/files.ts";
 import type { GitObjects } from "./objects.ts";
-import { git, runGit } from "./process.ts";
+import { git } from "./process.ts";
 import type { Repository } from "./repository.ts";
+import { type Identities, readIdentities, readSettings, signatureLine } from "./settings.ts";
 import { type Entry, FILE_MODE } from "./trees.ts";
 
 type ObjectType = "blob" | "tree" | "commit";
@@ -26,25 +26,18 @@ export class ObjectWriter {
   readonly objects: GitObjects;
   readonly #repo: Repository;
   readonly #settings: Map<string, string[]>;
+  readonly #identities: Identities;
 
-  private constructor(repo: Repository, settings: Map<string, string[]>) {
+  private constructor(repo: Repository, settings: Map<string, string[]>, identities: Identities) {
     this.objects = repo.objects;
     this.#repo = repo;
     this.#settings = settings;
+    this.#identities = identities;
   }
 
-  /** One process gives the configuration and both identities. */
   static async open(repo: Repository): Promise<ObjectWriter> {
-    const lines = (await git(repo, ["var", "-l"])).split("\n");
-    const settings = new Map<string, string[]>();
-    for (const line of lines) {
-      const name = line.split("=", 1)[0] as string;
-      settings.set(name, [...(settings.get(name) ?? []), /=(.*)/.exec(line)?.[1] ?? "true"]);
-    }
-    const writer = new ObjectWriter(repo, settings);
-    // The listing makes up an identity where a commit would fail, so git is asked again if none is set.
-    if (!writer.setting("user.name") || !writer.setting("user.email")) await requireIdentity(repo);
-    return writer;
+    const settings = await readSettings(repo);
+    return new ObjectWriter(repo, settings, await readIdentities(repo, settings));
   }
 
   /** A git setting, by its name in lower case. */
@@ -57,9 +50,18 @@ export class ObjectWriter {
     return this.#settings.get(name) ?? [];
   }
 
+  isOn(name: string): boolean {
+    return /^(true|yes|on|-?[1-9]\d*)$/i.test(this.setting(name) ?? "");
+  }
+
+  /** The names of all settings. */
+  get names(): string[] {
+    return [...this.#settings.keys()];
+  }
+
   /** "Name <email>" */
   get author(): string {
-    return (this.setting("GIT_AUTHOR_IDENT") ?? "").replace(/ \S+ \S+$/, "");
+    return this.#identities.author.person;
   }
 
   async write(type: ObjectType, content: Buffer): Promise<string> {
@@ -90,7 +92,7 @@ export class ObjectWriter {
   }
 
   commit({ tree, parents, message, sign }: NewCommit): Promise<string> {
-    if (sign ?? /^(true|yes|on|1)$/i.test(this.setting("commit.gpgsign") ?? "")) {
+    if (sign ?? this.isOn("commit.gpgsign")) {
       const format = sign ? ["-c", `gpg.format=${sign}`] : [];
       const args = [
         ...format,
@@ -106,18 +108,9 @@ export class ObjectWriter {
     const headers = [
       `tree ${tree}`,
       ...parents.map((parent) => `parent ${parent}`),
-      `author ${this.setting("GIT_AUTHOR_IDENT")}`,
-      `committer ${this.setting("GIT_COMMITTER_IDENT")}`,
+      `author ${signatureLine(this.#identities.author)}`,
+      `committer ${signatureLine(this.#identities.committer)}`,
     ];
     return this.write("commit", Buffer.from(`${headers.join("\n")}\n\n${message}`));
-  }
-}
-
-async function requireIdentity(repo: Repository): Promise<void> {
-  const { GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_COMMITTER_NAME, GIT_COMMITTER_EMAIL } = repo.env;
-  if (GIT_AUTHOR_NAME && GIT_AUTHOR_EMAIL && GIT_COMMITTER_NAME && GIT_COMMITTER_EMAIL) return;
-  for (const name of ["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"]) {
-    const { code, stderr } = await runGit(repo, ["var", name], { accept: [128] });
-    if (code !== 0) throw new TeamError("NO_IDENTITY", {}, { detail: stderr.split("\n").at(-1) });
   }
 }

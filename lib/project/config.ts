@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { schema } from "../generated/project.js";
 import type { ProjectConfig } from "../generated/types.ts";
 import { isAncestor } from "../git/commits.ts";
-import { readHead } from "../git/refs.ts";
+import { readCheckoutHead, readHead } from "../git/refs.ts";
 import { isShallow, type Repository } from "../git/repository.ts";
 import { TeamError } from "../messages/errors.ts";
 import { PROJECT_FILE } from "../protocol/paths.ts";
@@ -15,6 +15,8 @@ const DEFAULT_LIMITS = { jobs: 4, timeout: 3600, checkTimeout: 1800 };
 export interface Project {
   /** The user's checkout. */
   root: string;
+  /** Read in place of `root` for roles, the workflow and other settings, where the checkout does not have them. */
+  settings?: string;
   config: ProjectConfig;
 }
 
@@ -22,10 +24,26 @@ export function hasProject(root: string): boolean {
   return existsSync(join(root, PROJECT_FILE));
 }
 
-export async function loadProject(root: string): Promise<Project> {
-  if (!hasProject(root)) throw new TeamError("NOT_INITIALISED", {});
-  const source = readSource(join(root, PROJECT_FILE), PROJECT_FILE);
-  return { root, config: await readVersioned(source, schema) };
+export async function loadProject(root: string, settings = root): Promise<Project> {
+  if (!hasProject(settings)) throw new TeamError("NOT_INITIALISED", {});
+  const source = readSource(join(settings, PROJECT_FILE), PROJECT_FILE);
+  return { root, ...(settings !== root && { settings }), config: await readVersioned(source, schema) };
+}
+
+/** The checkout's project, if it has one: on disk or, as in a sparse checkout, only in its HEAD. */
+export async function findProject(repo: Repository, root: string): Promise<Project | undefined> {
+  if (hasProject(root)) return loadProject(root);
+  if (repo.bare) throw new TeamError("BARE_REPOSITORY", { folder: repo.cwd });
+  const { copyOfSettings } = await import("./committed-settings.ts");
+  const settings = await copyOfSettings(repo, (await readCheckoutHead(repo, root)).commit);
+  return settings ? loadProject(root, settings) : undefined;
+}
+
+export async function requireProject(repo: Repository, root: string): Promise<Project> {
+  const project = await findProject(repo, root);
+  if (project) return project;
+  const other = await (await import("./committed-settings.ts")).branchWithProject(repo);
+  throw other ? new TeamError("PROJECT_ON_OTHER_BRANCH", other) : new TeamError("NOT_INITIALISED", {});
 }
 
 export function limitsOf({ config }: Project): typeof DEFAULT_LIMITS & ProjectConfig["limits"] {
@@ -40,7 +58,7 @@ export async function belongsHere(repo: Repository, { rootCommit }: ProjectConfi
 }
 
 export async function requireOwnProject(repo: Repository, root: string): Promise<Project> {
-  const project = await loadProject(root);
+  const project = await requireProject(repo, root);
   if (!(await belongsHere(repo, project.config)))
     throw new TeamError("FOREIGN_PROJECT", { project: project.config.id });
   return project;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { lockPath, requirePerson, type Team } from "../../clone/team.ts";
+import { schema } from "../../generated/project.js";
 import type { ProjectConfig } from "../../generated/types.ts";
 import { treeOf } from "../../git/commits.ts";
 import { git } from "../../git/process.ts";
@@ -18,8 +19,11 @@ import {
   type TextEdits,
 } from "../../git-hooks/own-commit.ts";
 import { TeamError } from "../../messages/errors.ts";
+import { branchWithProject } from "../../project/committed-settings.ts";
 import { belongsHere, hasProject, loadProject } from "../../project/config.ts";
 import { type SetupSuggestion, suggestSetup } from "../../project/install-command.ts";
+import { readVersioned } from "../../project/reading/parse.ts";
+import { decodeSource } from "../../project/reading/source.ts";
 import { parseYaml } from "../../project/reading/yaml.ts";
 import { loadRoster } from "../../project/roles/roster.ts";
 import { DEFAULT_TEMPLATE, templateFiles } from "../../project/templates.ts";
@@ -57,16 +61,19 @@ export interface Initialised {
  */
 export async function init(team: Team, options: InitOptions = {}): Promise<Initialised> {
   requirePerson(team, "init");
-  if (team.repo.bare) throw new TeamError("NOT_A_REPOSITORY", { folder: team.repo.cwd });
-  requireNoMerge(team);
+  if (team.repo.bare) throw new TeamError("BARE_REPOSITORY", { folder: team.repo.cwd });
+  await requireNoMerge(team);
   return withLock(lockPath(team, "init"), () => initialise(team, options));
 }
 
 async function initialise(team: Team, { template, setup, hooks = true }: InitOptions): Promise<Initialised> {
   const { repo, checkout } = team;
   const writer = await ObjectWriter.open(repo);
-  const existing = hasProject(checkout) ? (await loadProject(checkout)).config : undefined;
-  const files = template || !existing ? wantedFiles(team, template) : new Map<string, Buffer>();
+  if (!hasProject(checkout)) await showSparseSettings(team, writer);
+  const isNewHere = !hasProject(checkout);
+  const inherited = isNewHere ? await committedProjectFile(team) : undefined;
+  const existing = isNewHere ? inherited?.config : (await loadProject(checkout)).config;
+  const files = template || isNewHere ? wantedFiles(team, template) : new Map<string, Buffer>();
   files.set(".gitattributes", Buffer.from(ATTRIBUTES));
   const isOwn = existing && (await readHead(repo)).commit && (await belongsHere(repo, existing));
   const identity = isOwn ? existing : await newIdentity(team, writer);
@@ -75,7 +82,7 @@ async function initialise(team: Team, { template, setup, hooks = true }: InitOpt
   if (!hooks) declineHooks(team);
   const edits: TextEdits = hooks ? await installInClone(team) : new Map();
   // Written last, so that it stands for all the others.
-  edits.set(PROJECT_FILE, projectEdit(identity, setup));
+  edits.set(PROJECT_FILE, projectEdit(identity, setup, isOwn ? inherited?.text : undefined));
   editOnDisk(team, edits);
   removeLeftovers(team, [...own, ...edits.keys()]);
 
@@ -91,6 +98,21 @@ async function initialise(team: Team, { template, setup, hooks = true }: InitOpt
     steps: workflowCommands({ root: checkout }).map(({ name }) => name),
     suggestedSetup: setup || existing?.worktrees?.setup ? undefined : suggestSetup(checkout),
   };
+}
+
+/** Files outside a sparse checkout can be neither read nor edited, so the state folder is taken in. */
+async function showSparseSettings({ repo }: Team, writer: ObjectWriter): Promise<void> {
+  if (writer.isOn("core.sparsecheckout")) await git(repo, ["sparse-checkout", "add", STATE_FOLDER]);
+}
+
+/** The project file that HEAD has, or else another branch. A repository keeps one identity on all its branches. */
+async function committedProjectFile({ repo }: Team): Promise<{ text: string; config: ProjectConfig } | undefined> {
+  const { commit } = await readHead(repo);
+  const atHead = commit && (await fileAt(repo.objects, await treeOf(repo.objects, commit), PROJECT_FILE));
+  const found = atHead || (await branchWithProject(repo));
+  if (!found) return undefined;
+  const source = decodeSource(PROJECT_FILE, await repo.objects.read(found.oid));
+  return { text: source.text, config: await readVersioned(source, schema) };
 }
 
 /** A template's files, without the roles whose names the user's own agents have: those would become ambiguous. */
@@ -112,8 +134,12 @@ function writeUnlessPresent({ checkout }: Team, files: Map<string, Buffer>): str
   });
 }
 
-function projectEdit({ id, rootCommit }: Pick<ProjectConfig, "id" | "rootCommit">, setup?: string): TextEdit {
-  return (text) => {
+function projectEdit(
+  { id, rootCommit }: Pick<ProjectConfig, "id" | "rootCommit">,
+  setup?: string,
+  inherited?: string,
+): TextEdit {
+  return (text = inherited) => {
     const before: Partial<ProjectConfig> = text ? (parseYaml({ file: PROJECT_FILE, text }) as ProjectConfig) : {};
     if (before.id === id && (!setup || before.worktrees?.setup === setup)) return text;
     const worktrees = setup ? { ...before.worktrees, setup } : before.worktrees;

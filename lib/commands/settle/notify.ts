@@ -1,7 +1,8 @@
 import { localPath } from "../../clone/local.ts";
 import type { Team } from "../../clone/team.ts";
+import { projectOfRun } from "../../history/project-of-run.ts";
 import type { Snapshot } from "../../history/snapshot.ts";
-import { hasProject, loadProject } from "../../project/config.ts";
+import { hasCode } from "../../messages/errors.ts";
 import { describeQuestion } from "../../protocol/questions.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { runShell } from "../../system/program.ts";
@@ -10,7 +11,10 @@ const TIMEOUT_SECONDS = 10;
 
 /** Runs the project's notify command after a gate opened, or the run paused or ended. Its failure stops nothing. */
 export async function notify(team: Team, { run, state }: Snapshot): Promise<void> {
-  const command = hasProject(team.checkout) && (await loadProject(team.checkout)).config.notify;
+  const project = await projectOfRun(team, state.run).catch((error) =>
+    hasCode(error, "NOT_INITIALISED") ? undefined : Promise.reject(error),
+  );
+  const command = project?.config.notify;
   if (!command) return;
   // Text reaches the command as variables, never as part of its line.
   const env = {

@@ -32,6 +32,18 @@ export const errors = {
     "The branch of {run} is checked out in {folder}, so no event can move it.",
     "Free it: git -C {folder} switch --detach",
   ],
+  BARE_REPOSITORY: [
+    "{folder} is a bare repository, with no files checked out.",
+    "Go to one of its working trees. To list them: git worktree list",
+  ],
+  PROJECT_ON_OTHER_BRANCH: [
+    "What you have checked out has no team project, but the branch {branch} has one.",
+    "To have the same project here too, run team init. Or go back: git switch {branch}",
+  ],
+  BRANCH_IN_THE_WAY: [
+    "Runs live on branches under team/run/ and team/work/, which git cannot make beside your branch {branch}.",
+    "Rename it; its commits and upstream stay: git branch -m {branch} {branch}-branch",
+  ],
 } as const;
 
 export const phrases = {

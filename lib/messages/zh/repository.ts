@@ -23,6 +23,15 @@ export const errors: Translation<typeof english.errors> = {
     "{run} 的分支正在 {folder} 中检出，事件无法推进它。",
     "释放该分支: git -C {folder} switch --detach",
   ],
+  BARE_REPOSITORY: ["{folder} 是裸仓库，没有检出任何文件。", "请进入它的某个工作区。列出工作区: git worktree list"],
+  PROJECT_ON_OTHER_BRANCH: [
+    "当前检出的内容里没有 team 项目，但分支 {branch} 上有。",
+    "运行 team init 可在这里使用同一个项目。或者切换回去: git switch {branch}",
+  ],
+  BRANCH_IN_THE_WAY: [
+    "运行使用 team/run/ 和 team/work/ 下的分支，而你的分支 {branch} 使 git 无法创建它们。",
+    "请给它改名，其提交和上游不变: git branch -m {branch} {branch}-branch",
+  ],
 };
 
 export const phrases: Translation<typeof english.phrases> = {
