@@ -1,9 +1,6 @@
-import { posix } from "node:path";
 import type { Change, Pin, Version } from "../generated/types.ts";
-import { leavesProject } from "../protocol/globs.ts";
-import { STATE_FOLDER } from "../protocol/paths.ts";
+import { type Folder, type Hazard, linkHazard, placeHazard } from "../protocol/hazards.ts";
 import { ABSENT, pinOf } from "../protocol/pins.ts";
-import { folded } from "../protocol/text.ts";
 import type { ObjectReader } from "./objects.ts";
 import {
   type Difference,
@@ -16,8 +13,6 @@ import {
   SUBMODULE_MODE,
   type Tree,
 } from "./trees.ts";
-
-const MOST_LINK_HOPS = 32;
 
 export async function versionOf(objects: ObjectReader, entry: Entry | undefined): Promise<Version> {
   if (!entry) return ABSENT;
@@ -49,54 +44,36 @@ export function describeChanges(
   );
 }
 
+/** Reads what the rules need in order to say whether a change is barred. `tree` holds the change. */
 export async function hazardOf(
   objects: ObjectReader,
   tree: string,
   { path, before, after }: Difference,
-): Promise<Pick<Change, "barred" | "leadsTo">> {
-  if (before?.mode === SUBMODULE_MODE || after?.mode === SUBMODULE_MODE) return { barred: "submodule" };
+): Promise<Hazard> {
   const segments = path.split("/");
-  for (const [depth, name] of segments.entries()) {
-    const folder = await folderAt(objects, tree, segments.slice(0, depth).join("/"));
-    if (depth > 0 && folder.has(STATE_FOLDER)) return { barred: "nested-project" };
-    if (!before && folder.has(nameKey(name)) && twinsIn(folder).has(folded(name))) return { barred: "case-twin" };
+  const folders: Folder[] = [];
+  for (const depth of segments.keys())
+    folders.push(asFolder(await folderAt(objects, tree, segments.slice(0, depth).join("/"))));
+  const isSubmodule = before?.mode === SUBMODULE_MODE || after?.mode === SUBMODULE_MODE;
+  const hazard = placeHazard({ path, isNew: !before, isSubmodule, folders });
+  if (hazard || after?.mode !== LINK_MODE) return hazard ?? {};
+  const walk = linkHazard(path);
+  let step = walk.next();
+  while (!step.done) {
+    const entry = await fileAt(objects, tree, step.value);
+    step = walk.next(entry?.mode === LINK_MODE ? (await objects.read(entry.oid)).toString() : undefined);
   }
-  if (after?.mode !== LINK_MODE) return {};
-  const leadsTo = await resolveLinks(objects, tree, path);
-  return leadsTo === undefined ? { barred: "outside-link" } : { leadsTo };
+  return step.value;
 }
 
-const twinCache = new WeakMap<Tree, Set<string>>();
+const folderCache = new WeakMap<Tree, Folder>();
 
-/** The names that a case-insensitive file system could not keep apart. */
-function twinsIn(folder: Tree): Set<string> {
-  let twins = twinCache.get(folder);
-  if (!twins) {
-    // Of two twins, at least one is not in its folded form, and most names are.
-    const unfolded = [...folder.keys()].filter((key) => /[^ -@[-~]/.test(key)).map(nameOf);
-    const names = unfolded.map(folded).sort();
-    const isTwin = (name: string): boolean => folded(name) !== name && folder.has(nameKey(folded(name)));
-    twins = new Set([
-      ...names.filter((name, index) => name === names[index + 1]),
-      ...unfolded.filter(isTwin).map(folded),
-    ]);
-    twinCache.set(folder, twins);
-  }
-  return twins;
-}
-
-/** Where a path leads once every link on the way is followed; undefined if that is not inside the project. */
-async function resolveLinks(objects: ObjectReader, tree: string, path: string, hops = 0): Promise<string | undefined> {
-  const segments = path.split("/");
-  for (let depth = 1; depth <= segments.length; depth++) {
-    const link = segments.slice(0, depth).join("/");
-    const entry = await fileAt(objects, tree, link);
-    if (entry?.mode !== LINK_MODE) continue;
-    const target = (await objects.read(entry.oid)).toString().replaceAll("\\", "/");
-    // After a name, `..` depends on what that name is, and a later change could make it a link.
-    if (hops === MOST_LINK_HOPS || leavesProject(target.replace(/^(\.\.?(\/|$))+/, ""))) return undefined;
-    const next = posix.join(posix.dirname(link), target, ...segments.slice(depth)).replace(/\/$/, "");
-    return leavesProject(next) ? undefined : resolveLinks(objects, tree, next === "." ? "" : next, hops + 1);
-  }
-  return path;
+/** The same tree gives the same object, so the rules look for twins in a large folder only once. */
+function asFolder(tree: Tree): Folder {
+  const folder = folderCache.get(tree) ?? {
+    has: (name: string): boolean => tree.has(nameKey(name)),
+    names: (): string[] => Array.from(tree.keys(), nameOf),
+  };
+  folderCache.set(tree, folder);
+  return folder;
 }
