@@ -1,25 +1,8 @@
-import {
-  type ErrorCode,
-  type Errors,
-  explain,
-  type PhraseArguments,
-  type PhraseKey,
-  say,
-  type Values,
-} from "./catalogue.ts";
+import { briefProblems, briefText, briefValues } from "./brevity.ts";
+import { type ErrorCode, type Errors, explain, type PhraseArguments, say, type Values } from "./catalogue.ts";
+import type { Problem, ProblemCode } from "./problem.ts";
 
-/** Problems are the phrases whose keys are written like error codes. */
-export type ProblemCode = Extract<PhraseKey, Uppercase<string>>;
-
-/** One of several things that are wrong at once. */
-export interface Problem {
-  code: ProblemCode;
-  summary: string;
-  file?: string;
-  line?: number;
-  /** Where in a document it lies, until that is turned into a line. */
-  at?: (string | number)[];
-}
+export type { Problem, ProblemCode };
 
 export interface ErrorReport {
   code: ErrorCode;
@@ -41,15 +24,23 @@ export class TeamError<Code extends ErrorCode = ErrorCode> extends Error {
   readonly code: Code;
   readonly action: string;
   readonly detail: string;
+  /** Few enough to show. */
   readonly problems: Problem[];
+  /** With those that `problems` only counts. */
+  readonly allProblems: Problem[];
 
   constructor(code: Code, values: Values<Errors[Code][number]>, { problems = [], detail, cause }: Extras = {}) {
-    const { summary, action } = explain(code, values);
-    super(summary, { cause });
+    super(explain(code, briefValues(values)).summary, { cause });
     this.code = code;
-    this.action = action;
-    this.problems = problems;
-    this.detail = [...problems.map(describeProblem), detail, cause instanceof Error && cause.message]
+    // A command that is to be pasted needs its lists whole.
+    this.action = explain(code, values).action;
+    this.allProblems = problems;
+    this.problems = briefProblems(problems);
+    this.detail = [
+      ...this.problems.map(describeProblem),
+      detail && briefText(detail),
+      cause instanceof Error && cause.message,
+    ]
       .filter(Boolean)
       .join("\n");
   }
@@ -61,7 +52,9 @@ export class TeamError<Code extends ErrorCode = ErrorCode> extends Error {
 }
 
 export function problem<Code extends ProblemCode>(code: Code, ...values: PhraseArguments<Code>): Problem {
-  return { code, summary: say(code, ...values) };
+  const [given] = values as [{ path?: unknown }?];
+  const summary = say(code, ...([given && briefValues(given)] as PhraseArguments<Code>));
+  return { code, summary, ...(typeof given?.path === "string" && { path: given.path }) };
 }
 
 export function describeProblem({ file, line, summary }: Problem): string {

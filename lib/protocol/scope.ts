@@ -36,6 +36,13 @@ export function scopeProblems(run: Run, state: RunState, task: Task, changes: re
   return changes.flatMap((change) => barredChange(run, change) ?? pathProblem(run, state, task, change.path) ?? []);
 }
 
+/** The paths among these problems that `team allow` could let through. */
+export function pathsOutOfScope(problems: readonly Problem[]): string[] {
+  return problems.flatMap(({ code, path }) =>
+    path && (code === "OUT_OF_SCOPE" || code === "CONFIGURATION_PATH") ? path : [],
+  );
+}
+
 function barredChange(run: Run, { path, barred, leadsTo }: Change): Problem | undefined {
   if (barred === "submodule") return problem("SUBMODULE", { path });
   if (barred === "nested-project") return problem("NESTED_PROJECT", { path });
