@@ -25,12 +25,14 @@ interface Held extends AttemptId {
   worktree?: string;
 }
 
+export type Litter = [path: string, oid: string | null, by: "setup" | "check", modifiedAt?: number];
+
 /** What making a worktree ready has put there. */
 export interface Furnishing {
   /** Files from the copy list. They are never committed. */
   copied?: string[];
   /** What set-up and checks left behind, as path and blob. Until that changes, it is nobody's work. */
-  litter?: [path: string, oid: string | null, by: "setup" | "check"][];
+  litter?: Litter[];
   /** What git could not take in straight after the set-up, which is nobody's work either. */
   setupFailure?: string;
 }

@@ -16,7 +16,7 @@ import { brokenPins, pinOf, pinsFor, recordChanges, track } from "./pins.ts";
 import { requireActive, requireUnended } from "./preconditions.ts";
 import { describeWait, readinessOf } from "./readiness.ts";
 import { actOnObjections, changersSincePass, raiseIssues } from "./rework.ts";
-import { pathProblem, scopeProblems, sharedPaths } from "./scope.ts";
+import { isProtocolPath, pathProblem, scopeProblems, sharedPaths } from "./scope.ts";
 import { addUsage, type RunState, recordOf, updateRecord } from "./state.ts";
 
 export function requireClaimable(run: Run, state: RunState, task: Task): void {
@@ -61,11 +61,14 @@ export function handoffProblems(
   run: Run,
   state: RunState,
   task: Task,
-  { result, changes, outputs }: Pick<HandoffEvent, "result" | "changes" | "outputs">,
+  { result, changes, outputs }: Pick<HandoffEvent, "changes" | "outputs"> & { result?: Result },
   overtaken: readonly string[] = [],
 ): Problem[] {
-  const problems = [...resultProblems(run, state, task, result), ...scopeProblems(run, state, task, changes)];
-  if (result.verdict === "blocked")
+  const problems = [
+    ...(result ? resultProblems(run, state, task, result) : []),
+    ...scopeProblems(run, state, task, changes),
+  ];
+  if (result?.verdict === "blocked")
     return [...problems, ...(changes.length > 0 ? [problem("BLOCKED_WITH_CHANGES")] : [])];
   const present = new Set(outputs.filter((pin) => pin.mode).map((pin) => pin.path));
   return [
@@ -93,6 +96,21 @@ export function outdatedProblems(
   const wanted = [...moved, ...overtaken].filter((path) => !pathProblem(run, state, task, path));
   return [...new Set([...broken, ...wanted])].map((path) =>
     problem("PIN_CHANGED", { path, task: task.id, run: state.run }),
+  );
+}
+
+export function isUnderWorkflow(run: Run, task: Task): boolean {
+  return Boolean(run.header.workflow || task.advises || task.needs.some((id) => run.tasks.get(id)?.advises));
+}
+
+/** Whether a workflow has a say. Where a handoff edits the run's records, they cannot be trusted to judge it. */
+export function isJudgedByWorkflow(
+  run: Run,
+  task: Task,
+  { result, changes }: Pick<HandoffEvent, "result" | "changes">,
+): boolean {
+  return (
+    isUnderWorkflow(run, task) && result.verdict !== "blocked" && !changes.some(({ path }) => isProtocolPath(path))
   );
 }
 

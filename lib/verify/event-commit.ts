@@ -7,8 +7,8 @@ import { describeChanges, pinsAt, versionOf } from "../git/changes.ts";
 import type { ObjectReader } from "../git/objects.ts";
 import { type Difference, FILE_MODE, fileAt } from "../git/trees.ts";
 import { objectId } from "../git/writer.ts";
+import { judgeHandoff } from "../history/judge-handoff.ts";
 import { baseOf, type Snapshot } from "../history/snapshot.ts";
-import { workflowProblems } from "../history/workflow-problems.ts";
 import { type Problem, problem } from "../messages/errors.ts";
 import { trailersOf } from "../protocol/commit-message.ts";
 import { configurationProblems } from "../protocol/configuration.ts";
@@ -20,7 +20,6 @@ import { runFilePath, runFolder, sheetPath } from "../protocol/paths.ts";
 import { sameVersion } from "../protocol/pins.ts";
 import { planProblems } from "../protocol/plan-checks.ts";
 import { recordedFiles } from "../protocol/recorded-files.ts";
-import { scopeProblems } from "../protocol/scope.ts";
 import { recordOf, serializeState } from "../protocol/state.ts";
 import { readTrailers, trailerLines } from "../protocol/trailers.ts";
 import { type History, jsonAt, requireStored, storedAt } from "./history.ts";
@@ -140,15 +139,16 @@ async function observationProblems(
   const odd = differences.filter(({ after }) => after && !KNOWN_MODE.test(after.mode));
   if (odd.length > 0)
     return odd.map(({ path, after }) => problem("MALFORMED_TREE", { detail: `${after?.mode} ${path}` }));
-  const changes = await describeChanges(objects, tree, differences);
-  if (event.type === "start") return untrue(event.carried ?? [], changes);
+  if (event.type === "start") return untrue(event.carried ?? [], await describeChanges(objects, tree, differences));
   const task = taskOf(run, event.task);
-  return [
-    ...scopeProblems(run, state, task, changes),
-    ...untrue(event.changes, changes),
-    ...untrue(event.outputs, await pinsAt(objects, tree, task.outputs)),
-    ...(await workflowProblems(objects, { tree, run, state, task, result: event.result, changes })),
-  ];
+  const { problems, changes, outputs } = await judgeHandoff(
+    objects,
+    { run, state },
+    task,
+    { tree, differences },
+    event.result,
+  );
+  return [...problems, ...untrue(event.changes, changes), ...untrue(event.outputs, outputs)];
 }
 
 async function judgeSync(

@@ -4,27 +4,24 @@ import { amendAttempt, currentAttempt, hasBegun, isOpen, localAttempts, readAtte
 import { outputPath } from "../../clone/command-output.ts";
 import { lockPath, type RunOption, type Team } from "../../clone/team.ts";
 import type { AttemptRecord, Result } from "../../generated/types.ts";
-import { readHead } from "../../git/refs.ts";
-import { findWorktree } from "../../git/worktrees.ts";
 import type { ObjectWriter } from "../../git/writer.ts";
 import { commitOfEvent, loadRun, readRecord, type Snapshot } from "../../history/snapshot.ts";
-import { openEarly, type Proposal, recordEvent } from "../../journal/events.ts";
+import { openEarly } from "../../journal/events.ts";
 import { selectRun } from "../../journal/selection.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { requireAttempt } from "../../protocol/attempts.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { storedJson } from "../../protocol/paths.ts";
 import { sha256 } from "../../protocol/pins.ts";
-import { requireActive } from "../../protocol/preconditions.ts";
 import { phaseOf, type RunPhase } from "../../protocol/readiness.ts";
 import { recordOf } from "../../protocol/state.ts";
 import { replaceFile } from "../../system/files.ts";
 import { withLock } from "../../system/lock.ts";
 import { isRunning, thisProcess } from "../../system/processes.ts";
-import { editsFrom, saveWork } from "../../worktrees/work.ts";
+import { saveWork } from "../../worktrees/work.ts";
 import { settle } from "../settle/settle.ts";
 import { attemptFiles } from "./claim.ts";
-import { type Inspected, inspect, observeWork } from "./inspection.ts";
+import { type HandedOff, type HandOffOptions, handOff } from "./hand-off.ts";
 import { readSubmission } from "./submission.ts";
 
 export interface FinishOptions extends RunOption {
@@ -100,7 +97,7 @@ async function findAttempt(team: Team, snapshot: Snapshot, { task, token }: Fini
 export function finishAttempt(
   team: Team,
   given: BegunAttempt,
-  options: Pick<FinishOptions, "result" | "from"> & { inspected?: Inspected },
+  options: HandOffOptions,
   opening = openEarly(team),
 ): Promise<Finished> {
   const { run, task, handoff } = given;
@@ -109,7 +106,7 @@ export function finishAttempt(
     const attempt = currentAttempt(team.repo, given);
     const wasOpen = isOpen(before, attempt);
     const { record, reworked } = wasOpen
-      ? await handOff(team, writer, before, attempt, options)
+      ? await handOff({ team, writer, snapshot: before, task: taskOf(before.run, task), attempt }, options)
       : await recoverHandoff(team, writer, before, attempt);
     // Whatever failed in this attempt has been mended, and is of no use to the next.
     if (wasOpen) rmSync(outputPath(team.repo, run, attempt), { force: true });
@@ -129,11 +126,6 @@ export function finishAttempt(
   });
 }
 
-interface HandedOff {
-  record: AttemptRecord;
-  reworked: string[];
-}
-
 /** An attempt that has ended: by a finish that was cut short, which now succeeds, or by anything else. */
 async function recoverHandoff(
   team: Team,
@@ -147,59 +139,4 @@ async function recoverHandoff(
   const names = { task: attempt.task, attempt: attempt.attempt, run: attempt.run };
   if (wasAccepted) throw new TeamError("ALREADY_FINISHED", names);
   throw new TeamError("ATTEMPT_ENDED", names, { detail: await saveWork(team, writer, attempt) });
-}
-
-async function handOff(
-  team: Team,
-  writer: ObjectWriter,
-  before: Snapshot,
-  attempt: BegunAttempt,
-  options: Parameters<typeof finishAttempt>[2],
-): Promise<HandedOff> {
-  const { repo } = team;
-  requireActive(before.run, before.state);
-  const task = taskOf(before.run, attempt.task);
-  const submission = await readSubmission(attemptFiles(team, before, attempt).result, task, options.result);
-  const { result } = submission;
-  const isBlocked = result.verdict === "blocked";
-  if (isBlocked) await saveWork(team, writer, attempt);
-  const {
-    own,
-    differences: intended = [],
-    checks = [],
-  }: Partial<Inspected> = isBlocked
-    ? {}
-    : (options.inspected ?? (await inspect(team, writer, before, attempt, submission, options)));
-  const worktree = attempt.worktree && !options.from ? findWorktree(repo, attempt.worktree) : undefined;
-  if (own && worktree) {
-    amendAttempt(repo, attempt, {
-      delivered: { tree: own.tree, head: (await readHead(repo, worktree.gitDir)).commit },
-    });
-  }
-
-  const { snapshot, decision } = await recordEvent(
-    team,
-    attempt.run,
-    async (now): Promise<Proposal | undefined> => {
-      const tokenHash = sha256(attempt.token);
-      requireAttempt(now.state, task.id, tokenHash);
-      const { differences, overtaken, changes, outputs } = await observeWork(writer, now, task, intended);
-      if (overtaken.length > 0) return undefined;
-      const event = {
-        type: "handoff",
-        task: task.id,
-        tokenHash,
-        result,
-        changes,
-        outputs,
-        checks,
-        usage: attempt.usage,
-      } as const;
-      return { event, edits: editsFrom(differences) };
-    },
-    writer,
-  );
-  // Another handoff changed one of these files during the checks, so they are merged, or refused, afresh.
-  if (!decision) return handOff(team, writer, snapshot, attempt, { ...options, inspected: undefined });
-  return { record: decision.record as AttemptRecord, reworked: decision.reworked };
 }

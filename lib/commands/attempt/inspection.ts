@@ -1,30 +1,20 @@
-import type { BegunAttempt } from "../../clone/attempts.ts";
-import { amendAttempt, currentAttempt } from "../../clone/attempts.ts";
-import { logPath } from "../../clone/command-output.ts";
-import type { Team } from "../../clone/team.ts";
-import type { CheckOutcome, HandoffEvent } from "../../generated/types.ts";
-import { describeChanges, pinsAt } from "../../git/changes.ts";
-import { resolveCommit, treeOf } from "../../git/commits.ts";
-import { git } from "../../git/process.ts";
-import { stageAll } from "../../git/staging.ts";
-import { type Difference, diffTrees, editTree, fileAt, sameEntry } from "../../git/trees.ts";
-import type { Worktree } from "../../git/worktree-index.ts";
-import { isSparse } from "../../git/worktree-index.ts";
+// Decides whether an attempt's work may be handed off: collect it, merge it, judge it, check it.
+
+import type { CheckOutcome, Result } from "../../generated/types.ts";
+import { type Difference, editTree, fileAt, sameEntry } from "../../git/trees.ts";
+import { isSparse, type Worktree } from "../../git/worktree-index.ts";
 import { requireWorktree } from "../../git/worktrees.ts";
 import type { ObjectWriter } from "../../git/writer.ts";
-import { projectOfRun } from "../../history/project-of-run.ts";
-import type { Snapshot } from "../../history/snapshot.ts";
-import { workflowProblems } from "../../history/workflow-problems.ts";
+import { type Delivery, judgeHandoff } from "../../history/judge-handoff.ts";
 import { type Problem, problem, TeamError } from "../../messages/errors.ts";
-import { checkProblems, handoffProblems } from "../../protocol/attempts.ts";
-import { type Task, taskOf } from "../../protocol/graph.ts";
-import { resultPath } from "../../protocol/paths.ts";
-import { pathProblem, sharedPaths } from "../../protocol/scope.ts";
-import type { CheckRun } from "../../worktrees/checks.ts";
-import { checkCommit, runChecks } from "../../worktrees/checks.ts";
-import { projectPreCommit, runPreCommit } from "../../worktrees/project-hooks.ts";
-import { editsFrom, readWork, type Work, withLitter } from "../../worktrees/work.ts";
-import type { Submission } from "./submission.ts";
+import { lines } from "../../messages/text-layout.ts";
+import { checkProblems } from "../../protocol/attempts.ts";
+import { editsFrom, type Work } from "../../worktrees/work.ts";
+import { checkInPlace, checkInScratch, UNCHECKED } from "./check-work.ts";
+import { type Collected, collectFromWorktree, workInCommit } from "./collect.ts";
+import type { Findings, HandoffContext } from "./context.ts";
+import { adoptLitter } from "./litter.ts";
+import { type Submission, usableResult } from "./submission.ts";
 
 export interface Inspected {
   /** As the attempt left it. */
@@ -34,105 +24,97 @@ export interface Inspected {
   checks: CheckOutcome[];
 }
 
-/** Where an attempt's work is, if it is not to be read from its worktree. */
-interface WorkSource {
+export interface InspectOptions {
+  /** A commit that holds the work, in place of the worktree. */
   from?: string;
-  /** Work that the project's hooks have seen already. */
-  hooked?: Work;
-  /** The checks have run once, and rewrote some of its files. */
-  isRewritten?: boolean;
+  /** Leaves out the project's pre-commit hook, as when git has just run it. */
+  withoutHook?: boolean;
 }
 
-/** Runs the project's hooks, the rules and the checks on an attempt's work. Throws a refusal with every problem. */
+export interface Examined extends Inspected, Findings {
+  rewritten: Difference[];
+  /** The worktree, if the checks ran in it. */
+  checkedIn?: Worktree;
+}
+
+/** The work to hand off. Throws a refusal that lists every problem. */
 export async function inspect(
-  team: Team,
-  writer: ObjectWriter,
-  snapshot: Snapshot,
-  given: BegunAttempt,
+  context: HandoffContext,
   submission: Submission,
-  { from, hooked, isRewritten }: WorkSource = {},
+  options: InspectOptions = {},
 ): Promise<Inspected> {
-  const { result, problems: malformed } = submission;
-  const { run, state } = snapshot;
-  const task = taskOf(run, given.task);
-  const attempt = withoutAllowedLitter(team, snapshot, currentAttempt(team.repo, given));
-  const worktree = attempt.worktree && !from ? requireWorktree(team.repo, attempt.worktree) : undefined;
-  const { work: own, hookOutput } =
-    worktree && !hooked
-      ? await workAfterHooks(team, writer, attempt, worktree)
-      : { work: hooked ?? (await workFrom(team, writer, snapshot, attempt, from)) };
-  const work = run.header.shared
-    ? await (await import("./merge-shared.ts")).mergeSharedFiles(team, writer, snapshot, attempt, own)
+  const { own, differences, checks, problems, output } = await examineUntilStable(context, submission, options);
+  if (problems.length === 0) return { own, differences, checks };
+  throw new TeamError("HANDOFF_REFUSED", context.attempt, { problems, detail: output });
+}
+
+/** Checks that rewrite files have passed on other bytes than were read, so the new bytes get one turn of their own. */
+async function examineUntilStable(
+  context: HandoffContext,
+  submission: Submission,
+  options: InspectOptions,
+): Promise<Examined> {
+  const first = await examine(context, await collect(context, options), submission);
+  if (first.problems.length > 0 || first.rewritten.length === 0) return first;
+
+  const again = first.checkedIn
+    ? await collect(context, {})
+    : { work: await withRewrites(context.writer, first.own, first.rewritten), problems: [] };
+  const second = await examine(context, again, submission);
+  if (second.problems.length === 0 && second.rewritten.length > 0)
+    return { ...second, problems: [problem("CHECK_REWRITES", { paths: second.rewritten.map(({ path }) => path) })] };
+  return first.checkedIn ? second : { ...second, own: first.own };
+}
+
+export async function collect(context: HandoffContext, { from, withoutHook }: InspectOptions): Promise<Collected> {
+  const { team, attempt } = context;
+  if (from || !attempt.worktree) return { work: await workInCommit(context, from), problems: [] };
+  const worktree = requireWorktree(team.repo, attempt.worktree);
+  adoptLitter(context);
+  return { ...(await collectFromWorktree(context, worktree, !withoutHook)), worktree };
+}
+
+/** One pass over collected work. Without a submission, the files alone are judged and checked. */
+export async function examine(
+  context: HandoffContext,
+  collected: Collected,
+  submission?: Submission,
+): Promise<Examined> {
+  const { writer, snapshot, task } = context;
+  const { work: own, worktree } = collected;
+  const result = submission && usableResult(submission);
+
+  const work = snapshot.run.header.shared
+    ? await (await import("./merge-shared.ts")).mergeSharedFiles(context, own)
     : own;
-  const { overtaken, ...observed } = await observeWork(writer, snapshot, task, work.differences);
-  const problems: Problem[] = [...malformed];
-  if (hookOutput !== undefined) problems.push(problem("HOOK_FAILED"));
-  if (work.failure) problems.push(problem("CANNOT_STAGE"));
-  problems.push(...handoffProblems(run, state, task, { result, ...observed }, overtaken));
-  if (malformed.length === 0) {
-    problems.push(...(await workflowProblems(team.repo.objects, { ...observed, run, state, task, result })));
-  }
+  const delivery = await layOnTip(writer, snapshot.tree, work.differences);
+  const problems = [
+    ...(submission?.problems ?? []),
+    ...collected.problems,
+    ...(work.failure ? [problem("CANNOT_STAGE")] : []),
+    ...(await judgeHandoff(writer.objects, snapshot, task, delivery, result)).problems,
+  ];
 
-  // A review that asks for rework need not have green checks; they may be why it asks.
-  const commands =
-    result.verdict === "rework" || problems.some(({ code }) => code === "PIN_CHANGED") ? [] : task.checks;
-  const checking = {
-    task,
-    work,
-    commands,
-    worktree: work === own && worktree && !isSparse(worktree) ? worktree : undefined,
+  const commands = needsChecks(result, problems) ? task.checks : [];
+  const checkedIn = work === own && worktree && !isSparse(worktree) ? worktree : undefined;
+  const { outcomes, failures, rewritten } =
+    commands.length === 0
+      ? UNCHECKED
+      : await (checkedIn ? checkInPlace(context, work, checkedIn) : checkInScratch(context, work));
+  return {
+    own,
+    differences: work.differences,
+    checks: outcomes,
+    problems: [...problems, ...checkProblems(commands, outcomes)],
+    output: lines(collected.output, work.failure, failures),
+    rewritten,
+    checkedIn,
   };
-  const { outcomes, failures, rewritten = [] } = await checkWork(team, writer, snapshot, attempt, checking);
-  problems.push(...checkProblems(commands, outcomes));
-  if (problems.length === 0 && rewritten.length > 0) {
-    // They passed on other bytes than were read, so those are read and checked in turn.
-    const again = (work?: Work): Promise<Inspected> =>
-      inspect(team, writer, snapshot, attempt, submission, { from, hooked: work, isRewritten: true });
-    if (isRewritten) problems.push(problem("CHECK_REWRITES", { paths: rewritten.map(({ path }) => path) }));
-    else if (checking.worktree) return again();
-    else return { ...(await again(await withRewrites(writer, own, rewritten))), own };
-  }
-  if (problems.length === 0) return { own, differences: work.differences, checks: outcomes };
-  const detail = [hookOutput, work.failure, failures].filter(Boolean).join("\n");
-  throw new TeamError("HANDOFF_REFUSED", { task: task.id, run: state.run }, { problems, detail });
 }
 
-/** A formatter may rewrite files, so the work is read again after the hook. */
-async function workAfterHooks(
-  team: Team,
-  writer: ObjectWriter,
-  attempt: BegunAttempt,
-  worktree: Worktree,
-): Promise<{ work: Work; hookOutput?: string }> {
-  const work = await readWork(writer, attempt, worktree);
-  const hook = work.differences.length > 0 && projectPreCommit(team, writer);
-  if (!hook) return { work };
-  const log = logPath(team.repo, attempt.run, attempt);
-  const { code, tail } = await runPreCommit(team, await projectOfRun(team, attempt.run), worktree, {
-    hook,
-    base: attempt.commit,
-    tree: work.tree,
-    log,
-  });
-  return { work: await readWork(writer, attempt, worktree), hookOutput: code === 0 ? undefined : tail };
-}
-
-/** What a commit changes since it left the run's branch; with no commit, nothing. */
-async function workFrom(
-  { repo }: Team,
-  writer: ObjectWriter,
-  { run }: Snapshot,
-  attempt: BegunAttempt,
-  from?: string,
-): Promise<Work> {
-  const claimed = await treeOf(repo.objects, attempt.commit);
-  if (!from) return { tree: claimed, differences: [] };
-  const commit = await resolveCommit(repo, from);
-  const fork = commit && (await git(repo, ["merge-base", commit, attempt.commit], { accept: [1] }));
-  if (!commit || !fork) throw new TeamError("UNKNOWN_REVISION", { revision: from });
-  const all = await diffTrees(repo.objects, await treeOf(repo.objects, fork), await treeOf(repo.objects, commit));
-  const differences = all.filter(({ path }) => path !== resultPath(run.header, attempt));
-  return { tree: await editTree(writer, claimed, editsFrom(differences)), differences };
+/** Failing checks may be the very reason for a rework, and outdated work has to be done again anyway. */
+function needsChecks(result: Result | undefined, problems: Problem[]): boolean {
+  return result?.verdict !== "rework" && !problems.some(({ code }) => code === "PIN_CHANGED");
 }
 
 /** Work with the changes that checks made to a copy of it. */
@@ -143,95 +125,20 @@ async function withRewrites(writer: ObjectWriter, work: Work, rewritten: Differe
   return { tree: await editTree(writer, work.tree, editsFrom(rewritten)), differences: [...differences.values()] };
 }
 
-interface Checking {
-  task: Task;
-  work: Work;
-  worktree?: Worktree;
-  commands: string[];
-}
-
-async function checkWork(
-  team: Team,
+/** Applies an attempt's differences to the run's tree as it is now, which other handoffs may have changed. */
+export async function layOnTip(
   writer: ObjectWriter,
-  { run, state }: Snapshot,
-  attempt: BegunAttempt,
-  { task, work, worktree, commands }: Checking,
-): Promise<CheckRun & { rewritten?: Difference[] }> {
-  if (commands.length === 0) return { outcomes: [], failures: "" };
-  const isInScope = (path: string): boolean => !pathProblem(run, state, task, path);
-  const isRewrite = ({ path, before }: Difference): boolean => before !== undefined && isInScope(path);
-  let rewritten: Difference[] = [];
-  if (!worktree) {
-    const commit = await writer.commit({
-      tree: work.tree,
-      parents: [attempt.commit],
-      message: "chore(team): check\n",
-      sign: false,
-    });
-    const checked = await checkCommit(team, state.run, commit, commands, attempt, async (...args) => {
-      const scratch = args[2];
-      const before = await stageAll(scratch);
-      const outcome = await runChecks(...args);
-      const touched = await diffTrees(writer.objects, before.tree, (await stageAll(scratch)).tree);
-      // A shared file is merged or rebuilt anew each time, so a rewrite of it would not hold.
-      const isOwn = (path: string): boolean => !sharedPaths(run.header).includes(path);
-      for (const difference of touched.filter((each) => isRewrite(each) && isOwn(each.path))) {
-        const held = await fileAt(writer.objects, work.tree, difference.path);
-        if (sameEntry(held, difference.before)) rewritten.push(difference);
-      }
-      return outcome;
-    });
-    return { ...checked, rewritten };
-  }
-  const log = logPath(team.repo, state.run, attempt);
-  const checked = await runChecks(team, await projectOfRun(team, attempt.run), worktree, commands, log).finally(
-    async () => {
-      const touched = await diffTrees(writer.objects, work.tree, (await readWork(writer, attempt, worktree)).tree);
-      // A file that the agent changed stays its work, whatever a check then does to it.
-      const own = new Set(work.differences.map(({ path }) => path));
-      const left = touched.filter(({ path }) => !own.has(path) && !isInScope(path));
-      if (left.length > 0) amendAttempt(team.repo, attempt, { litter: withLitter(attempt, "check", left) });
-      rewritten = touched.filter(isRewrite);
-    },
-  );
-  return { ...checked, rewritten };
-}
-
-export interface Observed extends Pick<HandoffEvent, "changes" | "outputs"> {
-  /** The tip with the differences applied. */
-  tree: string;
-  differences: Difference[];
-  /** Paths that the tip no longer holds as the attempt found them. */
-  overtaken: string[];
-}
-
-/** An attempt's differences laid on the tip as it is now, and what the rules need to know of them. */
-export async function observeWork(
-  writer: ObjectWriter,
-  { tree: tip }: Snapshot,
-  task: Task,
+  tip: string,
   own: readonly Difference[],
-): Promise<Observed> {
-  const { objects } = writer;
+): Promise<Required<Delivery>> {
   const differences: Difference[] = [];
   const overtaken: string[] = [];
   for (const difference of own) {
-    const before = await fileAt(objects, tip, difference.path);
+    const before = await fileAt(writer.objects, tip, difference.path);
     if (sameEntry(before, difference.after)) continue;
     if (!sameEntry(before, difference.before)) overtaken.push(difference.path);
     differences.push({ ...difference, before });
   }
   const tree = differences.length > 0 ? await editTree(writer, tip, editsFrom(differences)) : tip;
-  const [changes, outputs] = await Promise.all([
-    describeChanges(objects, tree, differences),
-    pinsAt(objects, tree, task.outputs),
-  ]);
-  return { tree, differences, overtaken, changes, outputs };
-}
-
-/** What a check left outside the scope is work once a person has allowed it. */
-function withoutAllowedLitter({ repo }: Team, { run, state }: Snapshot, attempt: BegunAttempt): BegunAttempt {
-  const task = taskOf(run, attempt.task);
-  const litter = attempt.litter?.filter(([path, , by]) => by === "setup" || pathProblem(run, state, task, path));
-  return litter?.length === attempt.litter?.length ? attempt : amendAttempt(repo, attempt, { litter });
+  return { tree, differences, overtaken };
 }

@@ -4,23 +4,18 @@ import { mergeText } from "../../git/merge-file.ts";
 import { stageAll } from "../../git/staging.ts";
 import { type Difference, type Entry, editTree, fileAt, LINK_MODE, sameEntry } from "../../git/trees.ts";
 import type { ObjectWriter } from "../../git/writer.ts";
-import type { Snapshot } from "../../history/snapshot.ts";
 import { problem, TeamError } from "../../messages/errors.ts";
 import { mergeJson } from "../../protocol/json-merge.ts";
 import { inScratchWorktree, runProjectCommand } from "../../worktrees/checks.ts";
 import { editsFrom, type Work } from "../../worktrees/work.ts";
+import type { HandoffContext } from "./context.ts";
 
 /**
  * Lays an attempt's changes to shared files over what other tasks have done to them since its claim. The
  * worktree is not touched. A file that cannot be merged is left as it was, for the rules to refuse.
  */
-export async function mergeSharedFiles(
-  team: Team,
-  writer: ObjectWriter,
-  { run, tip, tree: tipTree }: Snapshot,
-  attempt: BegunAttempt,
-  work: Work,
-): Promise<Work> {
+export async function mergeSharedFiles({ team, writer, snapshot, attempt }: HandoffContext, work: Work): Promise<Work> {
+  const { run, tip, tree: tipTree } = snapshot;
   const { objects } = team.repo;
   const commands = new Map(
     (run.header.shared ?? []).map((file) =>

@@ -41,6 +41,11 @@ export async function readSubmission(path: string, task: Task, given: Partial<Re
   }
 }
 
+/** The result that the rules are to judge: none, if it could not be read. */
+export function usableResult({ result, problems }: Submission): Result | undefined {
+  return problems.length === 0 ? result : undefined;
+}
+
 function withCleanPaths({ $schema, ...result }: Result): Result {
   const issues = result.issues?.map((issue) => ({
     ...issue,

@@ -10,11 +10,10 @@ import { diffTrees, textAt } from "../../git/trees.ts";
 import { requireWorktree } from "../../git/worktrees.ts";
 import { ObjectWriter } from "../../git/writer.ts";
 import { NOTES } from "../../git-hooks/notes.ts";
-import { workflowProblems } from "../../history/workflow-problems.ts";
+import { judgeHandoff } from "../../history/judge-handoff.ts";
 import { openRun } from "../../journal/selection.ts";
 import { shellWord } from "../../messages/catalogue.ts";
 import { type Problem, problem, TeamError } from "../../messages/errors.ts";
-import { handoffProblems } from "../../protocol/attempts.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { resultPath } from "../../protocol/paths.ts";
 import { requireActive } from "../../protocol/preconditions.ts";
@@ -24,8 +23,8 @@ import { isRunning } from "../../system/processes.ts";
 import { projectPreCommit } from "../../worktrees/project-hooks.ts";
 import { nobodysWork, readWork, type Work } from "../../worktrees/work.ts";
 import { type Finished, finishAttempt } from "../attempt/finish.ts";
-import { type Inspected, inspect, observeWork } from "../attempt/inspection.ts";
-import { readSubmission } from "../attempt/submission.ts";
+import { type Inspected, inspect, layOnTip } from "../attempt/inspection.ts";
+import { readSubmission, usableResult } from "../attempt/submission.ts";
 import { contentProblems } from "./attempt-commit.ts";
 import type { Staged } from "./staged.ts";
 
@@ -68,17 +67,23 @@ export async function judgeHandoffCommit(team: Team, attempt: BegunAttempt, stag
     problems.push(...(await skippedHookProblems(team, writer, attempt)));
   }
   if (problems.length > 0 || isSubmitted || !work) {
-    const observed = await observeWork(writer, snapshot, task, work?.differences ?? []);
-    problems.push(...submission.problems, ...handoffProblems(run, state, task, { ...observed, result }));
-    if (work && problems.length === 0)
-      problems.push(...(await workflowProblems(repo.objects, { ...observed, run, state, task, result })));
+    const delivery = await layOnTip(writer, snapshot.tree, work?.differences ?? []);
+    // Overtaken files are for `finish` to find, which first tries to merge them.
+    const judged = await judgeHandoff(
+      repo.objects,
+      snapshot,
+      task,
+      { ...delivery, overtaken: [] },
+      usableResult(submission),
+    );
+    problems.push(...submission.problems, ...judged.problems);
     if (problems.length > 0) throw new TeamError("HANDOFF_REFUSED", attempt, { problems });
   }
   if (isSubmitted) return true;
   const inspected =
     work &&
     (await withLock(lockPath(team, attempt.handoff), () =>
-      inspect(team, writer, snapshot, attempt, submission, { hooked: work }),
+      inspect({ team, writer, snapshot, task, attempt }, submission, { withoutHook: true }),
     ));
   replaceFile(note, JSON.stringify({ tree: staged.tree, inspected } satisfies Accepted));
   return false;
