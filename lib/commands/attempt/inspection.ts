@@ -50,11 +50,13 @@ export async function inspect(
 
 /** Checks that rewrite files have passed on other bytes than were read, so the new bytes get one turn of their own. */
 async function examineUntilStable(
-  context: HandoffContext,
+  given: HandoffContext,
   submission: Submission,
   options: InspectOptions,
 ): Promise<Examined> {
-  const first = await examine(context, await collect(context, options), submission);
+  const collected = await collect(given, options);
+  const context = await withGrownScope(given, collected.work, usableResult(submission));
+  const first = await examine(context, collected, submission);
   if (first.problems.length > 0 || first.rewritten.length === 0) return first;
 
   const again = first.checkedIn
@@ -72,6 +74,15 @@ export async function collect(context: HandoffContext, { from, withoutHook }: In
   const worktree = requireWorktree(team.repo, attempt.worktree);
   adoptLitter(context);
   return { ...(await collectFromWorktree(context, worktree, !withoutHook)), worktree };
+}
+
+/** Where a model guessed the scope, the paths that the work turns out to need are granted if they are free. */
+async function withGrownScope(context: HandoffContext, work: Work, result?: Result): Promise<HandoffContext> {
+  const { team, snapshot, attempt } = context;
+  if (!result || !snapshot.run.plan.drafted) return context;
+  const { growScopeAtHandoff } = await import("../decide/scope-requests.ts");
+  const paths = work.differences.map(({ path }) => path);
+  return { ...context, snapshot: await growScopeAtHandoff(team, snapshot, attempt, paths, result.summary) };
 }
 
 /** One pass over collected work. Without a submission, the files alone are judged and checked. */

@@ -25,12 +25,16 @@ export interface Tried {
   leftByChecks: string[];
 }
 
-/** Installs, judges and checks an open attempt's files as `finish` would, and hands nothing off. */
-export function tryChecks(team: Team, given: BegunAttempt): Promise<Tried> {
+/**
+ * Installs, judges and checks an open attempt's files as `finish` would, and hands nothing off.
+ * `commands` are run in place of the task's own checks.
+ */
+export function tryChecks(team: Team, given: BegunAttempt, commands?: string[]): Promise<Tried> {
   return withLock(lockPath(team, given.handoff), async () => {
     const [writer, snapshot] = await Promise.all([openEarly(team), loadRun(team, given.run)]);
     requireAttempt(snapshot.state, given.task, sha256(given.token));
-    const task = taskOf(snapshot.run, given.task);
+    const planned = taskOf(snapshot.run, given.task);
+    const task = { ...planned, checks: commands ?? planned.checks };
     const context = { team, writer, snapshot, task, attempt: currentAttempt(team.repo, given) };
     // The hook would move HEAD and the index under an agent that is still at work.
     const { checks, problems, output = "" } = await examine(context, await collect(context, { withoutHook: true }));
