@@ -29,7 +29,7 @@ export function artifactsFolder(goal: string, run: string): string {
 
 /** Freezes all that the rules will need of the project, so that no later edit can change them. */
 export function freezeHeader(
-  { root, config }: Project,
+  { root, settings = root, config }: Project,
   { plan, roles }: Omit<CheckedPlan, "problems">,
   own: Pick<RunHeader, "id" | "base" | "artifacts">,
   writer: ObjectWriter,
@@ -43,8 +43,8 @@ export function freezeHeader(
     ...own,
     sharded: plan.tasks.length > SHARD_ABOVE || undefined,
     lease: config.limits?.lease,
-    ...freezeWorkflow({ root, config }, roles),
-    governance: readIfPresent(join(root, STATE_FOLDER, "governance.md"))
+    ...freezeWorkflow({ root, settings, config }, roles),
+    governance: readIfPresent(join(settings, STATE_FOLDER, "governance.md"))
       ?.replaceAll("\r\n", "\n")
       .trim(),
     shared: config.shared?.map((file) =>
