@@ -19,6 +19,9 @@ rules:
     - python-reviewer
     - typescript-reviewer
 
+  # A task whose checks keep failing gets the first of these as its adviser, and the second if they still fail.
+  resolvers: [build-error-resolver, loop-operator]
+
   handoff:
     challenge: true
     fields:

@@ -1,8 +1,8 @@
 import type { Team } from "../../clone/team.ts";
-import type { Grant, GrantAction, RunHeader } from "../../generated/types.ts";
+import type { FrozenRole, Grant, GrantAction, RunHeader } from "../../generated/types.ts";
 import type { Snapshot } from "../../history/snapshot.ts";
-import { say } from "../../messages/catalogue.ts";
-import { TeamError } from "../../messages/errors.ts";
+import { say, shellWord } from "../../messages/catalogue.ts";
+import { hasCode, TeamError } from "../../messages/errors.ts";
 import type { Project } from "../../project/config.ts";
 import { coveringGrants, type Request, refusals } from "../../project/grants.ts";
 import type { CheckedPlan } from "../../project/plans/check-plan.ts";
@@ -39,7 +39,10 @@ function firstAction(kind: Task["kind"] | undefined): GrantAction {
   return kind === "review" ? "review" : "dispatch";
 }
 
-/** The id of the grant under which a task may be claimed now. A run on a person's instruction needs none. */
+/**
+ * The id of the grant under which a task may be claimed now. A run on a person's instruction needs none, but their
+ * standing choice of members over helpers binds it too.
+ */
 export async function grantForClaim(
   team: Team,
   { run, state }: Pick<Snapshot, "run" | "state">,
@@ -47,10 +50,15 @@ export async function grantForClaim(
   { helper }: { helper?: boolean } = {},
 ): Promise<string | undefined> {
   const { authority, project } = run.header;
-  if (!authority) return undefined;
+  const roles = [roleOf(run, task) ?? []].flat();
+  if (!authority) {
+    const choice = helper && (await membersOnlyChoice(team, run, roles[0]));
+    if (choice) throw new TeamError("MEMBERS_ONLY", { grant: choice.id, role: shellWord(roles[0]?.ref ?? "") });
+    return undefined;
+  }
   const isRework = task.kind === "work" && !!recordOf(state, task.id).feedback?.length;
   const request = {
-    roles: [roleOf(run, task) ?? []].flat(),
+    roles,
     actions: [isRework ? "rework" : firstAction(task.kind)] as const,
     helpers: helper,
   };
@@ -64,11 +72,27 @@ export async function claimRefusal(...question: Parameters<typeof grantForClaim>
     return undefined;
   } catch (error) {
     if (!(error instanceof TeamError)) throw error;
+    if (hasCode(error, "MEMBERS_ONLY")) return `${error.message} ${error.action}`;
     return say("auth.blocked", { why: oneLine(error.detail || error.message) });
   }
 }
 
-/** Whether any standing grant lets a run use temporary helpers. A person's instruction always does. */
-export async function mayUseHelpers(team: Team, { header }: Pick<Run, "header">): Promise<boolean> {
-  return !header.authority || (await grantsOf(team, header.project)).some((each) => each.helpers && !each.revoked);
+/** The grant in which the person chose standing members only. Grants that name the role decide; without any, all do. */
+async function membersOnlyChoice(
+  team: Team,
+  { header }: Pick<Run, "header">,
+  role?: FrozenRole,
+): Promise<Grant | undefined> {
+  // A round of `team review` comes from no plan, and to ask for one is to ask for fresh reviewers.
+  if (!header.source) return undefined;
+  const standing = (await grantsOf(team, header.project)).filter(({ revoked }) => !revoked);
+  const naming = standing.filter(({ roles }) => roles.some(({ id }) => id === role?.id));
+  const deciding = naming.length > 0 ? naming : standing;
+  return deciding.some(({ helpers }) => helpers) ? undefined : deciding.at(-1);
+}
+
+/** Whether a run may use temporary helpers for any role. */
+export async function mayUseHelpers(team: Team, run: Pick<Run, "header">): Promise<boolean> {
+  if (!run.header.authority) return !(await membersOnlyChoice(team, run));
+  return (await grantsOf(team, run.header.project)).some((each) => each.helpers && !each.revoked);
 }

@@ -5,10 +5,12 @@ import { unlandedRuns } from "../../history/run-list.ts";
 import { loadRun, type Snapshot } from "../../history/snapshot.ts";
 import { openRun } from "../../journal/selection.ts";
 import { shellWord } from "../../messages/catalogue.ts";
-import { problem, TeamError } from "../../messages/errors.ts";
+import { hasCode, problem, TeamError } from "../../messages/errors.ts";
 import { requireOwnProject } from "../../project/config.ts";
+import { stepFile } from "../../project/plans/step-trials.ts";
 import { type ChoiceOptions, choose, namesAmong } from "../../project/workflows/choices.ts";
 import { expandSteps } from "../../project/workflows/expand-steps.ts";
+import { awaitsOpening, stepsDue, stepsLacking, stepsOf, stepsToAdd } from "../../project/workflows/step-order.ts";
 import {
   invitableRoles,
   loadWorkflow,
@@ -66,19 +68,18 @@ export async function planStep(team: Team, options: StepOptions): Promise<StepPl
   const name = stepName(options.step);
   const workflow = await openWorkflow(team, name);
   const stepOf = (each: string): StepFile => workflow.steps.get(each) as StepFile;
-  const { opens, repeats, description, mode, maxRework } = stepOf(name);
+  const { opens, description, mode, maxRework } = stepOf(name);
   const request = options.request?.trim() ? options.request : undefined;
-  const isJoining = options.run || (!(opens && request) && (await unlandedRuns(team)).length > 0);
-  const joins = isJoining ? await openRun(team, options) : undefined;
+  const joins = await runToJoin(team, workflow, options, Boolean(opens && request));
   const earlier = joins?.run.plan.tasks ?? [];
-  const taken = new Set(earlier.map((task) => task.step));
-  if (opens && !request && !stepsWithin(workflow, name).some((each) => taken.has(each)))
+  const taken = stepsOf(earlier);
+  const isOpening = opens && !stepsWithin(workflow, name).some((each) => taken.includes(each));
+  // Advice that was asked for first may have come with the request.
+  const takesUpAdvice = isOpening && joins && awaitsOpening(workflow, earlier);
+  if (isOpening && !request && !(takesUpAdvice && joins.run.plan.instruction))
     throw new TeamError("REQUEST_MISSING", { step: name });
 
-  // Given again while its tasks are unfinished, even a step that repeats only goes on with them.
-  const isAgain = repeats && (joins?.state.status === "complete" || earlier.at(-1)?.step !== name);
-  const isTaken = (each: string): boolean => taken.has(each) && !(each === name && isAgain);
-  const steps = stepsWithin(workflow, name).filter((each) => stepOf(each).tasks && !isTaken(each));
+  const steps = stepsToAdd(workflow, name, taken, joins?.state.status === "complete");
   const [choices, problems] = choose(workflow, options, joins?.run.plan.choices);
   if (joins && options.shared && !joins.run.header.published) problems.push(problem("SHARED_TOO_LATE"));
   if (problems.length > 0) throw new TeamError("BAD_CHOICE", { step: name }, { problems });
@@ -90,11 +91,33 @@ export async function planStep(team: Team, options: StepOptions): Promise<StepPl
   requireOrder(workflow, steps, joins);
 
   const invited = namesAmong(options.with, invitableRoles(workflow, steps.map(stepOf)));
-  const [tasks, unmet] = expandSteps({ workflow, choices, invited, note: joins && request }, steps, earlier);
+  const note = joins && !takesUpAdvice ? request : undefined;
+  const [tasks, unmet] = expandSteps({ workflow, choices, invited, note }, steps, earlier);
   if (unmet.length > 0) throw new TeamError("BAD_CHOICE", { step: name }, { problems: unmet });
-  const goal = request?.trim().split("\n")[0] ?? description;
-  const { final: _final, ...base } = joins?.run.plan ?? ({ goal, instruction: request, mode, maxRework } as Plan);
+  const { final: _final, ...kept } = joins?.run.plan ?? ({ goal: description } as Plan);
+  const base = joins && !takesUpAdvice ? kept : { ...kept, ...wordsOf(kept, request), mode, maxRework };
   return { plan: { ...base, choices, tasks: [...earlier, ...tasks] }, steps, joins };
+}
+
+/** A step that opens a run with a request joins only one that waits for it. Any other step joins the open run. */
+async function runToJoin(
+  team: Team,
+  workflow: Workflow,
+  options: StepOptions,
+  opensRun: boolean,
+): Promise<Snapshot | undefined> {
+  if (options.run) return openRun(team, options);
+  const open = await unlandedRuns(team);
+  if (!opensRun) return open.length > 0 ? openRun(team, options) : undefined;
+  const [only, other] = open.filter(({ run }) => awaitsOpening(workflow, run.plan.tasks));
+  return only && !other ? openRun(team, { run: only.state.run }) : undefined;
+}
+
+/** The goal and instruction of a run that gets this request. Earlier words of the person are kept. */
+function wordsOf({ goal, instruction }: Plan, request: string | undefined): Pick<Plan, "goal" | "instruction"> {
+  if (!request) return { goal, instruction };
+  const earlier = instruction && instruction.trim() !== request.trim() ? `${instruction}\n\n` : "";
+  return { goal: request.trim().split("\n")[0] as string, instruction: earlier + request };
 }
 
 /** Whether a step that is given again comes with words or options that its run does not have. */
@@ -102,21 +125,21 @@ function asksMore({ tasks, instruction, choices: earlier }: Plan, choices: Choic
   const request = options.request?.trim();
   return (
     !isDeepStrictEqual(choices, earlier ?? choices) ||
-    Boolean(request && instruction?.trim() !== request && !tasks.some(({ goal }) => goal.endsWith(request))) ||
+    Boolean(request && !instruction?.trim().endsWith(request) && !tasks.some(({ goal }) => goal.endsWith(request))) ||
     namesAmong(options.with, []).some((name) => !tasks.some(({ role }) => folded(role ?? "") === folded(name)))
   );
 }
 
 /** The plan's checks would refuse these too, but could not name the command to give instead. */
 function requireOrder(workflow: Workflow, steps: string[], joins: Snapshot | undefined): void {
-  const taken = new Set(joins?.run.plan.tasks.map((task) => task.step));
+  const taken = stepsOf(joins?.run.plan.tasks ?? []);
   for (const step of steps) {
-    const { after = [], before = [] } = workflow.steps.get(step)?.rules ?? {};
-    if (after[0] && !after.some((each) => taken.has(each)))
-      throw new TeamError("STEP_NOT_DUE", { step, after, first: after[0] });
-    const other = before.find((each) => taken.has(each));
+    const { rules = {} } = workflow.steps.get(step) as StepFile;
+    const after = stepsLacking(rules, taken);
+    if (after[0]) throw new TeamError("STEP_NOT_DUE", { step, after, first: after[0] });
+    const other = rules.before?.find((each) => taken.includes(each));
     if (other && joins) throw new TeamError("STEP_PASSED", { step, other, run: joins.state.run });
-    taken.add(step);
+    taken.push(step);
   }
 }
 
@@ -124,31 +147,43 @@ function requireOrder(workflow: Workflow, steps: string[], joins: Snapshot | und
 export async function takeStep(team: Team, options: StepOptions): Promise<StepTaken> {
   requirePerson(team, "do");
   // Two steps planned from one snapshot would each replace the other's tasks.
-  return withLock(lockPath(team, "steps"), () => recordStep(team, options));
+  return withLock(lockPath(team, "steps"), async () => {
+    const planned = await planStep(team, options);
+    return recordStep(team, options, planned).catch(async (error) => {
+      throw hasCode(error, "INVALID_PLAN", "REPLAN_REFUSED") ? await unusableStep(team, options, error) : error;
+    });
+  });
 }
 
-async function recordStep(team: Team, options: StepOptions): Promise<StepTaken> {
-  const { plan, steps, joins } = await planStep(team, options);
+/** The plan is in no file, so its faults are reported in the step's. */
+async function unusableStep(team: Team, options: StepOptions, { problems }: TeamError): Promise<TeamError> {
+  const step = stepName(options.step);
+  const file = stepFile(await openWorkflow(team), step);
+  return new TeamError(
+    "STEP_UNUSABLE",
+    { step, file },
+    { problems: problems.map(({ code, summary }) => ({ code, summary })) },
+  );
+}
+
+async function recordStep(team: Team, options: StepOptions, { plan, steps, joins }: StepPlan): Promise<StepTaken> {
   if (!joins) {
     const started = await start(team, { ...options, plan, reuse: true });
     return { ...started, steps: started.created ? steps : [] };
   }
   if (steps.length === 0) return { ...(await statusOf(team, joins)), created: false, dirty: [], steps };
-  // A new plan would clear the run's question unanswered.
-  if (joins.state.status !== "complete") requireActive(joins.run, joins.state);
+  // A new plan would clear the run's question unanswered. Failing checks are run again, so a step may mend them.
+  if (joins.state.status !== "complete" && joins.state.question?.reason !== "checks-failed")
+    requireActive(joins.run, joins.state);
   const words = [options.step, options.request].flatMap((word) => (word ? shellWord(word) : []));
   const quote = `team do ${words.join(" ")}`;
   const status = await replan(team, { run: joins.state.run, plan, quote, ref: "team do" });
   return { ...status, created: false, dirty: [], steps };
 }
 
-/** The steps that are due after the furthest one that a run has taken. */
+/** The steps that can follow those that a run has taken. */
 export async function stepsAfter(team: Team, run: string): Promise<string[]> {
   const { plan, header } = (await loadRun(team, run)).run;
-  const rules = header.workflow?.steps ?? {};
-  const taken = plan.tasks.flatMap(({ step }) => step ?? []);
-  const following = (step: string): string[] => Object.keys(rules).filter((name) => rules[name]?.after?.includes(step));
-  const isOpen = (name: string): boolean =>
-    ![name, ...(rules[name]?.before ?? [])].some((each) => taken.includes(each));
-  return following(taken.findLast((step) => following(step).length > 0) ?? "").filter(isOpen);
+  const { steps } = await openWorkflow(team);
+  return stepsDue(header.workflow?.steps ?? {}, (step) => steps.get(step)?.repeats ?? false, stepsOf(plan.tasks));
 }

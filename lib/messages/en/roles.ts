@@ -5,6 +5,10 @@ export const errors = {
     "No standing grant lets a Manager do this on its own.",
     "Ask the person. To see how to record their answer: team auth --help",
   ],
+  MEMBERS_ONLY: [
+    "The person chose standing members only ({grant}), and {role} has none.",
+    "They can allow helpers with team auth grant --helpers, or give the role a member: team bind {role}",
+  ],
   GRANT_WORDS_NEEDED: [
     "A grant needs the person's words, and where they gave them.",
     "Give --quote and --ref, as in the examples: team auth --help",

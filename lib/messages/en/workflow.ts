@@ -22,6 +22,10 @@ export const errors = {
     "{run} has taken the step {step} already, so a new request or new options would be lost.",
     "Go on with it as it is: team do {step} --run {run}",
   ],
+  STEP_UNUSABLE: [
+    "The step {step}, in {file}, does not make a valid plan with this project's roles.",
+    "Change the step or the role that the detail names. To see the roles: team roles",
+  ],
   NOT_A_TEMPLATE: [
     "{folder} is no template: it has no roles/, steps/ or workflow.yaml.",
     "See those that ship: team templates",

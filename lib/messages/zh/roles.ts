@@ -5,6 +5,10 @@ export const errors: Translation<typeof english.errors> = {
   ROLE_NOT_RESOLVED: ["{role} 没有唯一对应的角色。", "列出角色: team roles"],
 
   NOT_AUTHORIZED: ["没有持续授权允许 Manager 自行这样做。", "请询问用户。查看如何记录其答复: team auth --help"],
+  MEMBERS_ONLY: [
+    "用户已选择只用固定成员（{grant}），而 {role} 还没有固定成员。",
+    "用户可以用 team auth grant --helpers 允许临时助手，或为该角色绑定成员：team bind {role}",
+  ],
   GRANT_WORDS_NEEDED: ["授权需要用户的原话及其出处。", "请给出 --quote 和 --ref，参见示例: team auth --help"],
   UNKNOWN_GRANT: ["账本中没有授权 {grant}。", "列出授权: team auth list"],
 

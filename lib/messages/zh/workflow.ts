@@ -13,6 +13,10 @@ export const errors: Translation<typeof english.errors> = {
   STEP_PASSED: ["步骤 {step} 必须在 {other} 之前，而 {run} 已包含后者。", "查看运行状态: team status --run {run}"],
   STEP_OWED: ["{run} 还不能合入：步骤 {step} 之后必须有 {next}。", "执行该步骤: team do {next} --run {run}"],
   STEP_TAKEN: ["{run} 已包含步骤 {step}，新的需求或选项不会生效。", "按原样继续: team do {step} --run {run}"],
+  STEP_UNUSABLE: [
+    "步骤 {step}（{file}）与本项目的角色组不成有效的计划。",
+    "请修改详情中提到的步骤或角色。查看角色：team roles",
+  ],
   NOT_A_TEMPLATE: ["{folder} 不是模板：其中没有 roles/、steps/ 或 workflow.yaml。", "查看自带的模板: team templates"],
 };
 

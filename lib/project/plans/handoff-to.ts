@@ -1,7 +1,7 @@
 import type { Plan } from "../../generated/types.ts";
 import { say } from "../../messages/catalogue.ts";
 import { type Problem, problem } from "../../messages/errors.ts";
-import { ancestorsOf, buildGraph } from "../../protocol/graph.ts";
+import { ancestorsOf, buildGraph, type Task } from "../../protocol/graph.ts";
 import { isAdvice } from "../../protocol/step-checks.ts";
 import type { Roster } from "../roles/names.ts";
 import { rolesNamed } from "../roles/names.ts";
@@ -24,6 +24,7 @@ export function handoffToProblems(roster: Roster, plan: Plan): Problem[] {
       const sender = senders.get(graph.tasks.get(need)?.role ?? "");
       const allowed = sender?.handoff_to ?? [];
       if (!sender || sender.ref === to || isPartOf(graph.tasks.get(need), task)) return [];
+      if (allowed.length === 0 && judgeSameWork(graph.tasks.get(need), task)) return [];
       if (allowed.some((name) => rolesNamed(roster, name).some(({ ref }) => ref === to))) return [];
       implied ??= ancestorsOf(graph, ...task.needs);
       if (implied.has(need) && !task.reviews.includes(need)) return [];
@@ -31,4 +32,9 @@ export function handoffToProblems(roster: Roster, plan: Plan): Problem[] {
       return { ...problem("HANDOFF_NOT_ALLOWED", values), at: ["tasks", index, "role"] };
     });
   });
+}
+
+/** A reviewer that hands off to nobody only reports. A later judge of the same work waits for that, and takes no work over. */
+function judgeSameWork(earlier: Task | undefined, later: Task): boolean {
+  return earlier?.reviews.some((id) => later.reviews.includes(id)) ?? false;
 }

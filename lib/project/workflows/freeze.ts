@@ -11,7 +11,10 @@ import { freezeRole, loadRoster } from "../roles/roster.ts";
 import { loadWorkflow, planRules, type Workflow } from "./workflow.ts";
 
 /** The rules compare roles by name, so each name in them must be a role's own. */
-export function workflowRoleProblems({ rules = {}, traits = {}, steps }: Workflow, { roles }: Roster): Problem[] {
+export function workflowRoleProblems(
+  { rules = {}, traits = {}, steps, files }: Workflow,
+  { roles }: Roster,
+): Problem[] {
   const known = roles.map(({ name }) => name);
   const check = (file: string, names: (string | string[] | undefined)[]): Problem[] =>
     [...new Set(names.flat())]
@@ -29,7 +32,7 @@ export function workflowRoleProblems({ rules = {}, traits = {}, steps }: Workflo
       ...Object.values(traits).flatMap(({ group, optional }) => [group, optional]),
     ]),
     ...[...steps].flatMap(([name, step]) =>
-      check(`steps/${name}.yaml`, [
+      check(files.get(name) as string, [
         step.rules?.owners,
         step.rules?.calls,
         step.rules?.discussion,

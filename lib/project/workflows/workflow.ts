@@ -22,6 +22,8 @@ export const ROLE_LISTS = ["group", "with"];
 
 export interface Workflow extends WorkflowFile {
   steps: Map<string, StepFile>;
+  /** Each step's file, from the workflow's folder. */
+  files: Map<string, string>;
 }
 
 export interface WorkflowCommand {
@@ -69,7 +71,11 @@ export function readWorkflow(folder: string, shown = folder): Workflow | undefin
       ...stepProblems(settings, names, step),
     ]),
   ]);
-  return { ...settings, steps: new Map(steps) };
+  return {
+    ...settings,
+    steps: new Map(steps),
+    files: new Map(names.map((name, index) => [name, `steps/${files[index]}`])),
+  };
 }
 
 function unknownAmong(known: string[], used: string | string[] | undefined, ...at: (string | number)[]): Problem[] {

@@ -1,7 +1,8 @@
 description: Build a handoff-ready plan with one frontend engineer for each page, at once
 asks: [frontend]
 rules:
-  after: [handoff]
+  after: [team-plan]
+  through: handoff
   before: [team-review]
   followedBy: [team-review]
   returnsTo: [team-execute]
@@ -16,6 +17,7 @@ tasks:
     each: frontend
     role: frontend-engineer
     goal: Build and test the frontend slices of the delivery plan that lie in your scope ({part})
+    needs: [TASK-design-*, TASK-notes-*]
     inputs: [$TEAM_ARTIFACTS/prd.md, $TEAM_ARTIFACTS/delivery-plan.md]
     outputs: ["$TEAM_ARTIFACTS/{id}/execute-log.md"]
     write: ["{paths}", "!docs/artifacts/**"]

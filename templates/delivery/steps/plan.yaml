@@ -4,7 +4,7 @@ rules:
   returnsTo: [team-plan, handoff]
   calls: [planner]
 tasks:
-  - id: TASK-plan-planner
+  - id: TASK-advice-planner
     role: planner
     goal: Propose the pieces of the work and their order
     advises: [TASK-notes-plan]

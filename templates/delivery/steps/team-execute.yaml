@@ -1,7 +1,8 @@
 description: Build a handoff-ready plan, with one engineer for each part
 asks: [backend, frontend]
 rules:
-  after: [handoff]
+  after: [team-plan]
+  through: handoff
   before: [team-review]
   followedBy: [team-review]
   # The engineers build; tech-lead gathers their logs.
@@ -18,6 +19,7 @@ tasks:
     each: backend
     role: backend-engineer
     goal: Build and test the backend slices of the delivery plan that lie in your scope ({part})
+    needs: [TASK-design-*, TASK-notes-*]
     inputs: [$TEAM_ARTIFACTS/prd.md, $TEAM_ARTIFACTS/delivery-plan.md]
     outputs: ["$TEAM_ARTIFACTS/{id}/execute-log.md"]
     write: ["{paths}", "!docs/artifacts/**"]
@@ -26,6 +28,7 @@ tasks:
     each: frontend
     role: frontend-engineer
     goal: Build and test the frontend slices of the delivery plan that lie in your scope ({part})
+    needs: [TASK-design-*, TASK-notes-*]
     inputs: [$TEAM_ARTIFACTS/prd.md, $TEAM_ARTIFACTS/delivery-plan.md]
     outputs: ["$TEAM_ARTIFACTS/{id}/execute-log.md"]
     write: ["{paths}", "!docs/artifacts/**"]

@@ -53,6 +53,7 @@ tasks:
     kind: review
     role: tech-lead
     goal: Hold the design review, and write the delivery plan
+    needs: [TASK-notes-plan*]
     reviews: [TASK-requirements, TASK-design-*]
     inputs: [$TEAM_ARTIFACTS/prd.md]
     outputs: [$TEAM_ARTIFACTS/delivery-plan.md]

@@ -18,7 +18,8 @@ tasks:
     kind: review
     role: qa-engineer
     goal: Test the work against the PRD, and give the release verdict
-    reviews: [TASK-backend-*, TASK-frontend-*, TASK-fix-build*]
+    needs: [TASK-design-*, TASK-notes-*]
+    reviews: [TASK-backend-*, TASK-frontend-*, TASK-fix-*]
     inputs: [$TEAM_ARTIFACTS/prd.md]
     outputs: [$TEAM_ARTIFACTS/test-plan.md]
     checks: ["{checks}"]
