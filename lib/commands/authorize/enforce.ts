@@ -11,13 +11,14 @@ import { recordOf } from "../../protocol/state.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { readLedger } from "./ledger.ts";
 
-export async function grantsOf(team: Team, project: string): Promise<Grant[]> {
-  return (await readLedger(team)).grants.filter((grant) => grant.project === project);
+export async function grantsOf(team: Team, project: string, header?: RunHeader): Promise<Grant[]> {
+  return (await readLedger(team, header)).grants.filter((grant) => grant.project === project);
 }
 
 /** The grant that covers a request, preferring the one relied on so far. */
-export async function requireGrant(team: Team, project: string, request: Request, relied?: string): Promise<Grant> {
-  const grants = await grantsOf(team, project);
+export async function requireGrant(team: Team, project: string, request: Request, header?: RunHeader): Promise<Grant> {
+  const relied = header?.authority?.grant;
+  const grants = await grantsOf(team, project, header);
   const covering = coveringGrants(grants, request);
   const found = covering.find(({ id }) => id === relied) ?? covering[0];
   if (!found) throw new TeamError("NOT_AUTHORIZED", {}, { problems: refusals(grants, request, relied) });
@@ -62,7 +63,7 @@ export async function grantForClaim(
     actions: [isRework ? "rework" : firstAction(task.kind)] as const,
     helpers: helper,
   };
-  return (await requireGrant(team, project, request, authority.grant)).id;
+  return (await requireGrant(team, project, request, run.header)).id;
 }
 
 /** Why a task may not be claimed now, by a temporary helper if `helper` is set; undefined if it may. */
@@ -85,7 +86,7 @@ async function membersOnlyChoice(
 ): Promise<Grant | undefined> {
   // A round of `team review` comes from no plan, and to ask for one is to ask for fresh reviewers.
   if (!header.source) return undefined;
-  const standing = (await grantsOf(team, header.project)).filter(({ revoked }) => !revoked);
+  const standing = (await grantsOf(team, header.project, header)).filter(({ revoked }) => !revoked);
   const naming = standing.filter(({ roles }) => roles.some(({ id }) => id === role?.id));
   const deciding = naming.length > 0 ? naming : standing;
   return deciding.some(({ helpers }) => helpers) ? undefined : deciding.at(-1);
@@ -94,5 +95,5 @@ async function membersOnlyChoice(
 /** Whether a run may use temporary helpers for any role. */
 export async function mayUseHelpers(team: Team, run: Pick<Run, "header">): Promise<boolean> {
   if (!run.header.authority) return !(await membersOnlyChoice(team, run));
-  return (await grantsOf(team, run.header.project)).some((each) => each.helpers && !each.revoked);
+  return (await grantsOf(team, run.header.project, run.header)).some((each) => each.helpers && !each.revoked);
 }

@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { localPath } from "../../clone/local.ts";
 import { lockPath, type Team } from "../../clone/team.ts";
 import { schema } from "../../generated/authorization.js";
-import type { Authorization, Statement } from "../../generated/types.ts";
+import type { Authorization, RunHeader, Statement } from "../../generated/types.ts";
+import { settingsFolder } from "../../history/project-of-run.ts";
+import { findProject, hasProject } from "../../project/config.ts";
 import { AUTHORIZATION_FILE } from "../../project/grants.ts";
 import { readVersioned } from "../../project/reading/parse.ts";
 import { readSource } from "../../project/reading/source.ts";
@@ -20,9 +22,14 @@ function readRevocations(team: Team): Record<string, Statement> {
   return readJson(revocationsPath(team)) ?? {};
 }
 
-/** The ledger as the user's checkout has it now, never as a run's branch or an agent's worktree does. */
-export async function readLedger(team: Team): Promise<Authorization> {
-  const path = join(team.checkout, AUTHORIZATION_FILE);
+/** The user's ledger as it is now, for a run on its base branch. Never a run's own copy, or an agent's. */
+export async function readLedger(team: Team, header?: RunHeader): Promise<Authorization> {
+  const folder = header
+    ? await settingsFolder(team, header, AUTHORIZATION_FILE)
+    : (await findProject(team.repo, team.checkout))?.settings;
+  const own = join(team.checkout, AUTHORIZATION_FILE);
+  // A sparse checkout has the file only once a grant has been changed in it.
+  const path = folder && (hasProject(team.checkout) || !existsSync(own)) ? join(folder, AUTHORIZATION_FILE) : own;
   if (!existsSync(path)) return { format: FORMAT_VERSION, grants: [] };
   const ledger = await readVersioned(readSource(path, AUTHORIZATION_FILE), schema);
   const revocations = readRevocations(team);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { requirePerson, type Team } from "../../clone/team.ts";
 import { projectFiles } from "../../git/branch.ts";
 import { type Problem, TeamError } from "../../messages/errors.ts";
-import { hasProject, loadProject } from "../../project/config.ts";
+import { findProject } from "../../project/config.ts";
 import type { Roster } from "../../project/roles/names.ts";
 import { requireRole, rolesNamed } from "../../project/roles/names.ts";
 import { type NewRole, roleText } from "../../project/roles/new-role.ts";
@@ -19,9 +19,10 @@ export type RoleView = Omit<Role, "tools" | "handoff_to" | "prompt" | "extra" | 
 };
 
 /** Agent files are read where they lie, so a repository has roles before it has a project. */
-export async function rosterOf({ checkout }: Team): Promise<Roster & { overrides: string[] }> {
-  const config = hasProject(checkout) ? (await loadProject(checkout)).config : undefined;
-  return Object.assign(loadRoster({ root: checkout, config }), { overrides: Object.keys(config?.roles ?? {}) });
+export async function rosterOf({ repo, checkout }: Team): Promise<Roster & { overrides: string[] }> {
+  const project = await findProject(repo, checkout);
+  const overrides = Object.keys(project?.config.roles ?? {});
+  return Object.assign(loadRoster(project ?? { root: checkout }), { overrides });
 }
 
 function viewOf({ tools, handoff_to, prompt, extra, lines, ...role }: Role): RoleView {

@@ -60,7 +60,9 @@ const stepName = (typed: string): string => typed.trim().replace(/^\//, "").toLo
 export async function listSteps(team: Team, step?: string): Promise<WorkflowCommand[]> {
   const name = step && stepName(step);
   await openWorkflow(team, name);
-  return workflowCommands({ root: team.checkout }).filter((command) => !name || command.name === name);
+  return workflowCommands(await requireOwnProject(team.repo, team.checkout)).filter(
+    (command) => !name || command.name === name,
+  );
 }
 
 /** The plan that taking a step would come to. Nothing is recorded. */

@@ -23,9 +23,13 @@ import {
 } from "./role-file.ts";
 
 /** Every role of a checkout. It need not be a project yet. */
-export function loadRoster({ root, config }: { root: string; config?: Pick<ProjectConfig, "roles"> }): Roster {
+export function loadRoster({
+  root,
+  settings = root,
+  config,
+}: Pick<Project, "root" | "settings"> & { config?: Pick<ProjectConfig, "roles"> }): Roster {
   const roster: Roster = { roles: [], problems: [], unreadable: [] };
-  const realRoot = realpathSync(root);
+  const realRoot = realpathSync(settings);
   for (const { file, real } of agentFiles(realRoot)) {
     let text = "";
     try {

@@ -36,8 +36,8 @@ export interface WorkflowCommand {
 }
 
 /** The workflow of a checkout, if it has one. */
-export function loadWorkflow({ root }: { root: string }): Workflow | undefined {
-  return readWorkflow(join(root, STATE_FOLDER), STATE_FOLDER);
+export function loadWorkflow({ root, settings = root }: { root: string; settings?: string }): Workflow | undefined {
+  return readWorkflow(join(settings, STATE_FOLDER), STATE_FOLDER);
 }
 
 /** Whether a path, from the project's root, is one of the files that `loadWorkflow` reads. */
