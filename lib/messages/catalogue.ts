@@ -12,7 +12,9 @@ export type PhraseKey = keyof Phrases;
 export type Language = "en" | "zh";
 
 type Value = string | number | readonly string[];
-type Placeholders<Text> = Text extends `${string}{${infer Name}}${infer Rest}` ? Name | Placeholders<Rest> : never;
+export type Placeholders<Text> = Text extends `${string}{${infer Name}}${infer Rest}`
+  ? Name | Placeholders<Rest>
+  : never;
 /** The values that a message's `{placeholders}` call for. */
 export type Values<Text> = Record<Placeholders<Text>, Value>;
 export type PhraseArguments<Key extends PhraseKey> = [Placeholders<Phrases[Key]>] extends [never]
@@ -59,7 +61,7 @@ export function shellWord(text: string): string {
 }
 
 /** Values in an action are quoted, so that its command can be pasted. */
-function fill(template: string, values: Record<string, Value>, quoted: boolean): string {
+export function fill(template: string, values: Record<string, Value>, quoted: boolean): string {
   return template.replace(/\{(\w+)\}/g, (_match, name: string) => {
     const items = [values[name]].flat().map(String);
     return quoted ? items.map(shellWord).join(" ") : items.join(", ");

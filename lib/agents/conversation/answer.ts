@@ -18,9 +18,16 @@ const DOCUMENTS = {
   },
 };
 
-/** A result, with the documents of a role that cannot write them. */
-export function answerSchema(withDocuments: boolean): Outline {
-  return withProperties(schema.outline, { documents: withDocuments ? DOCUMENTS : undefined });
+const WORK_VERDICT = { enum: ["blocked"], description: "Only if you cannot go on. Finished work has no verdict." };
+
+/** Of a result, the keys that a task can use. A role that cannot write gives its documents too. */
+export function answerSchema(withDocuments: boolean, keys?: string[], isReview = true): Outline {
+  const unused = Object.keys(schema.outline.properties ?? {}).filter((key) => keys && !keys.includes(key));
+  return withProperties(schema.outline, {
+    ...Object.fromEntries(unused.map((key) => [key, undefined])),
+    ...(!isReview && { verdict: WORK_VERDICT }),
+    documents: withDocuments ? DOCUMENTS : undefined,
+  });
 }
 
 export interface Destination {

@@ -1,20 +1,22 @@
+// The sheet as a dispatched agent gets it: rendered for its host and for what it may do there.
 import { readFileSync } from "node:fs";
 import type { Team } from "../../clone/team.ts";
-import type { Claim } from "../../commands/attempt/claim.ts";
-import { indented } from "../../commands/brief/markdown.ts";
-import { BY_HAND } from "../../commands/brief/sheet.ts";
-import { diff } from "../../commands/show/diff.ts";
-import type { Task } from "../../protocol/graph.ts";
-import { type Access, FILE_COMMANDS } from "../hosts/access.ts";
-
-const DIFF_LIMIT = 200_000;
-
-/** The sheet's instruction to those who work by hand. */
-const FINISH_BY_HAND = new RegExp(`^${BY_HAND} .*\`team finish\`.*$`, "gm");
+import type { BegunClaim, Claim } from "../../commands/attempt/claim.ts";
+import { code, indented, introduced, joined, type Part, section } from "../../commands/brief/markdown.ts";
+import { composeSheet, frontMatter, type Recipient } from "../../commands/brief/sheet.ts";
+import { type Subject, subjectOf } from "../../commands/brief/subject.ts";
+import { loadRun } from "../../history/snapshot.ts";
+import type { Words } from "../../messages/agent-words.ts";
+import type { Outline } from "../../project/validation.ts";
+import { type Task, taskOf } from "../../protocol/graph.ts";
+import { quoted } from "../../protocol/text.ts";
+import type { Access } from "../hosts/access.ts";
+import type { Host } from "../hosts/host.ts";
+import { answerSchema } from "./answer.ts";
 
 export interface Briefing {
-  task: Task;
-  claim: Claim;
+  begun: Pick<BegunClaim, "snapshot" | "claim">;
+  host: Pick<Host, "answers">;
   access: Access;
   /** It returns its documents in its answer. */
   documents: boolean;
@@ -22,30 +24,88 @@ export interface Briefing {
   resumed: boolean;
 }
 
-/** The sheet, as an agent that answers through its host needs it. */
-export async function hostedPrompt(team: Team, { task, claim, access, documents, resumed }: Briefing): Promise<string> {
-  const sheet = readFileSync(claim.sheet, "utf8").trimEnd();
-  const isReview = task.kind === "review";
-  // An adviser pins nothing of its own, so it is shown the whole run's change.
-  const patch =
-    (isReview || task.advises) && (await diff(team, { run: claim.run, task: isReview ? task.id : undefined })).patch;
-  const rest = patch && patch.length > DIFF_LIMIT ? "\n[cut short; read the files]" : "";
+export interface Instructions {
+  /** The first thing that the agent is told. */
+  opening: string;
+  /** The form of its answer. */
+  schema: Outline;
+  /** What it is told when its work goes back to it. */
+  refusal(reasons: string): string;
+}
+
+export async function instruct(team: Team, briefing: Briefing): Promise<Instructions> {
+  const { snapshot, claim } = briefing.begun;
+  const subject = await subjectOf(team, snapshot, snapshot.state, taskOf(snapshot.run, claim.task));
+  const { task, words } = subject;
+  const recipient = briefing.host.answers ? hostedAgent(subject, briefing) : commandAgent(subject, claim);
+  const output = claim.output && readFileSync(claim.output, "utf8");
+  const failure = section(words("earlier.failure"), output && quoted(output));
+  const { text, form } = await composeSheet(subject, { ...recipient, session: joined(failure, recipient.session) });
+  return {
+    opening: text,
+    schema: answerSchema(briefing.documents, form.keys, task.kind === "review"),
+    refusal: (reasons) => refusalIn(words, reasons),
+  };
+}
+
+export function refusalIn(words: Words, reasons: string): string {
+  return joined(section(words("finish.refused"), indented(reasons), words("finish.mend")));
+}
+
+/** A shell command, which may be a script that reads the front matter or a model behind a program of its own. */
+function commandAgent(subject: Subject, { result }: Claim): Recipient {
+  const { words } = subject;
+  return {
+    opening: frontMatter(subject),
+    hasShell: true,
+    isShownDiff: true,
+    widening: words("scope.askByBlocking"),
+    finishing: words("finish.byExit", { result: code(result) }),
+  };
+}
+
+function hostedAgent({ words }: Subject, { begun: { claim }, access, documents, resumed }: Briefing): Recipient {
+  const { shell, write, teamTools } = access;
+  return {
+    opening: joined(
+      words("session.intro", { run: claim.run, worktree: claim.worktree ?? "" }),
+      resumed && words("session.resumed"),
+    ),
+    hasShell: shell !== "none",
+    isShownDiff: true,
+    widening: words(teamTools.includes("request_paths") ? "scope.askByTool" : "scope.askByBlocking"),
+    session: section(
+      words("session.title"),
+      words("session.unwatched"),
+      ...shellParts(words, access),
+      write.length === 0 && words(shell === "none" ? "session.readOnly" : "session.scratch"),
+      documents && words("session.documents"),
+      introduced(
+        words("session.tools"),
+        teamTools.map((tool) => words(`session.${tool}`)),
+      ),
+    ),
+    finishing: words("finish.byAnswer"),
+  };
+}
+
+function shellParts(words: Words, { shell, commands, write, gitWrites, ports }: Access): Part[] {
+  if (shell === "none") return [words("session.noShell")];
+  // "x *" is shown for both itself and "x".
+  const listed = commands.filter((command) => !commands.includes(`${command} *`)).map(code);
   return [
-    `You have one task of the run ${claim.run}. Its sheet follows. Your working directory is ${claim.worktree}.`,
-    resumed &&
-      "This is a new handoff. It replaces every earlier sheet in this session, whose folders are gone. Read files afresh.",
-    sheet.replace(FINISH_BY_HAND, "End by giving your result as your structured output. For example:"),
-    patch && `## The diff ${isReview ? "under review" : "so far"}\n\n${indented(patch.slice(0, DIFF_LIMIT) + rest)}`,
-    "## How this session works",
-    "Nobody watches it, and what is not permitted is denied. Do not commit, write a result file or run `team`: " +
-      "your structured output is your result, and your work is checked and handed off when you have given it.",
-    access.write.length === 0 && "Change no file yourself.",
-    documents && "Give each document that your scope names in `documents`, with its path and its whole text.",
-    FILE_COMMANDS.every((each) => access.commands.includes(each)) &&
-      `Where your edit tools cannot delete, rename or restore a file, use: ${FILE_COMMANDS.join(", ")}.`,
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+    shell === "listed" ? words("session.listed", { commands: listed }) : words("session.sandboxed"),
+    shell === "sandboxed" && write.length > 0 && !gitWrites && words("session.gitReads"),
+    !ports && words("session.noPorts"),
+  ];
+}
+
+export async function hostedPrompt(
+  team: Team,
+  { claim, ...rest }: Omit<Briefing, "begun" | "host"> & { task: Task; claim: Claim },
+): Promise<string> {
+  const begun = { snapshot: await loadRun(team, claim.run), claim: { ...claim, output: undefined } };
+  return (await instruct(team, { ...rest, begun, host: { answers: true } })).opening;
 }
 
 export function refusalPrompt(reasons: string): string {

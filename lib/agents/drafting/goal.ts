@@ -6,7 +6,7 @@ import { init } from "../../commands/configure/init.ts";
 import type { Plan, RoleClass } from "../../generated/types.ts";
 import { unlandedRuns } from "../../history/run-list.ts";
 import { TeamError } from "../../messages/errors.ts";
-import { hasProject, type Project, requireOwnProject } from "../../project/config.ts";
+import { findProject, type Project, requireOwnProject } from "../../project/config.ts";
 import { suggestSetup } from "../../project/install-command.ts";
 import { mentionOf, resolveMentions } from "../../project/roles/names.ts";
 import type { Role } from "../../project/roles/role-file.ts";
@@ -166,7 +166,7 @@ export async function initForGoal(
   options: Preference,
 ): Promise<{ project: string; setup?: string } | undefined> {
   const { checkout: root, repo } = team;
-  if (hasProject(root)) return undefined;
+  if (await findProject(repo, root)) return undefined;
   // Nothing is committed for a goal that no host could take.
   requireHost(team, { root }, [options]);
   const suggested = suggestSetup(root)?.command;

@@ -143,7 +143,7 @@ async function draftIn(
     let { instruction } = drafting;
     let prompt = plannerPrompt({
       ...drafting,
-      governance: readIfPresent(join(project.root, STATE_FOLDER, "governance.md")),
+      governance: readIfPresent(join(project.settings ?? project.root, STATE_FOLDER, "governance.md")),
       schema: host.answers ? undefined : hostSchema(ANSWER),
     });
     replaceFile(sheet, prompt);

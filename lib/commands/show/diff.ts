@@ -45,10 +45,27 @@ interface Span {
 }
 
 /** Plumbing, so the user's diff drivers and prefixes have no say in what a person approves. */
-export async function patchOf({ repo }: Team, from: string, to: string, paths: readonly string[]): Promise<string> {
+export async function patchOf(
+  { repo }: Team,
+  from: string,
+  to: string,
+  paths: readonly string[],
+  options: string[] = [],
+): Promise<string> {
   let patch = "";
   for (let index = 0; index < paths.length; index += PATHS_AT_ONCE) {
-    const args = ["-c", "core.quotePath=false", "--literal-pathspecs", "diff-tree", "-p", "-r", from, to, "--"];
+    const args = [
+      "-c",
+      "core.quotePath=false",
+      "--literal-pathspecs",
+      "diff-tree",
+      "-p",
+      "-r",
+      ...options,
+      from,
+      to,
+      "--",
+    ];
     patch += (await runGit(repo, [...args, ...paths.slice(index, index + PATHS_AT_ONCE)])).stdout;
   }
   return patch;
