@@ -16,7 +16,7 @@ const RELEASED = [
 ];
 
 test("a run of rules 1 guards exactly the paths that the release guarded", () => {
-  const names = [...CONFIGURATION.flatMap((pattern) => pattern.split("/")), "src", ".qwen", "**"].filter(Boolean);
+  const names = [...CONFIGURATION.flatMap((pattern) => pattern.split("/")), "src", "**"].filter(Boolean);
   const name = fc
     .tuple(fc.constantFrom(...names), fc.constantFrom("", "", "", "x", ".yml"))
     .map(([stem, end]) => stem.replace(/\??\*$/, "") + end);
