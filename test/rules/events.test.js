@@ -229,3 +229,12 @@ test("a sync that changes a pinned file asks its review and its gate again, and 
   assert.deepEqual(complete().sync({ "b/f": "2" }).states(), { a: "done", b: "done", r: "done", g: "ready" });
   assert.equal(complete().sync({}).settle().state.status, "complete");
 });
+
+test("a replan that would withdraw a change from beneath another needs a person's words", () => {
+  const tasks = [work("a"), work("b", { write: ["a/**"] }), gate("g", ["a", "b"])];
+  const run = new PaperRun(tasks).deliver("a", { "a/f": "1" }).deliver("b", { "a/f": "2" });
+  assert.deepEqual(
+    refusalOf(() => run.replan(tasks.with(0, work("a", { goal: "Another" })))),
+    ["WORDS_NEEDED", "CONTESTED_FILE"],
+  );
+});
