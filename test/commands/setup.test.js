@@ -45,6 +45,33 @@ test("a second set-up changes nothing, and removing every host leaves no trace",
   assert.deepEqual(repo.team("setup", "opencode", "--remove").changes, []);
 });
 
+test("WorkBuddy gets the skills and the MCP server, and loses them again", async (t) => {
+  const repo = repository(t);
+  repo.team("init", "--template", "review");
+  const before = contents(repo);
+  assert.match(repo.sh("team setup workbuddy"), /Open this folder in WorkBuddy/);
+  for (const name of ["team-manager", "review", "change"])
+    assert.equal(frontMatter(repo, `.workbuddy/skills/${name}/SKILL.md`).name, name);
+  assert.deepEqual(json(repo, ".workbuddy/mcp.json"), { mcpServers: { team: { command: "team", args: ["mcp"] } } });
+  repo.team("setup", "workbuddy", "--remove");
+  assert.deepEqual(contents(repo), before);
+});
+
+test("each host can call review by name, unless a step of the project has that name", (t) => {
+  const repo = project(t);
+  for (const host of HOSTS) repo.team("setup", host);
+  for (const folder of [".claude", ".agents"])
+    assert.match(repo.read(`${folder}/skills/review/SKILL.md`), /`team review`/);
+  assert.match(parseToml(repo.read(".gemini/commands/review.toml")).prompt, /`review` skill.*\{\{args\}\}/s);
+  assert.match(repo.read(".opencode/commands/review.md"), /`review` skill.*\$ARGUMENTS/s);
+
+  repo.write({ ".team-orchestrator/steps/review.yaml": "description: Our own review\n" });
+  for (const host of ["claude", "codex"]) repo.team("setup", host);
+  assert.ok(!repo.has(".claude/skills/review"));
+  for (const path of [".claude/commands/review.md", ".agents/skills/review/SKILL.md"])
+    assert.match(repo.read(path), /`team do review`/);
+});
+
 const THEIRS = { matcher: "Bash", hooks: [{ type: "command", command: "./audit.sh" }] };
 const SETTINGS = { theme: "dark", mcpServers: { db: { command: "db" } }, hooks: { BeforeTool: [THEIRS] } };
 const JSON_FORMS = {

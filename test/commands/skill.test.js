@@ -1,10 +1,10 @@
 // A model follows the Manager skill to the letter, so what the skill names must exist and work.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { connect } from "../support/mcp.js";
-import { project } from "../support/sandbox.js";
+import { PACKAGE, project } from "../support/sandbox.js";
 
 const SKILL = ".claude/skills/team-manager";
 
@@ -13,7 +13,9 @@ function installed(t) {
   repo.team("setup", "claude");
   const paths = readdirSync(repo.path(SKILL), { recursive: true }).filter((path) => path.endsWith(".md"));
   const pages = new Map(paths.map((path) => [path, repo.read(join(SKILL, path))]));
-  return { repo, pages, text: [...pages.values()].join("\n") };
+  // The Chinese manual is for people, and has a test of its own.
+  const instructions = [...pages].filter(([path]) => !path.startsWith("zh/")).map(([, page]) => page);
+  return { repo, pages, text: instructions.join("\n") };
 }
 
 test("the skill's links, tools and subjects exist", async (t) => {
@@ -36,6 +38,41 @@ test("the skill's links, tools and subjects exist", async (t) => {
   assert.deepEqual(
     new Set(subjects),
     new Set(tools.find(({ name }) => name === "ask").inputSchema.properties.about.enum),
+  );
+});
+
+test("the skill brings the Chinese guide and FAQ, which ship in the package", (t) => {
+  const { pages } = installed(t);
+  for (const name of ["guide.md", "faq.md"]) {
+    assert.ok(pages.get(`zh/${name}`).endsWith(readFileSync(join(PACKAGE, "docs/zh", name), "utf8")));
+    assert.ok(pages.get("SKILL.md").includes(`(zh/${name})`));
+  }
+  assert.ok(JSON.parse(readFileSync(join(PACKAGE, "package.json"), "utf8")).files.includes("docs/zh"));
+});
+
+test("each command of the review skill works", (t) => {
+  const { repo } = installed(t);
+  repo.git("add", "-A");
+  repo.git("commit", "-qm", "set up");
+  const issues = [{ message: "Too short" }];
+  const answer = JSON.stringify({ summary: "Read", verdict: "rework", issues });
+  repo.configure({ host: "script", hosts: { script: { command: `echo '${answer}' > "$TEAM_RESULT"` } } });
+  repo.write({ "README.md": "# Changed\n" });
+  const values = { REV: "HEAD", ROLE: "reviewer", ISSUE: "ISSUE-r1-reviewer-1.1" };
+  const rows = repo.read(".claude/skills/review/SKILL.md").matchAll(/\| `(team [^`]+)`/g);
+  const exits = Array.from(rows, ([, line]) => {
+    const filled = line.replace(/\b[A-Z]+\b/g, (word) => values[word] ?? word);
+    return [line, repo.exec("sh", ["-c", filled]).status];
+  });
+  assert.deepEqual(exits.slice(0, 3), [
+    ["team review", 3],
+    ['team review --note "WORDS"', 3],
+    ["team review --base REV", 3],
+  ]);
+  assert.deepEqual(exits.at(-1), ["team route", 0]);
+  assert.deepEqual(
+    exits.filter(([, status]) => status !== 0 && status !== 3),
+    [],
   );
 });
 
@@ -68,6 +105,10 @@ test("the skill's example plan lands by the skill's commands, and it names no ot
   repo.write({ "../plan.yaml": `maxRework: 0\n${plan}`, "../notes.md": "Notes\n" });
 
   follow("team do", {}, 1);
+  assert.deepEqual(follow("team roles alias ROLE ALIAS", { ALIAS: "rev" }).aliases, ["rev"]);
+  repo.git("commit", "-qam", "alias");
+  assert.ok(follow("team route").paths.includes(`${SKILL}/SKILL.md`));
+  assert.equal(follow("team review", {}, 1).unfinished[0].role, "reviewer");
   follow("team auth check --action start", {}, 1);
   follow('team auth grant --quote "WORDS" --ref "WHERE"');
   follow("team auth check --helpers", {}, 1);

@@ -4,12 +4,11 @@ import { isAbsolute } from "node:path";
 import { stringify as toml } from "smol-toml";
 import type { SetupRecord } from "../../generated/types.ts";
 import { shellWord } from "../../messages/catalogue.ts";
-import type { WorkflowCommand } from "../../project/workflows/workflow.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { GEMINI_TOOLS } from "../hosts/names.ts";
 import type { Setting } from "./json-settings.ts";
 import { withFrontMatter } from "./stamp.ts";
-import { type Agent, commandText, hostText } from "./texts.ts";
+import { type Agent, type HostCommand, hostText } from "./texts.ts";
 
 export type SetupHost = keyof SetupRecord;
 type File = [path: string, text: string];
@@ -18,8 +17,11 @@ export interface Profile {
   skills: string;
   /** The folder whose role files the host reads as they are. */
   ownRoles?: string;
-  agent(agent: Agent): File;
-  command(command: WorkflowCommand): File;
+  /** Absent where the host has no agent files in a project. */
+  agent?(agent: Agent): File;
+  command(command: HostCommand): File;
+  /** A person cannot call a skill by its name, so the review skill gets a command too. */
+  hidesSkills?: boolean;
   settings(program: string, exists: (path: string) => boolean): Setting[];
   tomlServer?(program: string): { file: string; server: object };
   plugin?(program: string): File;
@@ -60,9 +62,15 @@ function hook(file: string, event: string, matcher: string, program: string): Se
   };
 }
 
-function markdownCommand(folder: string, command: WorkflowCommand): File {
+function markdownCommand(folder: string, command: HostCommand): File {
   const fields = { description: oneLine(command.description) };
-  return [`${folder}/${command.name}.md`, withFrontMatter(fields, commandText(command, "$ARGUMENTS"))];
+  return [`${folder}/${command.name}.md`, withFrontMatter(fields, command.text("$ARGUMENTS"))];
+}
+
+/** For a host without commands of its own. `called` is how a person names the skill there. */
+function skillCommand(folder: string, called: string, { name, description, text }: HostCommand): File {
+  const fields = { name, description: `Use only when the person names ${called}. ${oneLine(description)}` };
+  return [`${folder}/${name}/SKILL.md`, withFrontMatter(fields, text(`What they wrote beside ${called}.`))];
 }
 
 export const PROFILES: Record<SetupHost, Profile> = {
@@ -88,12 +96,7 @@ export const PROFILES: Record<SetupHost, Profile> = {
       const fields = { name, description, model, sandbox_mode: sandbox, web_search: search };
       return [`.codex/agents/${name}.toml`, `${toml({ ...fields, developer_instructions: prompt }).trim()}\n`];
     },
-    command(command) {
-      const { name } = command;
-      const description = `Use only when the person names $${name}. ${oneLine(command.description)}`;
-      const body = commandText(command, `What they wrote beside $${name}.`);
-      return [`${SHARED_SKILLS}/${name}/SKILL.md`, withFrontMatter({ name, description }, body)];
-    },
+    command: (command) => skillCommand(SHARED_SKILLS, `$${command.name}`, command),
     settings: (program) => [hook(".codex/hooks.json", "PreToolUse", "Edit|Write", program)],
     tomlServer: (program) => ({
       file: ".codex/config.toml",
@@ -108,13 +111,14 @@ export const PROFILES: Record<SetupHost, Profile> = {
   },
   gemini: {
     skills: SHARED_SKILLS,
+    hidesSkills: true,
     agent: ({ name, description, tools, model, prompt }) => [
       `.gemini/agents/${name}.md`,
       withFrontMatter({ name, description, tools: tools.flatMap((tool) => GEMINI_TOOLS[tool] ?? []), model }, prompt),
     ],
     command: (command) => [
       `.gemini/commands/${command.name}.toml`,
-      `${toml({ description: oneLine(command.description), prompt: commandText(command, "{{args}}") }).trim()}\n`,
+      `${toml({ description: oneLine(command.description), prompt: command.text("{{args}}") }).trim()}\n`,
     ],
     settings: (program) => [
       {
@@ -127,6 +131,7 @@ export const PROFILES: Record<SetupHost, Profile> = {
   },
   opencode: {
     skills: SHARED_SKILLS,
+    hidesSkills: true,
     agent({ name, description, tools, model, prompt }) {
       // Only denials: an "allow" would override what the user has set to ask. Tools of MCP servers are SERVER_TOOL.
       const lacking = Object.entries(OPENCODE_PERMISSIONS).filter(
@@ -153,6 +158,13 @@ export const PROFILES: Record<SetupHost, Profile> = {
     plugin: (program) => [
       ".opencode/plugins/team-guard.js",
       hostText("opencode-guard.js").replace('"team guard"', () => JSON.stringify(guardLine(program))),
+    ],
+  },
+  workbuddy: {
+    skills: ".workbuddy/skills",
+    command: (command) => skillCommand(".workbuddy/skills", `/${command.name}`, command),
+    settings: (program) => [
+      { file: ".workbuddy/mcp.json", in: "mcpServers", value: { command: program, args: ["mcp"] } },
     ],
   },
 };

@@ -17,7 +17,7 @@ import { type FileChange, lineEndOf, PendingEdits } from "./pending-edits.ts";
 import { PROFILES, type SetupHost } from "./profiles.ts";
 import { intactStamp, stamped } from "./stamp.ts";
 import { addTomlServer, hasOwnTomlServer, removeTomlServer, withMarkdownBlock } from "./text-blocks.ts";
-import { agentsOf, hostText, skillFiles } from "./texts.ts";
+import { agentsOf, hostText, managerFiles, REVIEW_COMMAND, skillFile, stepCommand } from "./texts.ts";
 
 const RECORD_FILE = `${STATE_FOLDER}/setup.json`;
 const AGENTS_FILE = "AGENTS.md";
@@ -97,10 +97,14 @@ function writeFiles({ project, host, edits, notes }: Work, program: string): str
     roles.filter((role) => !native.has(role)),
     host,
   ).filter(({ name }) => !taken.has(name));
+  const steps = workflowCommands(project).map(stepCommand);
+  // A step of the project's own keeps its name.
+  const hasReview = !steps.some(({ name }) => name === REVIEW_COMMAND.name);
   const wanted = [
-    ...skillFiles(profile.skills),
-    ...agents.map(profile.agent),
-    ...workflowCommands(project).map(profile.command),
+    ...managerFiles(profile.skills),
+    ...(hasReview ? [skillFile(profile.skills, REVIEW_COMMAND.name)] : []),
+    ...(profile.agent ? agents.map(profile.agent) : []),
+    ...[...steps, ...(hasReview && profile.hidesSkills ? [REVIEW_COMMAND] : [])].map(profile.command),
     ...(profile.plugin ? [profile.plugin(program)] : []),
   ];
   return wanted.flatMap(([path, content]) => {

@@ -5,7 +5,7 @@ import { oneLine } from "../../protocol/text.ts";
 import { packagePath } from "../../system/files.ts";
 import { accessOf } from "../hosts/access.ts";
 
-const SKILL = "team-manager";
+const MANAGER = "team-manager";
 const LONGEST_SLUG = 48;
 const LONGEST_DESCRIPTION = 400;
 
@@ -20,16 +20,42 @@ export interface Agent {
   model?: string;
 }
 
+/** What a person can call by name in a host. */
+export interface HostCommand {
+  name: string;
+  description: string;
+  /** Its prompt. `request` is how the host passes on what the person typed. */
+  text(request: string): string;
+}
+
+/** It has the name of the review skill, and calls that. */
+export const REVIEW_COMMAND: HostCommand = {
+  name: "review",
+  description: "Have the project's reviewers read your change",
+  text: (request) =>
+    `Use the \`review\` skill on the current change. What the person added, if anything:\n\n${request}`,
+};
+
 export function hostText(path: string): string {
   return readFileSync(packagePath("templates", "_hosts", path), "utf8");
 }
 
-/** The Manager skill's files, inside a host's folder of skills. */
-export function skillFiles(folder: string): [path: string, text: string][] {
-  const references = readdirSync(packagePath("templates", "_hosts", SKILL, "references")).map(
-    (name) => `references/${name}`,
-  );
-  return ["SKILL.md", ...references].map((path) => [`${folder}/${SKILL}/${path}`, hostText(`${SKILL}/${path}`)]);
+/** The Manager skill's files, inside a host's folder of skills. The Chinese manual goes with it. */
+export function managerFiles(folder: string): [path: string, text: string][] {
+  const pagesIn = (to: string, ...from: string[]): [string, string][] =>
+    readdirSync(packagePath(...from)).map((name) => [
+      `${folder}/${MANAGER}/${to}/${name}`,
+      readFileSync(packagePath(...from, name), "utf8"),
+    ]);
+  return [
+    skillFile(folder, MANAGER),
+    ...pagesIn("references", "templates", "_hosts", MANAGER, "references"),
+    ...pagesIn("zh", "docs", "zh"),
+  ];
+}
+
+export function skillFile(folder: string, name: string): [path: string, text: string] {
+  return [`${folder}/${name}/SKILL.md`, hostText(`${name}/SKILL.md`)];
 }
 
 /** The prefix keeps an agent from hiding a host's built-in one, or the user's own, of the same name. */
@@ -53,11 +79,12 @@ export function agentsOf(roles: Role[], host: string): Agent[] {
   });
 }
 
-/** The prompt of a workflow command. `request` is how the host passes on what the person typed. */
-export function commandText({ command, options }: WorkflowCommand, request: string): string {
+export function stepCommand({ name, description, command, options }: WorkflowCommand): HostCommand {
   const listed = options.map(({ option, help }) => `- \`${option}\`: ${oneLine(help)}`).join("\n");
-  const values = { command, request, options: listed && `Add the options that the request calls for:\n\n${listed}` };
-  return hostText("command.md")
-    .replace(/<(command|request|options)>/g, (_match, name: keyof typeof values) => values[name])
-    .replace(/\n{3,}/g, "\n\n");
+  const values = { command, options: listed && `Add the options that the request calls for:\n\n${listed}` };
+  const text = (request: string): string =>
+    hostText("command.md")
+      .replace(/<(command|request|options)>/g, (_match, key: keyof typeof values) => ({ ...values, request })[key])
+      .replace(/\n{3,}/g, "\n\n");
+  return { name, description, text };
 }

@@ -1,16 +1,17 @@
-import type { Routed } from "../../commands/configure/route.ts";
+import type { Routed, RoutedRole } from "../../commands/configure/route.ts";
 import { say } from "../../messages/catalogue.ts";
 import { block, paragraphs } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { defineCommand } from "../command.ts";
 import { pathTable, unreadableNote } from "../views/roles.ts";
 
-function describeRouting({ paths, reviewers, uncovered, problems }: Routed): string {
+function describeRouting({ paths, reviewers, others, uncovered, problems }: Routed): string {
+  const tableOf = ({ matches }: RoutedRole): string =>
+    pathTable(matches.map(({ path, globs }) => [path, globs.join(", ")]));
   return paragraphs(
     paths.length === 0 && say("route.noChange"),
-    ...reviewers.map(({ name, matches }) =>
-      block(oneLine(name), pathTable(matches.map(({ path, globs }) => [path, globs.join(", ")]))),
-    ),
+    ...reviewers.map((role) => block(oneLine(role.name), tableOf(role))),
+    ...others.map((role) => block(say("route.other", { role: oneLine(role.name), class: role.class }), tableOf(role))),
     block(say("route.uncovered"), pathTable(uncovered.map((path) => [path]))),
     unreadableNote(problems),
   );

@@ -5,10 +5,14 @@ import { block, lines, paragraphs, table } from "../../messages/text-layout.ts";
 import { defineCommand } from "../command.ts";
 import { choiceOf } from "../options/choice.ts";
 
+/** WorkBuddy is a desktop program: it can be the Manager, but team cannot start it as an agent. */
+const HOSTS = [...BUILT_IN_HOSTS, "workbuddy"] as const;
+
 export const command = defineCommand({
   group: "Set up",
-  summary: "Give an agent host the Manager skill, the roles, the commands, the MCP server and the scope hook",
-  arguments: BUILT_IN_HOSTS.join("|"),
+  summary:
+    "Give an agent host the Manager and review skills, the roles, the commands, the MCP server and the scope hook",
+  arguments: HOSTS.join("|"),
   options: {
     remove: { help: "Take out what was added" },
     program: { value: "PATH", help: "How the host starts team. Default: the project's own copy, else team" },
@@ -16,7 +20,7 @@ export const command = defineCommand({
   },
   examples: ["team setup claude", "team setup codex --dry-run", "team setup claude --remove"],
   async run({ args: [word = ""], flags, team, usageError }) {
-    const host = choiceOf(word, BUILT_IN_HOSTS, usageError);
+    const host = choiceOf(word, HOSTS, usageError);
     const { remove, "dry-run": dryRun } = flags;
     const program = flags.program?.trim();
     if (program === "") usageError(say("usage.valueMissing", { option: "--program" }));

@@ -7,7 +7,7 @@ import { readHead } from "../../git/refs.ts";
 import { dirtyPaths } from "../../git/staging.ts";
 import { diffTrees } from "../../git/trees.ts";
 import { type Problem, TeamError } from "../../messages/errors.ts";
-import { isGenerated } from "../../project/roles/role-file.ts";
+import { isGenerated, type Role } from "../../project/roles/role-file.ts";
 import { type Route, routePaths } from "../../project/roles/routing.ts";
 import { ROUTING_FILE, routingRules } from "../../project/roles/routing-rules.ts";
 import { isGlob, matches } from "../../protocol/globs.ts";
@@ -24,11 +24,17 @@ export interface RouteOptions {
   paths?: string[];
 }
 
+export interface RoutedRole extends Pick<Role, "id" | "name" | "class" | "file">, Pick<Route, "matches"> {
+  paths: string[];
+}
+
 export interface Routed {
   /** The commit that the change is measured from. */
   base?: string;
   paths: string[];
-  reviewers: { id: string; name: string; file: string; paths: string[]; matches: Route["matches"] }[];
+  reviewers: RoutedRole[];
+  /** The planners, implementers and verifiers whose scope the change touches. */
+  others: RoutedRole[];
   uncovered: string[];
   /** Agent files that could not be read, and so were not asked. */
   problems: Problem[];
@@ -37,15 +43,19 @@ export interface Routed {
 export async function route(team: Team, options: RouteOptions = {}): Promise<Routed> {
   const [roster, { base, found }] = await Promise.all([rosterOf(team), pathsOf(team, options)]);
   const paths = [...new Set(found)].filter((path) => !isProtocolPath(path)).sort();
-  const { routes, uncovered } = routePaths(roster, paths);
-  const reviewers = routes.map(({ role: { id, name, file }, matches }) => ({
-    id,
-    name,
-    file,
-    paths: matches.map(({ path }) => path),
-    matches,
-  }));
-  return { base, paths, reviewers, uncovered, problems: roster.problems };
+  const { routes, others, uncovered } = routePaths(roster, paths);
+  return {
+    base,
+    paths,
+    reviewers: routes.map(viewOf),
+    others: others.map(viewOf),
+    uncovered,
+    problems: roster.problems,
+  };
+}
+
+function viewOf({ role: { id, name, class: roleClass, file }, matches }: Route): RoutedRole {
+  return { id, name, class: roleClass, file, paths: matches.map(({ path }) => path), matches };
 }
 
 async function pathsOf(

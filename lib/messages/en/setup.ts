@@ -74,5 +74,7 @@ export const phrases = {
     "Start Codex here and trust the project. Trust the hook with /hooks, or Codex skips it. Then type: $team-manager YOUR REQUEST",
   "setup.next.gemini":
     "Start Gemini CLI here, trust the folder, enable the new agents, and ask it to use the team-manager skill.",
+  "setup.next.workbuddy":
+    "Open this folder in WorkBuddy, trust the MCP server named team, and ask it to use the team-manager skill.",
   "setup.next.opencode": "Start opencode here, and ask it to use the team-manager skill.",
 } as const;

@@ -17,6 +17,10 @@ export const errors: Translation<typeof english.errors> = {
     "请另选名称，例如: team roles add api-reviewer",
   ],
   ROLE_EXISTS: ["名称 {name} 已被 {file} 使用。", "请另选名称，或编辑该文件。查看现有名称: team roles"],
+  ALIAS_BY_HAND: [
+    "{file} 的头部写法无法安全地自动修改，没有写入任何内容。",
+    "请手动把名字加入它的 aliases 键，然后检查：team roles lint",
+  ],
   NO_COMMIT_YET: ["仓库还没有任何提交。", "创建第一个提交: git commit --allow-empty -m Begin"],
   ROUTING_HANDWRITTEN: [
     "{file} 不是 team 生成的，覆盖会丢失其内容。",
@@ -83,14 +87,16 @@ export const phrases: Translation<typeof english.phrases> = {
   "roles.allTools": "全部",
   "roles.anyRole": "任何角色",
   "roles.added": "已添加 {role}（{class}）。请在 {file} 中编写提示词并提交。",
+  "roles.aliased": "{role} 现在也可以称作：{aliases}。请提交 {file}。",
   "roles.clean": "没有问题。已检查 {count} 个角色。",
   "route.noChange": "没有文件变更。请指定路径，或用 --base 指定更早的提交。",
+  "route.other": "{role}（{class}，team review 不会调用它）",
   "route.uncovered": "不在任何复核人的范围内",
   "route.written": "已写入 {file}。",
   "route.current": "{file} 已是最新。",
   "import.done": "已提交 {path}（sha256:{sha256}）。可在任务的 inputs 中引用。",
   "import.present": "{path} 已是相同内容（sha256:{sha256}）。",
-  "usage.onlyWithAdd": "--class、--description、--scope 和 --alias 只用于 team roles add。",
+  "usage.onlyWithAdd": "--class、--description、--scope、--handoff-to 和 --alias 只用于 team roles add。",
   "usage.oneChange": "路径、--staged、--base 和 --write 只能给出一个。",
 
   "review.verdict": "{role}：{verdict}（{count} 个文件）",

@@ -67,5 +67,6 @@ export const phrases: Translation<typeof english.phrases> = {
   "setup.next.codex":
     "在此启动 Codex 并信任本项目。用 /hooks 信任该钩子，否则 Codex 会跳过它。然后输入: $team-manager 你的需求",
   "setup.next.gemini": "在此启动 Gemini CLI，信任该目录，启用新的智能体，并让它使用 team-manager 技能。",
+  "setup.next.workbuddy": "在 WorkBuddy 中打开此文件夹，信任名为 team 的 MCP 服务器，然后让它使用 team-manager 技能。",
   "setup.next.opencode": "在此启动 opencode，并让它使用 team-manager 技能。",
 };

@@ -11,6 +11,7 @@ const code = (text: string): string => (text.includes("`") ? `\`\` ${cell(text)}
 /** The rule file that tells a Claude Code session what `team route` knows. */
 export function routingRules(roster: Roster): string {
   const routed = roster.roles.filter(isRouted);
+  const others = roster.roles.filter((role) => role.scope.length > 0 && !isRouted(role));
   const senders = roster.roles.filter((role) => role.handoff_to);
   const general = generalRole(roster, "reviewer");
   const tableOf = (heads: string, rows: string[]): string => [heads, "|---|---|", ...rows].join("\n");
@@ -26,6 +27,12 @@ export function routingRules(roster: Roster): string {
         ),
     general && `Paths that no scope matches go to ${cell(general.ref)}.`,
     "Reviewers report and stop. A person decides what to fix, and a verifier then confirms each fix.",
+    others.length > 0 && "## Other roles\n\nPrefer these for planning, building or verifying a change in their scope.",
+    others.length > 0 &&
+      tableOf(
+        "| Role | Scope (`!` excludes) |",
+        others.map((role) => `| ${cell(role.ref)} (${role.class}) | ${globsOf(role).map(code).join(", ")} |`),
+      ),
     senders.length > 0 && "## Handoffs",
     senders.length > 0 &&
       tableOf(

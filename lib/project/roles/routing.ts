@@ -12,6 +12,8 @@ export interface Route {
 export interface Routing {
   routes: Route[];
   uncovered: string[];
+  /** The planners, implementers and verifiers whose scope the paths touch. They are no cover. */
+  others: Route[];
 }
 
 /** Many reviewers have Bash, to run `git diff`, and are verifiers only by their tools. */
@@ -24,15 +26,19 @@ export function globsOf({ scope }: Role): string[] {
   return scope.every((glob) => glob.startsWith("!")) ? ["**", ...scope] : scope;
 }
 
-/** Which reviewers these paths call for. */
+/** Which roles these paths call for. */
 export function routePaths({ roles }: Roster, paths: readonly string[]): Routing {
-  const routes = roles.filter(isRouted).flatMap((role) => {
-    const scope = globsOf(role);
-    const matches = paths.map((path) => ({ path, globs: matching(scope, path) })).filter(({ globs }) => globs.length);
-    return matches.length > 0 ? [{ role, matches }] : [];
-  });
+  const called = roles
+    .filter(({ scope }) => scope.length > 0)
+    .flatMap((role) => {
+      const scope = globsOf(role);
+      const matches = paths.map((path) => ({ path, globs: matching(scope, path) })).filter(({ globs }) => globs.length);
+      return matches.length > 0 ? [{ role, matches }] : [];
+    });
+  const routes = called.filter(({ role }) => isRouted(role));
+  const others = called.filter(({ role }) => !isRouted(role));
   const covered = new Set(routes.flatMap(({ matches }) => matches.map(({ path }) => path)));
-  return { routes, uncovered: paths.filter((path) => !covered.has(path)) };
+  return { routes, others, uncovered: paths.filter((path) => !covered.has(path)) };
 }
 
 /** The role that is simply called `reviewer` or `verifier`. Among namesakes, the one in team's own folder comes first. */
