@@ -3,8 +3,10 @@ import type { ObjectReader } from "../git/objects.ts";
 import { diffTrees } from "../git/trees.ts";
 import { readSnapshot, type Snapshot } from "../history/snapshot.ts";
 import { problem } from "../messages/errors.ts";
+import { isRecord } from "../project/validation.ts";
 import { kindOf } from "../protocol/event-kinds.ts";
 import { runFilePath } from "../protocol/paths.ts";
+import { requireKnownRules } from "../protocol/rules.ts";
 import { trailerValues } from "../protocol/trailers.ts";
 import { approverOf, needsSignature } from "./approvals.ts";
 import { type EventCommit, judgeCommit } from "./event-commit.ts";
@@ -99,6 +101,9 @@ export async function replayRun(history: History, run: string, tip: string, know
   const parent = chain[0] ? chain[0].parents[0] : tip;
   const resumed = known?.tip === parent ? known : undefined;
   let snapshot = resumed && (await readSnapshot(objects, run, resumed.tip));
+  // A later version may write events of another shape, which are no forgery.
+  const header = !resumed && chain[0] && (await jsonAt(objects, chain[0].tree, runFilePath(run, "run")));
+  if (isRecord(header) && typeof header.rules === "number") requireKnownRules(run, header.rules);
   const base = parent && (await treeOf(objects, parent));
   const used = new Set(resumed?.used);
   const signatures: SignedEvent[] = [];
