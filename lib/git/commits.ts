@@ -52,19 +52,13 @@ export async function mergedInto(place: Place, commit: string, since: string): P
   return lines.split("\n").flatMap((line) => line.split(" ")[2] ?? []);
 }
 
-/** Merges without an index or a working tree. Conflicted files hold markers in the tree. */
-export async function mergeTrees(
-  place: Place,
-  ours: string,
-  theirs: string,
-): Promise<{ tree: string; conflicts: string[] }> {
-  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs];
-  const [tree = "", ...conflicts] = (await git(place, args, { accept: [1] })).split("\0").filter(Boolean);
-  return { tree, conflicts: [...new Set(conflicts)] };
-}
-
 /** Git's own account of each conflict in a merge, which names the two sides by these ids. */
 export async function conflictMessages(place: Place, ours: string, theirs: string): Promise<string[]> {
   const output = await git(place, ["merge-tree", "--write-tree", "--name-only", ours, theirs], { accept: [1] });
   return output.split("\n").filter((line) => /^(CONFLICT|warning:) /.test(line));
+}
+
+/** Where two commits forked. Empty if they share no history. */
+export function forkOf(place: Place, one: string, other: string): Promise<string> {
+  return git(place, ["merge-base", one, other], { accept: [1] });
 }

@@ -17,7 +17,7 @@ import {
   runFolder,
   runRef,
 } from "../protocol/paths.ts";
-import { requireKnownRules } from "../protocol/rules.ts";
+import { hasRule, requireKnownRules } from "../protocol/rules.ts";
 import { indexState, type RunState } from "../protocol/state.ts";
 
 /** A run as one commit holds it. */
@@ -48,7 +48,7 @@ export async function readSnapshot(objects: ObjectReader, id: string, tip: strin
   };
   try {
     const stored = await read<StoredState>("state");
-    const sources = `${oidOf("run")} ${oidOf("plan")} ${stored.added?.length}`;
+    const sources = `${oidOf("run")} ${oidOf("plan")} ${stored.added?.map(({ id }) => id)}`;
     const header = known?.sources === sources ? known.snapshot.run.header : await read<RunHeader>("run");
     // Before anything is made of them, since a later version may have given its files another shape.
     requireKnownRules(id, header.rules);
@@ -113,4 +113,12 @@ export function hasEnded({ state }: Pick<Snapshot, "state">): boolean {
 /** The commit of the base that the run holds. */
 export function baseOf({ run, state }: Pick<Snapshot, "run" | "state">): string {
   return state.syncedTo ?? run.header.base.commit;
+}
+
+/**
+ * What a merge of the run with its base starts from, where that is not left to git. After the base was rewritten,
+ * git would go back further, and take what the base dropped for the run's own work.
+ */
+export function mergeOrigin(snapshot: Pick<Snapshot, "run" | "state">): string | undefined {
+  return hasRule(snapshot.run.header, "droppedCommitsStayOut") ? baseOf(snapshot) : undefined;
 }

@@ -7,6 +7,7 @@ import { answerGate, complete, openGate } from "./gates.ts";
 import type { Run } from "./graph.ts";
 import { handoffSubject } from "./handoff-subject.ts";
 import { cancel, pause, resume } from "./pausing.ts";
+import { personChange } from "./person-change.ts";
 import { replan } from "./replan.ts";
 import type { RunState } from "./state.ts";
 import { sync } from "./sync.ts";
@@ -86,6 +87,12 @@ export const EVENT_KINDS: { [Type in EventType]: EventKind<Extract<RunEvent, { t
     apply: sync,
     describe: ({ base }) => chore(`sync with ${base.slice(0, 12)}`),
     hasFreeValues: false,
+    bringsFiles: true,
+  },
+  change: {
+    apply: personChange,
+    describe: ({ quote }) => chore("take in a person's change", quote),
+    hasFreeValues: true,
     bringsFiles: true,
   },
   complete: {

@@ -85,11 +85,17 @@ export function track(draft: RunState, pins: readonly Pin[], at: number): void {
 }
 
 /** Notes what the event being decided changes. */
-export function recordChanges(draft: RunState, changes: readonly Change[], task?: string): void {
+export function recordChanges(draft: RunState, changes: readonly Change[], task?: string, byPerson = false): void {
   const at = draft.sequence;
   for (const { path, before, after } of changes) {
     const earlier = draft.files.get(path)?.versions ?? [{ mode: before.mode, sha256: before.sha256, at: at - 1 }];
-    const version = { mode: after.mode, sha256: after.sha256, at, ...(task && { task }) };
+    const version = {
+      mode: after.mode,
+      sha256: after.sha256,
+      at,
+      ...(task && { task }),
+      ...(byPerson && { byPerson }),
+    };
     draft.files.set(path, { path, changedAt: at, versions: [...earlier, version] });
     draft.changedAt = at;
   }

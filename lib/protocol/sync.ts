@@ -29,8 +29,14 @@ export function sync(run: Run, state: RunState, event: SyncEvent, draft: Draft):
   followMoves(state, event, next);
   // Files that the run does not track have changed too, so the checks must run again.
   next.changedAt = next.sequence;
-  if (event.conflicts.length === 0) return;
-  next.added = [...(state.added ?? []), resolverOf(run, state, event.conflicts, next.sequence)];
+  addResolver(run, draft, event.conflicts);
+}
+
+/** Conflicts become a task, which comes before all others. */
+export function addResolver(run: Run, draft: Draft, conflicts: string[]): void {
+  if (conflicts.length === 0) return;
+  const next = draft.state;
+  next.added = [...(next.added ?? []), resolverOf(run, next, conflicts, next.sequence)];
   draft.run = compileRun(run.header, run.plan, next.added);
 }
 

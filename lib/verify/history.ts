@@ -1,6 +1,6 @@
-import { isAncestor, mergeTrees } from "../git/commits.ts";
+import { forkOf, isAncestor } from "../git/commits.ts";
+import { type Merged, type MergeRequest, mergeTrees } from "../git/merge.ts";
 import type { ObjectReader } from "../git/objects.ts";
-import { git } from "../git/process.ts";
 import type { Repository } from "../git/repository.ts";
 import { entryAt, fileAt } from "../git/trees.ts";
 import { problem } from "../messages/errors.ts";
@@ -14,18 +14,16 @@ export interface History {
   objects: ObjectReader;
   isAncestor(ancestor: string, commit: string): Promise<boolean>;
   /** Git's own merge of two commits, and where they forked. An evidence file has no git to ask. */
-  merge?(ours: string, theirs: string): Promise<{ tree: string; conflicts: string[]; fork: string }>;
+  merge?(request: MergeRequest): Promise<Merged & { fork: string }>;
 }
 
 export function historyOf(repo: Repository): History {
   return {
     objects: repo.objects,
     isAncestor: (ancestor, commit) => isAncestor(repo, ancestor, commit),
-    async merge(ours, theirs) {
-      const [merged, fork] = await Promise.all([
-        mergeTrees(repo, ours, theirs),
-        git(repo, ["merge-base", ours, theirs]),
-      ]);
+    async merge(request) {
+      const { ours, theirs, from } = request;
+      const [merged, fork] = await Promise.all([mergeTrees(repo, request), from ?? forkOf(repo, ours, theirs)]);
       return { ...merged, fork };
     },
   };

@@ -1,7 +1,8 @@
 // The two checks that guard a branch: a pull request, and a push.
 
 import type { Team } from "../clone/team.ts";
-import { isAncestor, mergeTrees, resolveCommit, treeOf } from "../git/commits.ts";
+import { isAncestor, resolveCommit, treeOf } from "../git/commits.ts";
+import { mergeTrees } from "../git/merge.ts";
 import { git } from "../git/process.ts";
 import { readHead, readRef } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
@@ -48,7 +49,7 @@ export async function verifyProposal(
   const { objects } = repo;
   const fork = await git(repo, ["merge-base", base, head], { accept: [1] });
   if (!fork) throw new TeamError("NO_COMMON_HISTORY", { base: base.slice(0, 12) });
-  const { tree } = await mergeTrees(repo, base, head);
+  const { tree } = await mergeTrees(repo, { ours: base, theirs: head });
   const runs = changedRuns(await runsIn(repo, base), await folderAt(objects, tree, RUNS_FOLDER));
   const checked: Checked[] = [];
   for (const origin of await originsOf(repo, head, runs)) checked.push(await verifier.landed(origin));

@@ -1,17 +1,29 @@
 import { hasMergeDriver } from "../git/attributes.ts";
 import { treeOf } from "../git/commits.ts";
+import type { MergeRequest } from "../git/merge.ts";
 import type { ObjectReader } from "../git/objects.ts";
-import { type Difference, diffTrees, FILE_MODE, fileAt, sameEntry, textAt } from "../git/trees.ts";
-import { baseOf, type Snapshot } from "../history/snapshot.ts";
+import {
+  type Difference,
+  diffTrees,
+  entryAt,
+  FILE_MODE,
+  FOLDER_MODE,
+  fileAt,
+  sameEntry,
+  textAt,
+} from "../git/trees.ts";
+import { baseOf, mergeOrigin, type Snapshot } from "../history/snapshot.ts";
 import { type Problem, problem } from "../messages/errors.ts";
+import { SET_ASIDE } from "../protocol/added-tasks.ts";
 import { INDEX_ATTRIBUTES, INDEX_FILE, withUnionMerge } from "../protocol/artifact-index.ts";
 import { isWithin } from "../protocol/globs.ts";
 import { runFolder } from "../protocol/paths.ts";
 import type { History } from "./history.ts";
 
-export interface Merge {
-  ours: string;
-  theirs: string;
+/** Settings under which a server, a person or an earlier release may have merged. None lets anything else in. */
+const OTHER_SETTINGS = [["merge.directoryRenames=false"], ["merge.directoryRenames=true"], ["merge.renames=false"]];
+
+export interface Merge extends MergeRequest {
   /** The tree that claims to be their merge. */
   tree: string;
   /** Where the two forked, by the run's own records. */
@@ -32,8 +44,17 @@ export interface MergeFindings {
  * merge drivers and conflict styles differ between machines, and the pins judge the result.
  */
 export async function judgeMerge(history: History, merge: Merge): Promise<MergeFindings> {
+  const found = await compareMerge(history, merge);
+  for (const settings of history.merge && found.smuggled.length > 0 ? OTHER_SETTINGS : []) {
+    const other = await compareMerge(history, { ...merge, settings });
+    if (other.smuggled.length === 0) return other;
+  }
+  return found;
+}
+
+async function compareMerge(history: History, merge: Merge): Promise<MergeFindings> {
   const { objects } = history;
-  const redone = await history.merge?.(merge.ours, merge.theirs);
+  const redone = await history.merge?.(merge);
   const [fork, ours, theirs] = await Promise.all(
     [redone?.fork ?? merge.fork, merge.ours, merge.theirs].map((commit) => treeOf(objects, commit)),
   );
@@ -64,6 +85,14 @@ export async function judgeMerge(history: History, merge: Merge): Promise<MergeF
     const expected = await fileAt(objects, source as string, path);
     if (!isContested(path) && !sameEntry(expected, await fileAt(objects, merge.tree, path))) odd.add(path);
   }
+  // Where a folder takes a file's name, git keeps the file under another.
+  for (const path of declared.filter((each) => SET_ASIDE.test(each))) {
+    const name = path.replace(SET_ASIDE, "");
+    const entry = await fileAt(objects, merge.tree, path);
+    const isDisplaced = (await entryAt(objects, merge.tree, name))?.mode === FOLDER_MODE;
+    if (isDisplaced && entry && [left, right].some((side) => sameEntry(side.get(name), entry)))
+      for (const each of [path, name]) odd.delete(each);
+  }
   // Only a rename takes one side's change to another path, and a rename begins with a deletion.
   const mayBeRenamed =
     contested.some((path) => !left.get(path) || !right.get(path)) ||
@@ -84,8 +113,11 @@ export async function leftoverProblems(
 ): Promise<Problem[]> {
   if (await isAncestor(baseOf(before), base)) return [];
   const { files, run } = before.state;
+  // What the merge itself brings is no leftover: it is the run's work, in a file that the base has renamed.
+  const brought = mergeOrigin(before) ? await diffTrees(objects, before.tree, tree) : [];
+  const accounted = new Set([...files.keys(), ...conflicts, ...brought.map(({ path }) => path)]);
   return (await diffTrees(objects, await treeOf(objects, base), tree))
-    .filter(({ path }) => !files.has(path) && !conflicts.includes(path) && !isWithin(path, runFolder(run)))
+    .filter(({ path }) => !accounted.has(path) && !isWithin(path, runFolder(run)))
     .map(({ path }) => problem("BASE_LEFTOVER", { path, base: baseOf(before).slice(0, 12) }));
 }
 

@@ -1,5 +1,6 @@
 import { lockPath, type RunOption, requirePerson, type Team } from "../../clone/team.ts";
-import { isAncestor, mergeTrees, treeOf } from "../../git/commits.ts";
+import { isAncestor, treeOf } from "../../git/commits.ts";
+import { mergeTrees } from "../../git/merge.ts";
 import { git, runGit } from "../../git/process.ts";
 import { readHead, readRef } from "../../git/refs.ts";
 import { dirtyPaths } from "../../git/staging.ts";
@@ -93,7 +94,7 @@ export async function landingTree(
   head: string,
 ): Promise<string> {
   requireLastStep(run);
-  const { tree, conflicts } = await mergeTrees(repo, head, tip);
+  const { tree, conflicts } = await mergeTrees(repo, { ours: head, theirs: tip });
   if (conflicts.length > 0) throw new TeamError("LAND_CONFLICT", { run: state.run, paths: conflicts });
   const pinned = pinnedPaths(state);
   const paths = (await diffTrees(repo.objects, own, tree)).map(({ path }) => path).filter((path) => pinned.has(path));

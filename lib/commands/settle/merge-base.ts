@@ -1,6 +1,7 @@
 import type { Team } from "../../clone/team.ts";
 import { describeChanges } from "../../git/changes.ts";
-import { isAncestor, mergeTrees } from "../../git/commits.ts";
+import { isAncestor } from "../../git/commits.ts";
+import { mergeTrees } from "../../git/merge.ts";
 import { readRef } from "../../git/refs.ts";
 import { diffTrees } from "../../git/trees.ts";
 import { requireUnlanded } from "../../history/landed.ts";
@@ -40,7 +41,7 @@ export async function mergeBase(
     await requireUnlanded(team, now);
     const base = await choose(now);
     if (!base || (await isAncestor(repo, base, now.tip))) return undefined;
-    const { tree, conflicts } = await mergeTrees(repo, now.tip, base);
+    const { tree, conflicts } = await mergeTrees(repo, { ours: now.tip, theirs: base });
     const problems = await leftoverProblems(historyOf(repo), now, { base, tree, conflicts });
     if (problems.length > 0) throw new TeamError("BASE_REWRITTEN", { base: baseOf(now) }, { problems });
     found = conflicts;

@@ -21,6 +21,14 @@ export const errors = {
     "Uncommitted work in your checkout is in the way. Nothing was changed.",
     "Commit it or move it aside, then: team land --run {run}",
   ],
+  RUN_TOO_OLD: [
+    "{run} was started by an earlier release, whose runs cannot do this.",
+    "Push the run's own branch instead: team land --push --run {run}",
+  ],
+  CHANGE_REFUSED: [
+    "These changes cannot join {run}. Nothing was recorded.",
+    "Undo them where they were made, and commit them to your own branch. To see the run: team status --run {run}",
+  ],
 } as const;
 
 export const phrases = {

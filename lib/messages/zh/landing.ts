@@ -21,6 +21,14 @@ export const errors: Translation<typeof english.errors> = {
     "你的工作区中有未提交的内容妨碍合入，未做任何改动。",
     "请先提交或移开它们，然后: team land --run {run}",
   ],
+  RUN_TOO_OLD: [
+    "{run} 由较早的版本启动，那时的运行不支持此操作。",
+    "改为推送运行自己的分支: team land --push --run {run}",
+  ],
+  CHANGE_REFUSED: [
+    "这些改动不能并入 {run}，未记录任何内容。",
+    "请在原处撤销它们，改为提交到你自己的分支。查看运行: team status --run {run}",
+  ],
 };
 
 export const phrases: Translation<typeof english.phrases> = {
