@@ -69,7 +69,7 @@ async function latestRun(team: Team, branches: string[]): Promise<string> {
   const noted = readIfPresent(localPath(repo, LATEST_RUN));
   if (noted && (branches.includes(noted) || (branches.length > 0 && runsInCheckout(team).includes(noted))))
     return noted;
-  await (await import("../project/config.ts")).requireOwnProject(repo, team.checkout);
+  if (branches.length === 0) await (await import("../project/config.ts")).requireOwnProject(repo, team.checkout);
   const newestBranch = ["for-each-ref", "--count=1", "--sort=-committerdate", "--format=%(refname)", RUN_REFS];
   const newestLanded = [
     "log",

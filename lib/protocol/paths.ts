@@ -27,8 +27,9 @@ export function isRunId(text: string): boolean {
   return runIdsIn(text)[0] === text;
 }
 
-export function isTeamRef(ref: string | undefined): boolean {
-  return ref?.startsWith("refs/heads/team/") ?? false;
+/** The branch of a run or of an attempt. Any other under `team/` is the user's own. */
+export function isTeamRef(ref = ""): boolean {
+  return [RUN_REFS, WORK_REFS].some((prefix) => ref.startsWith(`${prefix}RUN-`));
 }
 
 export function runRef(run: string): string {

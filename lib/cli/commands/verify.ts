@@ -1,5 +1,7 @@
 import { statSync } from "node:fs";
+import type { Team } from "../../clone/team.ts";
 import type { RefUpdate, Verified } from "../../commands/verify/verify.ts";
+import { resolveCommit } from "../../git/commits.ts";
 import { say } from "../../messages/catalogue.ts";
 import { defineCommand, type Output } from "../command.ts";
 import { isTerminal } from "../terminal.ts";
@@ -14,6 +16,17 @@ async function readUpdates(): Promise<RefUpdate[]> {
     after,
     ref,
   }));
+}
+
+/** A word that names both a file and a revision means the revision. `./NAME` is always the file. */
+async function namesEvidence(target: string, team: () => Promise<Team>): Promise<boolean> {
+  if (target.endsWith(".evidence")) return true;
+  if (!statSync(target, { throwIfNoEntry: false })?.isFile()) return false;
+  // Evidence can be checked with neither a repository nor git.
+  const commit = await team()
+    .then(({ repo }) => resolveCommit(repo, target))
+    .catch(() => undefined);
+  return commit === undefined;
 }
 
 export const command = defineCommand({
@@ -36,7 +49,7 @@ export const command = defineCommand({
       const verified = await verifyPush(await team(), await readUpdates());
       return verified.runs.length > 0 ? output(verified) : { json: verified, text: () => "" };
     }
-    if (target && (target.endsWith(".evidence") || statSync(target, { throwIfNoEntry: false })?.isFile())) {
+    if (target && (await namesEvidence(target, team))) {
       if (flags.base || flags.run) usageError(say("usage.evidenceAlone"));
       return output(await (await import("../../commands/verify/evidence.ts")).verifyEvidence(target));
     }

@@ -1,11 +1,11 @@
 import { type RunOption, requirePerson, type Team } from "../../clone/team.ts";
 import { mergedInto, treeOf } from "../../git/commits.ts";
 import { requireUnlanded } from "../../history/landed.ts";
+import { projectOfRun } from "../../history/project-of-run.ts";
 import { commitOfEvent, type Snapshot } from "../../history/snapshot.ts";
 import { recordEvent } from "../../journal/events.ts";
 import { openRun } from "../../journal/selection.ts";
 import type { Problem } from "../../messages/errors.ts";
-import { requireOwnProject } from "../../project/config.ts";
 import { compileRun, type Run } from "../../protocol/graph.ts";
 import { revisionOf } from "../../protocol/replan.ts";
 import { recordOf } from "../../protocol/state.ts";
@@ -38,9 +38,9 @@ type Effect = Omit<Replanned, keyof Status | "recorded">;
 /** Gives a run a new plan. Unchanged tasks keep their results, unless they follow a changed one. */
 export async function replan(team: Team, options: ReplanOptions): Promise<Replanned> {
   requirePerson(team, "replan");
-  const project = await requireOwnProject(team.repo, team.checkout);
   const source = planSource(team, options.plan);
   const id = (await openRun(team, options)).state.run;
+  const project = await projectOfRun(team, id);
   const [quote, ref] = [options.quote, options.ref].map((text) => (text?.trim() ? text : undefined));
   let effect: Effect | undefined;
   const { snapshot, decision } = await recordEvent(team, id, async (now) => {
