@@ -62,3 +62,9 @@ export async function conflictMessages(place: Place, ours: string, theirs: strin
 export function forkOf(place: Place, one: string, other: string): Promise<string> {
   return git(place, ["merge-base", one, other], { accept: [1] });
 }
+
+/** Whether a branch has a history of some length, and no merge among its latest commits. */
+export async function hasLinearHistory(place: Place, commit: string): Promise<boolean> {
+  const lines = (await git(place, ["rev-list", "--first-parent", "--parents", "-50", commit, "--"])).split("\n");
+  return lines.length >= 10 && lines.every((line) => line.split(" ").length <= 2);
+}

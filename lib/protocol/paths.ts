@@ -6,6 +6,7 @@ export const FORMAT_VERSION = 1;
 export const STATE_FOLDER = ".team-orchestrator";
 export const PROJECT_FILE = `${STATE_FOLDER}/project.json`;
 export const RUNS_FOLDER = `${STATE_FOLDER}/runs`;
+export const LANDED_FOLDER = `${STATE_FOLDER}/landed`;
 export const RUN_REFS = "refs/heads/team/run/";
 const WORK_REFS = "refs/heads/team/work/";
 
@@ -51,6 +52,11 @@ export function branchName(ref: string): string {
 
 export function runFolder(run: string): string {
   return `${RUNS_FOLDER}/${run}`;
+}
+
+/** The one file that a landing leaves on the branch. */
+export function landedPath(run: string): string {
+  return `${LANDED_FOLDER}/${run}.json`;
 }
 
 export function runFilePath(run: string, file: RunFile): string {

@@ -38,4 +38,6 @@ export const phrases = {
   "sync.conflicts": "A new task resolves the conflicts in: {paths}",
   "land.done": "Landed {run} on {branch} as {commit}.",
   "land.already": "{run} has landed already.",
+  "land.linearHistory":
+    'This history has no merges. To keep it so, add "landing": { "style": "squash" } to .team-orchestrator/project.json.',
 } as const;

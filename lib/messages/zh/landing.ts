@@ -38,4 +38,6 @@ export const phrases: Translation<typeof english.phrases> = {
   "sync.conflicts": "新任务将解决以下文件的冲突：{paths}",
   "land.done": "已把 {run} 合入 {branch}，提交为 {commit}。",
   "land.already": "{run} 已经合入过了。",
+  "land.linearHistory":
+    '这段历史没有合并提交。要保持这样，请在 .team-orchestrator/project.json 中加入 "landing": { "style": "squash" }。',
 };
