@@ -6,6 +6,7 @@ import { tsImport } from "tsx/esm/api";
 import { sha256 } from "./sandbox.js";
 
 export const protocol = await tsImport("../../lib/protocol/index.ts", import.meta.url);
+const { criteriaOf } = await tsImport("../../lib/protocol/criteria.ts", import.meta.url);
 
 const FILES = ["a/1", "a/2", "b/1", "c/1"];
 const SCOPES = [["a/**"], ["a/1"], ["b/**"], ["c"], ["a/2", "b/1"], ["**"], []];
@@ -368,12 +369,15 @@ export class Simulation {
     const { kind, reviews } = this.tasks.get(id);
     const issues =
       verdict === "rework" ? [{ message: "m", ...(reviews && chance(50) && { task: pick(reviews) }) }] : undefined;
+    const asked = criteriaOf(this.run, this.state, this.run.tasks.get(id));
+    const criteria = asked.length > 0 ? asked.map((each) => ({ id: each.id, met: true, evidence: "e" })) : undefined;
     const facts = kind === "work" && chance(80) ? { go: chance(60) } : undefined;
     return JSON.parse(
       JSON.stringify({
         summary: "s",
         verdict: kind === "review" || verdict === "blocked" ? verdict : undefined,
         issues,
+        criteria,
         facts,
       }),
     );
