@@ -2,13 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import { schema as eventSchema } from "../generated/event.js";
 import { schema as planSchema } from "../generated/plan.js";
 import { schema as headerSchema } from "../generated/run.js";
-import type { Change, Pin, RunEvent, StartEvent, SyncEvent } from "../generated/types.ts";
+import type { Change, Pin, RunEvent, StartEvent } from "../generated/types.ts";
 import { describeChanges, pinsAt, versionOf } from "../git/changes.ts";
 import type { ObjectReader } from "../git/objects.ts";
 import { type Difference, FILE_MODE, fileAt } from "../git/trees.ts";
 import { objectId } from "../git/writer.ts";
 import { judgeHandoff } from "../history/judge-handoff.ts";
-import { baseOf, type Snapshot } from "../history/snapshot.ts";
+import type { Snapshot } from "../history/snapshot.ts";
 import { type Problem, problem } from "../messages/errors.ts";
 import { trailersOf } from "../protocol/commit-message.ts";
 import { configurationProblems } from "../protocol/configuration.ts";
@@ -23,9 +23,9 @@ import { recordedFiles } from "../protocol/recorded-files.ts";
 import { recordOf, serializeState } from "../protocol/state.ts";
 import { readTrailers, trailerLines } from "../protocol/trailers.ts";
 import { type History, jsonAt, requireStored, storedAt } from "./history.ts";
-import { followedBySync, judgeMerge, leftoverProblems } from "./merges.ts";
 import { headerProblems } from "./project-identity.ts";
 import { stateId, withoutRows } from "./state-id.ts";
+import { judgeSync } from "./sync-commit.ts";
 import { refuse, type Site, underRules, violation } from "./violation.ts";
 
 /** Git reads some other modes as folders, whose files the rules would not see. */
@@ -60,7 +60,9 @@ export async function judgeCommit(
   if (!commit.differences.some(({ path }) => path === eventPath)) throw violation(commit, problem("NOT_AN_EVENT"));
   const event = requireStored(commit, eventPath, commit.event, eventSchema);
   const parents = [commit.parents[0], ...(event.type === "sync" ? [event.base] : [])];
-  if (!isDeepStrictEqual(commit.parents, parents)) throw violation(commit, problem("WRONG_PARENTS"));
+  // A sync may have one more, which `judgeSync` looks at.
+  if (!isDeepStrictEqual(event.type === "sync" ? commit.parents.slice(0, 2) : commit.parents, parents))
+    throw violation(commit, problem("WRONG_PARENTS"));
   const proposed = !before || event.type === "replan" ? await frozenIn(objects, commit, event, before) : undefined;
   const decision = before
     ? underRules(commit, () => decide(before.run, before.state, event, proposed))
@@ -71,7 +73,9 @@ export async function judgeCommit(
   const changes = commit.differences.filter(({ path }) => !isWithin(path, folder) && !decision.restores.has(path));
   const merged = before && event.type === "sync" ? await judgeSync(history, commit, event, before, changes) : undefined;
   refuse(commit, [
-    ...(merged?.problems ?? (await observationProblems(objects, commit, event, before ?? decision, changes))),
+    ...(merged && event.type === "sync"
+      ? [...merged.problems, ...untrue(event.changes, merged.changes)]
+      : await observationProblems(objects, commit, event, before ?? decision, changes)),
     ...(await restoreProblems(objects, commit, decision)),
     ...(await recordProblems(objects, commit, event, decision, records)),
     ...trailerProblems(commit, event, decision),
@@ -132,7 +136,7 @@ async function observationProblems(
   { run, state }: Pick<Snapshot, "run" | "state">,
   differences: Difference[],
 ): Promise<Problem[]> {
-  if (event.type !== "handoff" && event.type !== "start") {
+  if (event.type !== "handoff" && event.type !== "start" && event.type !== "change") {
     if (differences.length > 0 || !("inputs" in event)) return differences.map(stray);
     return untrue(event.inputs, await pinsAt(objects, tree, taskOf(run, event.task).inputs));
   }
@@ -140,6 +144,7 @@ async function observationProblems(
   if (odd.length > 0)
     return odd.map(({ path, after }) => problem("MALFORMED_TREE", { detail: `${after?.mode} ${path}` }));
   if (event.type === "start") return untrue(event.carried ?? [], await describeChanges(objects, tree, differences));
+  if (event.type === "change") return untrue(event.changes, await describeChanges(objects, tree, differences));
   const task = taskOf(run, event.task);
   const { problems, changes, outputs } = await judgeHandoff(
     objects,
@@ -149,29 +154,6 @@ async function observationProblems(
     event.result,
   );
   return [...problems, ...untrue(event.changes, changes), ...untrue(event.outputs, outputs)];
-}
-
-async function judgeSync(
-  history: History,
-  commit: EventCommit,
-  event: SyncEvent,
-  before: Snapshot,
-  differences: Difference[],
-): Promise<{ problems: Problem[]; unchecked: string[] }> {
-  const fork = baseOf(before);
-  const { conflicts } = event;
-  const merge = { ours: before.tip, theirs: event.base, tree: commit.tree, fork, conflicts };
-  const { smuggled, unchecked } = await judgeMerge(history, merge);
-  const isProjectFile = (path: string): boolean => !isWithin(path, runFolder(commit.run));
-  const tracked = await followedBySync(history.objects, before, event, differences);
-  return {
-    problems: [
-      ...(await leftoverProblems(history, before, { base: event.base, tree: commit.tree, conflicts })),
-      ...smuggled.filter(isProjectFile).map((path) => problem("MERGE_ADDS", { path })),
-      ...untrue(event.changes, await describeChanges(history.objects, commit.tree, tracked)),
-    ],
-    unchecked: unchecked.filter(isProjectFile),
-  };
 }
 
 async function restoreProblems(
