@@ -9,12 +9,14 @@ import type {
 } from "../generated/types.ts";
 import { say } from "../messages/catalogue.ts";
 import { type Problem, problem, TeamError } from "../messages/errors.ts";
+import { criteriaProblems } from "./criteria.ts";
 import { closingRecord, type Draft } from "./decision.ts";
 import { escalate } from "./escalation.ts";
 import { ancestorsOf, type Run, type Task, taskOf } from "./graph.ts";
 import { brokenPins, pinOf, pinsFor, recordChanges, track } from "./pins.ts";
 import { requireActive, requireUnended } from "./preconditions.ts";
 import { describeWait, readinessOf } from "./readiness.ts";
+import { checksFailProblems } from "./resolvers.ts";
 import { actOnObjections, changersSincePass, raiseIssues } from "./rework.ts";
 import { isProtocolPath, pathProblem, scopeProblems, sharedPaths } from "./scope.ts";
 import { addUsage, type RunState, recordOf, updateRecord } from "./state.ts";
@@ -66,6 +68,7 @@ export function handoffProblems(
 ): Problem[] {
   const problems = [
     ...(result ? resultProblems(run, state, task, result) : []),
+    ...(result ? [...criteriaProblems(run, state, task, result), ...checksFailProblems(run, result)] : []),
     ...scopeProblems(run, state, task, changes),
   ];
   if (result?.verdict === "blocked")
