@@ -20,7 +20,7 @@ import { recordOf } from "../../protocol/state.ts";
 import { readIfPresent, replaceFile } from "../../system/files.ts";
 import { thisProcess } from "../../system/processes.ts";
 import { randomHex, randomId } from "../../system/random.ts";
-import { renderSheet } from "../brief/sheet.ts";
+import { judgesChange, renderSheet } from "../brief/sheet.ts";
 
 export interface ClaimOptions extends RunOption {
   task: string;
@@ -161,6 +161,9 @@ export async function completeClaim(
       files.sheet,
       (await textAt(team.repo.objects, snapshot.tree, sheetPath(snapshot.run.header, attempt))) ?? "",
     );
+  const claimed = taskOf(snapshot.run, attempt.task);
+  if (attempt.worktree && judgesChange(claimed))
+    await (await import("../brief/change.ts")).writeChangeFiles(team, snapshot, claimed, attempt.worktree);
   saveAttempt(team.repo, attempt);
   const { run, task, handoff, token, commit, worktree = null } = attempt;
   const earlier = outputPath(team.repo, run, { task, attempt: attempt.attempt - 1 });
