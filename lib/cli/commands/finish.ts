@@ -11,6 +11,7 @@ export const command = defineCommand({
   options: {
     token: { value: "T", help: "The claim's token. With TASK, it finishes from outside the worktree" },
     summary: { value: "TEXT", help: "What was done or found" },
+    subject: { value: "TEXT", help: "The commit's subject, if not the summary's first line" },
     verdict: { value: "V", help: "pass or rework for a review; blocked for any task" },
     issue: { value: "MESSAGE", multiple: true, help: "A defect to fix" },
     question: { value: "TEXT", multiple: true, help: "What a person must answer" },
@@ -22,9 +23,10 @@ export const command = defineCommand({
     'team finish --verdict rework --issue "The window never resets"',
   ],
   async run({ args: [task], flags, team, usageError }) {
-    const { run, token, from, summary, verdict, issue, question: questions } = flags;
+    const { run, token, from, summary, subject, verdict, issue, question: questions } = flags;
     const result = {
       summary,
+      subject,
       verdict: verdict as Verdict,
       issues: issue?.map((message) => ({ message })),
       questions,
