@@ -3,6 +3,8 @@ import { join } from "node:path";
 import type { Place } from "./process.ts";
 
 export const SPARSE_PATTERNS = join("info", "sparse-checkout");
+/** In a worktree's git directory: the user's own ignore rules, and what the project's tools write. */
+export const IGNORE_FILE = "team-ignore";
 
 /** With these, an index is one file that can be copied, and git looks at every file for changes. */
 const PLAIN_INDEX = [
@@ -26,7 +28,12 @@ export function isSparse({ gitDir }: Worktree): boolean {
 
 /** Given on each command, because storing them would change the repository's own configuration. */
 export function indexOptions(worktree: Worktree): string[] {
-  return [`core.sparseCheckout=${isSparse(worktree)}`, ...PLAIN_INDEX].flatMap((setting) => ["-c", setting]);
+  const ignoreFile = join(worktree.gitDir, IGNORE_FILE);
+  const ignoring = existsSync(ignoreFile) ? [`core.excludesFile=${ignoreFile}`] : [];
+  return [`core.sparseCheckout=${isSparse(worktree)}`, ...ignoring, ...PLAIN_INDEX].flatMap((setting) => [
+    "-c",
+    setting,
+  ]);
 }
 
 /** Git rereads any file that is not older than the index, so the copy must not look newer. */

@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { TeamError } from "../messages/errors.ts";
 import { branchName } from "../protocol/paths.ts";
-import { ifPresent, namesIn } from "../system/files.ts";
+import { ifPresent, namesIn, removeFolder } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
+import { canWriteIn } from "../system/places.ts";
 import { randomHex } from "../system/random.ts";
 import { git } from "./process.ts";
 import { linkedGitDir, placeAt, type Repository } from "./repository.ts";
@@ -39,15 +40,18 @@ export function requireWorktree(repo: Repository, path: string): Worktree {
 }
 
 /** Git's list of worktrees does not survive parallel changes. Checkouts, the slow part, need no lock. */
+export function withWorktreeList<Value>(repo: Repository, work: () => Promise<Value>): Promise<Value> {
+  return withLock(join(repo.commonDir, "team", "locks", "worktrees"), work);
+}
+
 function changeList(repo: Repository, args: string[]): Promise<string> {
   const options = [...NO_HOOKS, "-c", "core.sparseCheckout=false"];
-  return withLock(join(repo.commonDir, "team", "locks", "worktrees"), () =>
-    git(repo, [...options, "worktree", ...args]),
-  );
+  return withWorktreeList(repo, () => git(repo, [...options, "worktree", ...args]));
 }
 
 export async function makeWorktreeAt(repo: Repository, wanted: WorktreeRequest): Promise<Worktree> {
   const { path, reuse } = wanted;
+  if (!canWriteIn(dirname(path))) throw new TeamError("NO_PLACE_FOR_WORKTREES", { folder: dirname(path) });
   try {
     return await fill(repo, wanted);
   } catch (error) {
@@ -73,6 +77,7 @@ async function fill(repo: Repository, { path, commit, ref, sparse, reuse }: Work
     renameSync(inGitDir(PRISTINE_INDEX), inGitDir("index"));
     await git(worktree, ["clean", "-ffdxq"]);
   }
+  shareCryptKeys(repo, worktree);
   if (sparse) {
     mkdirSync(inGitDir("info"), { recursive: true });
     writeFileSync(inGitDir(SPARSE_PATTERNS), `${sparse.join("\n")}\n`);
@@ -92,6 +97,12 @@ async function fill(repo: Repository, { path, commit, ref, sparse, reuse }: Work
   return worktree;
 }
 
+/** git-crypt looks for its keys in each worktree's own git directory, and no file can be checked out without them. */
+function shareCryptKeys({ gitDir, commonDir }: Repository, worktree: Worktree): void {
+  const keys = [commonDir, gitDir].map((folder) => join(folder, "git-crypt")).find(existsSync);
+  if (keys) symlinkSync(keys, join(worktree.gitDir, "git-crypt"));
+}
+
 export async function removeWorktree(repo: Repository, path: string): Promise<void> {
   // One rename takes it away whole: half deleted by a crash, it would look like work to keep.
   const discarded = join(dirname(path), DISCARDED_PREFIX + randomHex(4));
@@ -100,6 +111,10 @@ export async function removeWorktree(repo: Repository, path: string): Promise<vo
     if (!/is not a working tree/.test(error.detail)) throw error;
   });
   for (const name of namesIn(dirname(path)).filter((each) => each.startsWith(DISCARDED_PREFIX))) {
-    rmSync(join(dirname(path), name), { recursive: true, force: true, maxRetries: 3 });
+    try {
+      removeFolder(join(dirname(path), name));
+    } catch {
+      // What another user owns, as a container's root may, stays behind. It must not stop the run.
+    }
   }
 }

@@ -1,6 +1,7 @@
 // Where a name leads on this machine.
 import { accessSync, constants, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { hasCode } from "../messages/errors.ts";
 import { ifPresent } from "./files.ts";
 import type { Environment } from "./program.ts";
 
@@ -24,4 +25,23 @@ export function realDestination(path: string): string {
   const place = join(realDestination(dirname(path)), basename(path));
   const isLink = ifPresent(() => lstatSync(place))?.isSymbolicLink();
   return isLink ? realDestination(resolve(dirname(place), readlinkSync(place))) : place;
+}
+
+/** Whether this user could write in a folder, or make it. */
+export function canWriteIn(folder: string): boolean {
+  try {
+    accessSync(folder, constants.W_OK);
+    return true;
+  } catch (error) {
+    return hasCode(error, "ENOENT") && canWriteIn(dirname(folder));
+  }
+}
+
+/** A path without links, as far as it exists and may be read. */
+export function realOrGiven(path: string): string {
+  try {
+    return realDestination(path);
+  } catch {
+    return path;
+  }
 }

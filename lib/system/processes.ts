@@ -1,4 +1,6 @@
+import { readFileSync, readlinkSync } from "node:fs";
 import { hasCode } from "../messages/errors.ts";
+import { namesIn } from "./files.ts";
 
 const GRACE_MS = 3000;
 /** `ps` rounds down to seconds, and a process is noted a moment after it starts. */
@@ -34,23 +36,23 @@ export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
-/** Every process but zombies; undefined on a machine without `ps`. */
-function processTable(): ProcessRow[] | undefined {
+/** A line for every process; undefined on a machine without `ps`. */
+function ps(...args: string[]): string[] | undefined {
   const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const options = { encoding: "utf8", env: { PATH: "/bin:/usr/bin" }, maxBuffer: Infinity } as const;
+  const { stdout, status } = spawnSync("ps", ["-A", ...args], options);
+  return status === 0 ? stdout.trim().split("\n") : undefined;
+}
+
+/** Every process but zombies. */
+function processTable(): ProcessRow[] | undefined {
   const columns = ["pid", "ppid", "pgid", "stat", "etime"].flatMap((column) => ["-o", `${column}=`]);
-  const { stdout, status } = spawnSync("ps", ["-A", ...columns], { encoding: "utf8", env: { PATH: "/bin:/usr/bin" } });
-  if (status !== 0) return undefined;
-  return stdout
-    .trim()
-    .split("\n")
-    .flatMap((line) => {
-      const [pid, parent, group, stat = "", elapsed = ""] = line.trim().split(/\s+/);
-      const [seconds = 0, minutes = 0, hours = 0, days = 0] = elapsed.split(/[-:]/).map(Number).reverse();
-      const startedAt = Date.now() - (((days * 24 + hours) * 60 + minutes) * 60 + seconds) * 1000;
-      return stat.startsWith("Z")
-        ? []
-        : [{ pid: Number(pid), parent: Number(parent), group: Number(group), startedAt }];
-    });
+  return ps(...columns)?.flatMap((line) => {
+    const [pid, parent, group, stat = "", elapsed = ""] = line.trim().split(/\s+/);
+    const [seconds = 0, minutes = 0, hours = 0, days = 0] = elapsed.split(/[-:]/).map(Number).reverse();
+    const startedAt = Date.now() - (((days * 24 + hours) * 60 + minutes) * 60 + seconds) * 1000;
+    return stat.startsWith("Z") ? [] : [{ pid: Number(pid), parent: Number(parent), group: Number(group), startedAt }];
+  });
 }
 
 export function isRunning({ pid, startedAt }: ProcessId): boolean {
@@ -59,20 +61,67 @@ export function isRunning({ pid, startedAt }: ProcessId): boolean {
   return processTable()?.some((row) => row.pid === pid && row.startedAt < startedAt + CLOCK_SLACK_MS) ?? true;
 }
 
-/** Ends a process, its group and all their descendants: politely first, then by force. */
-export async function stopTree({ pid, startedAt }: ProcessId): Promise<void> {
+/**
+ * A variable with a word for each program or worktree that a process comes from. A daemon leaves its
+ * parent, group and session behind, but it keeps its environment.
+ */
+export const MARKS = "TEAM_MARKS";
+
+export function markOf({ pid, startedAt }: ProcessId): string {
+  return `p${pid}-${startedAt}`;
+}
+
+/** What Linux tells of each process that we may look at. Nothing, on other systems. */
+function fromProc(read: (folder: string) => string): [pid: number, text: string][] {
+  return namesIn("/proc")
+    .filter((name) => /^\d+$/.test(name))
+    .flatMap((name): [number, string][] => {
+      try {
+        return [[Number(name), read(`/proc/${name}`)]];
+      } catch {
+        return [];
+      }
+    });
+}
+
+function markedWith(mark: string): number[] {
+  const pattern = new RegExp(`${MARKS}=[\\w,-]*\\b${mark}\\b`);
+  const environments =
+    process.platform === "linux"
+      ? fromProc((folder) => readFileSync(`${folder}/environ`, "latin1"))
+      : (ps("-Eww", "-o", "pid=", "-o", "command=") ?? []).map((line) => [Number.parseInt(line, 10), line] as const);
+  return environments.filter(([, text]) => pattern.test(text)).map(([pid]) => pid);
+}
+
+/** Whether any process has its working directory in a folder. Only Linux tells cheaply; elsewhere it is no. */
+export function isInUse(folder: string): boolean {
+  return fromProc((each) => readlinkSync(`${each}/cwd`)).some(([, cwd]) => `${cwd}/`.startsWith(`${folder}/`));
+}
+
+/** Ends a program, its group, all their descendants and the daemons that they started. */
+export async function stopTree(program: ProcessId): Promise<void> {
+  const { pid, startedAt } = program;
   const table = processTable();
-  if (table?.some((row) => row.pid === pid && row.startedAt > startedAt + CLOCK_SLACK_MS)) return;
-  const members = new Set(
-    table ? table.filter((row) => row.pid === pid || row.group === pid).map((row) => row.pid) : [pid],
-  );
+  const isAnother = table?.some((row) => row.pid === pid && row.startedAt > startedAt + CLOCK_SLACK_MS);
+  const group = table?.filter((row) => row.pid === pid || row.group === pid).map((row) => row.pid) ?? [pid];
+  await stopMarked(markOf(program), isAnother ? [] : [-pid, ...group]);
+}
+
+/** Ends every process with a mark, and the `others` with them: politely first, then by force. */
+export async function stopMarked(mark: string, others: readonly number[] = []): Promise<void> {
+  const members = new Set([...others, ...markedWith(mark)]);
+  if (members.size === 0) return;
+  const table = processTable();
+  // An agent may itself have run the command that clears its worktree away.
+  const ours = new Set([process.pid]);
+  for (const pid of ours) for (const row of table ?? []) if (row.pid === pid) ours.add(row.parent);
+  for (const pid of ours) members.delete(pid);
   for (const member of members) for (const row of table ?? []) if (row.parent === member) members.add(row.pid);
-  const signalAll = (signal: NodeJS.Signals): void => {
-    for (const target of [-pid, ...members]) sendSignal(target, signal);
-  };
-  const survives = (): boolean => processTable()?.some((row) => members.has(row.pid)) ?? sendSignal(pid, 0);
-  signalAll("SIGTERM");
+  const survives = (): boolean =>
+    processTable()?.some((row) => members.has(row.pid)) ?? [...members].some((pid) => sendSignal(pid, 0));
+  for (const pid of members) sendSignal(pid, "SIGTERM");
   const deadline = Date.now() + GRACE_MS;
   while (survives() && Date.now() < deadline) await sleep(25);
-  signalAll("SIGKILL");
+  // Some will have started others as they went.
+  for (const pid of [...members, ...markedWith(mark)]) if (!ours.has(pid)) sendSignal(pid, "SIGKILL");
 }

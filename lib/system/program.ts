@@ -1,14 +1,15 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Writable } from "node:stream";
-import { type ProcessId, sendSignal, stopTree } from "./processes.ts";
+import { MARKS, markOf, type ProcessId, sendSignal, stopMarked, stopTree } from "./processes.ts";
+import { stopwatch } from "./stopwatch.ts";
 
 const TAIL_LENGTH = 4000;
 /** A process that left the group can hold the pipes open for ever. */
 const DRAIN_MS = 500;
 
-/** The program waits until its id has been noted, so a crash in between cannot leave it running unseen. */
-const START_WHEN_TOLD = 'read -r _ <&3 && exec "$@" 3<&-';
+/** The program waits until its id has been noted, so a crash in between cannot leave it running unseen. It is told its marks. */
+const START_WHEN_TOLD = `read -r ${MARKS} <&3 && export ${MARKS} && exec "$@" 3<&-`;
 
 export type Environment = Record<string, string | undefined>;
 
@@ -21,6 +22,8 @@ export interface ProgramOptions {
   signal?: AbortSignal;
   /** A file to which all output is added. */
   log?: string;
+  /** Leaves alone what it started in another process group, such as a database server. */
+  keepsDaemons?: boolean;
   onStart?: (started: ProcessId) => void;
   onOutput?: (text: string, stream: "stdout" | "stderr") => void;
 }
@@ -38,7 +41,7 @@ export function runShell(command: string, options: ProgramOptions): Promise<Prog
   return runProgram("/bin/sh", ["-c", command], options);
 }
 
-/** Runs a program to its end. Nothing that it started in its own group outlives it. */
+/** Runs a program to its end. Nothing that it started outlives it. */
 export async function runProgram(file: string, args: readonly string[], options: ProgramOptions): Promise<ProgramExit> {
   const { cwd, env, input, timeoutSeconds, signal, log, onStart, onOutput } = options;
   const { spawn } = process.getBuiltinModule("node:child_process");
@@ -81,13 +84,16 @@ export async function runProgram(file: string, args: readonly string[], options:
     });
   }
   const onAbort = (): void => stop("abort");
-  const timer = timeoutSeconds ? setTimeout(stop, timeoutSeconds * 1000, "timeout") : undefined;
+  const watch = stopwatch((elapsed) => {
+    const isRunning = child.exitCode === null && child.signalCode === null;
+    if (isRunning && timeoutSeconds && elapsed >= timeoutSeconds * 1000) stop("timeout");
+  });
   signal?.addEventListener("abort", onAbort);
   if (signal?.aborted) onAbort();
   const go = (child.stdio[3] as Writable).on("error", () => {});
   try {
     onStart?.(started);
-    go.write("\n");
+    go.write(`${env[MARKS] ?? ""},${markOf(started)}\n`);
   } finally {
     go.end();
   }
@@ -95,13 +101,15 @@ export async function runProgram(file: string, args: readonly string[], options:
   child.stdin.on("error", () => {}).end(input);
 
   const code = await exited;
-  clearTimeout(timer);
+  const ms = watch.elapsed();
+  watch.stop();
   signal?.removeEventListener("abort", onAbort);
   await stopping;
   if (signal) sendSignal(-started.pid, "SIGKILL");
+  if (!options.keepsDaemons) await stopMarked(markOf(started));
   const drain = setTimeout(() => [child.stdout, child.stderr].map((stream) => stream.destroy()), DRAIN_MS);
   await closed;
   clearTimeout(drain);
   if (logFailure) throw logFailure;
-  return { code: stopped && code === 0 ? 143 : code, stopped, tail: tail.trim(), ms: Date.now() - startedAt };
+  return { code: stopped && code === 0 ? 143 : code, stopped, tail: tail.trim(), ms };
 }

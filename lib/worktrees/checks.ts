@@ -1,19 +1,22 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { logPath } from "../clone/command-output.ts";
 import type { Team } from "../clone/team.ts";
 import type { CheckOutcome } from "../generated/types.ts";
-import type { Place } from "../git/process.ts";
+import { runGit } from "../git/process.ts";
 import type { Worktree } from "../git/worktree-index.ts";
-import { makeWorktreeAt, removeWorktree } from "../git/worktrees.ts";
+import { ObjectWriter } from "../git/writer.ts";
 import { projectOfRun } from "../history/project-of-run.ts";
-import { TeamError } from "../messages/errors.ts";
-import { limitsOf, type Project } from "../project/config.ts";
+import { loadRun } from "../history/snapshot.ts";
+import type { Project } from "../project/config.ts";
 import { worktreeFolder } from "../project/worktree-folder.ts";
 import type { AttemptId } from "../protocol/paths.ts";
-import { removeIfEmpty } from "../system/files.ts";
-import { type ProgramExit, runShell } from "../system/program.ts";
-import { copyIncluded } from "./copy-list.ts";
+import { runProjectCommand, type Site, transcriptOf } from "./commands.ts";
+import { discardWorktree } from "./discard.ts";
+import { furnish, openWorktree } from "./furnish.ts";
+import { withSecondTryAlone } from "./turns.ts";
+
+export { runProjectCommand };
 
 export const SCRATCH_SUFFIX = ".scratch";
 
@@ -23,72 +26,53 @@ export interface CheckRun {
   failures: string;
 }
 
-/** Runs one of the project's own commands in a worktree, under the project's time-out. */
-export async function runProjectCommand(
-  team: Team,
-  project: Project,
-  place: Place,
-  command: string,
-  log: string,
-): Promise<ProgramExit> {
-  const timeoutSeconds = limitsOf(project).checkTimeout;
-  const exit = await runShell(command, { cwd: place.cwd, env: place.env, timeoutSeconds, signal: team.signal, log });
-  if (exit.stopped === "abort") throw new TeamError("INTERRUPTED", {});
-  return exit.stopped ? { ...exit, tail: `${exit.tail}\n[stopped after ${timeoutSeconds} s]`.trim() } : exit;
-}
-
-export async function runSetup(team: Team, project: Project, place: Place, log: string): Promise<void> {
-  const command = project.config.worktrees?.setup;
-  if (!command) return;
-  const { code, tail } = await runProjectCommand(team, project, place, command, log);
-  if (code !== 0) throw new TeamError("SETUP_FAILED", { command, exit: code, log }, { detail: tail });
-}
-
 export async function runChecks(
   team: Team,
   project: Project,
-  place: Worktree,
+  worktree: Worktree,
   commands: readonly string[],
   log: string,
 ): Promise<CheckRun> {
   const outcomes: CheckOutcome[] = [];
   const failures: string[] = [];
   for (const command of commands) {
-    const { code, ms, tail } = await runProjectCommand(team, project, place, command, log);
-    outcomes.push({ command, exit: code, ms });
-    if (code !== 0) failures.push(`$ ${command}\n${tail}\n[exit ${code}]`);
+    const check = () => runProjectCommand(team, project, worktree, command, log);
+    const { code: exit, ms, tail: output } = await withSecondTryAlone(team, check);
+    outcomes.push({ command, exit, ms });
+    if (exit !== 0) failures.push(transcriptOf({ command, exit, output }));
   }
-  return { outcomes, failures: failures.join("\n").replaceAll(`${place.cwd}/`, "") };
+  return { outcomes, failures: failures.join("\n").replaceAll(`${worktree.cwd}/`, "") };
 }
 
-export interface Scratch {
-  project: Project;
-  worktree: Worktree;
-  log: string;
+/** Lends a new worktree of a commit at a path, which no agent has touched. The caller holds a lock on that path. */
+export async function inWorktreeAt<Value>(
+  team: Team,
+  { path, commit, run }: { path: string; commit: string; run?: string },
+  use: (worktree: Worktree) => Promise<Value>,
+): Promise<Value> {
+  if (existsSync(path)) await discardWorktree(team, path);
+  try {
+    return await use((await openWorktree(team, { path, commit }, run)).worktree);
+  } finally {
+    await discardWorktree(team, path);
+  }
 }
 
-/** Lends a new worktree of a commit, which no agent has touched. The caller holds a lock on `id`. */
+/** The same for work on a run, with nothing installed. The caller holds a lock on `id`. */
 export async function inScratchWorktree<Value>(
   team: Team,
   run: string,
   commit: string,
   id: AttemptId,
-  use: (scratch: Scratch) => Promise<Value>,
+  use: (site: Site) => Promise<Value>,
 ): Promise<Value> {
   const project = await projectOfRun(team, run);
   const path = join(worktreeFolder(project), run, `${id.task}${SCRATCH_SUFFIX}`);
-  if (existsSync(path)) await removeWorktree(team.repo, path);
-  try {
-    const worktree = await makeWorktreeAt(team.repo, { path, commit });
-    await copyIncluded(team, worktree);
-    return await use({ project, worktree, log: logPath(team.repo, run, id) });
-  } finally {
-    await removeWorktree(team.repo, path);
-    removeIfEmpty(dirname(path));
-    removeIfEmpty(worktreeFolder(project));
-  }
+  const log = logPath(team.repo, run, id);
+  return inWorktreeAt(team, { path, commit, run }, (worktree) => use({ team, project, worktree, log }));
 }
 
+/** Runs checks on any commit, in a new worktree that is installed and set up for it. */
 export function checkCommit(
   team: Team,
   run: string,
@@ -97,14 +81,25 @@ export function checkCommit(
   id: AttemptId,
   check: typeof runChecks = runChecks,
 ): Promise<CheckRun> {
-  return inScratchWorktree(team, run, commit, id, async ({ project, worktree, log }) => {
-    const command = project.config.worktrees?.setup;
-    const setup = await runChecks(team, project, worktree, command ? [command] : [], log);
-    if (!setup.failures) return check(team, project, worktree, commands, log);
-    // The work itself may have broken set-up, as with a bad lock file. No check can pass then.
-    return {
-      ...setup,
-      outcomes: commands.map((each) => ({ command: each, exit: setup.outcomes[0]?.exit ?? 1, ms: 0 })),
-    };
+  return inScratchWorktree(team, run, commit, id, async (site) => {
+    const { project, worktree, log } = site;
+    const { failure } = await furnish(site, await ObjectWriter.open(team.repo));
+    // The work itself may have broken the install, as with a bad lock file. No check can pass then.
+    if (failure && !(failure.inputs && (await isAsAtStart(team, run, commit, failure.inputs)))) {
+      return {
+        failures: transcriptOf(failure),
+        outcomes: commands.map((command) => ({ command, exit: failure.exit, ms: 0 })),
+      };
+    }
+    const checked = await check(team, project, worktree, commands, log);
+    return failure && checked.failures
+      ? { ...checked, failures: `${transcriptOf(failure)}\n${checked.failures}` }
+      : checked;
   });
+}
+
+async function isAsAtStart(team: Team, run: string, commit: string, paths: readonly string[]): Promise<boolean> {
+  const { base } = (await loadRun(team, run)).run.header;
+  const compare = ["--literal-pathspecs", "diff-tree", "-r", "--quiet", base.commit, commit, "--", ...paths];
+  return paths.length > 0 && (await runGit(team.repo, compare, { accept: [1] })).code === 0;
 }

@@ -5,22 +5,27 @@ import { ATTEMPT_MARKER, amendAttempt, hasBegun, localAttempts, saveAttempt } fr
 import { logPath } from "../clone/command-output.ts";
 import type { Team } from "../clone/team.ts";
 import { treeOf } from "../git/commits.ts";
+import type { Repository } from "../git/repository.ts";
 import { restorePaths } from "../git/staging.ts";
 import { editTree } from "../git/trees.ts";
 import type { Worktree } from "../git/worktree-index.ts";
-import { makeWorktreeAt, removeWorktree } from "../git/worktrees.ts";
 import type { ObjectWriter } from "../git/writer.ts";
 import { projectOfRun } from "../history/project-of-run.ts";
 import type { Snapshot } from "../history/snapshot.ts";
+import { TeamError } from "../messages/errors.ts";
 import { worktreeFolder } from "../project/worktree-folder.ts";
-import { isGlob } from "../protocol/globs.ts";
 import { type Task, taskOf } from "../protocol/graph.ts";
-import { resultPath, sheetPath, workRef } from "../protocol/paths.ts";
+import { isIsolated } from "../protocol/isolation.ts";
+import type { AttemptId } from "../protocol/paths.ts";
+import { resultPath, workRef } from "../protocol/paths.ts";
+import { strandedTask } from "../protocol/resolvers.ts";
 import { recordOf } from "../protocol/state.ts";
-import { runSetup } from "./checks.ts";
-import { copyIncluded } from "./copy-list.ts";
+import { discardWorktree } from "./discard.ts";
+import { furnish, openWorktree } from "./furnish.ts";
 import { provideHooks } from "./project-hooks.ts";
+import type { SavedWork } from "./saved-work.ts";
 import { savedWork, sortSavedWork } from "./saved-work.ts";
+import { sparsePatterns } from "./sparse.ts";
 import { editsFrom, readWork, withLitter } from "./work.ts";
 
 /** Makes an attempt's worktree at its claim and gets it ready. The caller stores the attempt that it returns. `reuse` is a worktree whose work was delivered. */
@@ -38,17 +43,28 @@ export async function prepareWorktree(
   const { commit } = claiming;
   const path = join(worktreeFolder(project), state.run, `${claiming.task}.${claiming.attempt}`);
   // Left by a claim that was cut short, before any agent was told of it.
-  if (claiming.worktree === path && existsSync(path)) await removeWorktree(repo, path);
+  if (claiming.worktree === path && existsSync(path)) await discardWorktree(team, path);
   let attempt: BegunAttempt = { ...saveAttempt(repo, { ...claiming, worktree: path }), phase: "open" };
-  const sparse = task.isolate ? sparsePatterns(snapshot, task, attempt) : undefined;
-  const worktree = await makeWorktreeAt(repo, { path, commit, ref: workRef(state.run, attempt), sparse, reuse });
+  const sparse = isIsolated(run, task) ? sparsePatterns(snapshot, task, attempt) : undefined;
+  const request = { path, commit, ref: workRef(state.run, attempt), sparse, reuse };
+  const { worktree, copied } = await openWorktree(team, request, state.run);
   writeFileSync(join(worktree.gitDir, ATTEMPT_MARKER), `${state.run} ${attempt.handoff}\n`);
   mkdirSync(dirname(join(path, resultPath(run.header, attempt))), { recursive: true });
-  if (!sparse) attempt = { ...attempt, copied: await copyIncluded(team, worktree) };
-  if (project.config.worktrees?.setup && !sparse) {
-    await runSetup(team, project, worktree, logPath(repo, state.run, attempt));
-    const { differences, failure } = await readWork(writer, attempt, worktree);
-    attempt = { ...attempt, setupFailure: failure, litter: withLitter(attempt, "setup", differences) };
+  if (!sparse) {
+    attempt = { ...attempt, copied };
+    const log = logPath(repo, state.run, attempt);
+    const hasStranded = await showStrandedWork(team, writer, snapshot, task, attempt, worktree);
+    const { ran, failure } = await furnish({ team, project, worktree, log }, writer);
+    if (failure) {
+      const values = { command: failure.command, exit: failure.exit, setting: `worktrees.${failure.step}`, log };
+      // The task may be the one that mends a plain install, so its agent starts all the same.
+      if (!failure.inputs) throw new TeamError("SETUP_FAILED", values, { detail: failure.output });
+      team.warn?.(new TeamError("NOT_INSTALLED", values, { detail: failure.output }));
+    }
+    if (ran || hasStranded) {
+      const { differences, failure: setupFailure } = await readWork(writer, attempt, worktree);
+      attempt = { ...attempt, setupFailure, litter: withLitter(attempt, "setup", differences) };
+    }
   }
   // After the set-up, since installing packages lets husky and lefthook rewrite the hooks.
   await provideHooks(team, writer, worktree);
@@ -56,19 +72,38 @@ export async function prepareWorktree(
   return attempt;
 }
 
-/** An isolated task sees its sheet, its pins and what it may write. */
-function sparsePatterns({ run, state }: Snapshot, task: Task, attempt: BegunAttempt): string[] {
-  const pinned = (recordOf(state, task.id).open?.pins ?? []).map(({ path }) => path);
-  const literal = (path: string): string => `/${path.replace(/[\\[\]*? ]/g, "\\$&")}`;
-  // Git's patterns have no braces, so those widen to all below them.
-  const glob = (pattern: string): string => `/${pattern.replace(/[^/]*\{.*/s, "**").replace(/[\\[\] ]/g, "\\$&")}`;
-  const scope = task.write
-    .filter((pattern) => !pattern.startsWith("!"))
-    .map((pattern) => (isGlob(pattern) ? glob(pattern) : literal(pattern)));
-  return [
-    ...[sheetPath(run.header, attempt), resultPath(run.header, attempt), ...pinned, ...task.outputs].map(literal),
-    ...scope,
-  ];
+/** Puts in a new worktree the edits that were saved before the attempt `next`, as far as they still apply. */
+async function restoreSavedWork(
+  repo: Repository,
+  writer: ObjectWriter,
+  snapshot: Snapshot,
+  next: AttemptId,
+  { commit, copied }: BegunAttempt,
+  worktree: Worktree,
+): Promise<(SavedWork & { isWhole: boolean }) | undefined> {
+  const claimed = { ...snapshot, tip: commit, tree: await treeOf(repo.objects, commit) };
+  const saved = await savedWork(repo, claimed, next);
+  if (!saved) return undefined;
+  const { applicable, left } = await sortSavedWork(repo, claimed, next.task, saved);
+  const kept = applicable.filter(({ path }) => !copied?.includes(path));
+  const paths = kept.map(({ path }) => path);
+  if (kept.length > 0) await restorePaths(worktree, await editTree(writer, claimed.tree, editsFrom(kept)), paths);
+  return { ...saved, isWhole: left.length === 0 && kept.length === applicable.length };
+}
+
+/** A resolver must see the failing work of the task that it advises. Returns whether there is any. */
+async function showStrandedWork(
+  { repo }: Team,
+  writer: ObjectWriter,
+  snapshot: Snapshot,
+  task: Task,
+  attempt: BegunAttempt,
+  worktree: Worktree,
+): Promise<boolean> {
+  const stranded = strandedTask(snapshot.run, task);
+  if (!stranded) return false;
+  const next = { task: stranded.id, attempt: recordOf(snapshot.state, stranded.id).attempt + 1 };
+  return (await restoreSavedWork(repo, writer, snapshot, next, attempt, worktree)) !== undefined;
 }
 
 /** Brings back the interrupted attempt's edits. Its sheet names those that no longer apply. */
@@ -79,19 +114,8 @@ async function carryOver(
   attempt: BegunAttempt,
   worktree: Worktree,
 ): Promise<void> {
-  const commit = attempt.commit;
-  const claimed = { ...snapshot, tip: commit, tree: await treeOf(repo.objects, commit) };
-  const saved = await savedWork(repo, claimed, attempt);
-  if (!saved) return;
-  const { applicable, left } = await sortSavedWork(repo, claimed, attempt.task, saved);
-  const kept = applicable.filter(({ path }) => !attempt.copied?.includes(path));
-  if (kept.length > 0)
-    await restorePaths(
-      worktree,
-      await editTree(writer, claimed.tree, editsFrom(kept)),
-      kept.map(({ path }) => path),
-    );
-  if (left.length > 0 || kept.length < applicable.length) return;
+  const saved = await restoreSavedWork(repo, writer, snapshot, attempt, attempt, worktree);
+  if (!saved?.isWhole) return;
   for (const earlier of localAttempts(repo, attempt.run)
     .filter(hasBegun)
     .filter(({ task }) => task === attempt.task)) {

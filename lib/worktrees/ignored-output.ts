@@ -1,0 +1,66 @@
+// What a project's tools write is nobody's work, also where the project does not ignore it.
+import { join, posix, resolve } from "node:path";
+import { localPath } from "../clone/local.ts";
+import type { Team } from "../clone/team.ts";
+import { git, gitFields } from "../git/process.ts";
+import { IGNORE_FILE, type Worktree } from "../git/worktree-index.ts";
+import type { Part } from "../project/environment/detect.ts";
+import { isWithin } from "../protocol/globs.ts";
+import { readIfPresent, readJson, replaceFile } from "../system/files.ts";
+
+/** Past this many, a check writes more than a few programs or reports, and the project will ignore them itself. */
+const MOST_LEARNED = 500;
+
+const anchored = (path: string): string => posix.join("/", path).replace(/[\\[\]*? ]/g, "\\$&");
+const learnedFile = ({ repo }: Team): string => localPath(repo, "build-output.json");
+
+/** Notes the files that the checks created in an untouched worktree, such as a program that `make` linked. */
+export function learnOutput(team: Team, paths: readonly string[]): void {
+  const all = new Set([...paths, ...(readJson<string[]>(learnedFile(team)) ?? [])]);
+  replaceFile(
+    learnedFile(team),
+    JSON.stringify([...all].filter((path) => !/[\r\n]/.test(path)).slice(0, MOST_LEARNED)),
+  );
+}
+
+/** The rules for a new worktree. There, a lock file that the project does without is output too. */
+export function ignoreOutputFromStart(team: Team, worktree: Worktree, parts: readonly Part[]): Promise<void> {
+  const learned = readJson<string[]>(learnedFile(team)) ?? [];
+  return ignoreOutput(worktree, parts, [...learned, ...parts.flatMap(unwantedLockFiles)]);
+}
+
+export function unwantedLockFiles({ ecosystem, folder, lockFile }: Part): string[] {
+  return lockFile ? [] : (ecosystem.lockFiles ?? []).map((name) => posix.join(folder, name));
+}
+
+/** Adds to the rules that team's own git commands follow in a worktree. */
+export async function ignoreOutput(
+  worktree: Worktree,
+  parts: readonly Part[],
+  paths: readonly string[] = [],
+): Promise<void> {
+  const patterns = parts.flatMap(({ ecosystem }) => ecosystem.output ?? []).filter((each) => !each.startsWith("/"));
+  const besideManifests = parts.flatMap(({ ecosystem, packages }) =>
+    (ecosystem.output ?? [])
+      .filter((each) => each.startsWith("/"))
+      .flatMap((each) => packages.map((folder) => posix.join(folder, each))),
+  );
+  if (patterns.length + besideManifests.length + paths.length === 0) return;
+  // Where the project commits such a folder, as some do `vendor`, a new file in it is work.
+  const tracked =
+    besideManifests.length > 0
+      ? await gitFields(worktree, ["--literal-pathspecs", "ls-files", "-z", "--", ...besideManifests])
+      : [];
+  const untracked = besideManifests.filter((each) => !tracked.some((path) => isWithin(path, each.replace(/\/$/, ""))));
+  const file = join(worktree.gitDir, IGNORE_FILE);
+  const before = readIfPresent(file) ?? (await usersOwnRules(worktree));
+  replaceFile(file, [before, ...patterns, ...[...untracked, ...paths].map(anchored), ""].join("\n"));
+}
+
+/** Git reads only one such file, and ours takes the place of the user's. */
+async function usersOwnRules(worktree: Worktree): Promise<string> {
+  const { env, cwd } = worktree;
+  const usual = join(env.XDG_CONFIG_HOME || join(env.HOME ?? "", ".config"), "git", "ignore");
+  const configured = await git(worktree, ["config", "--path", "core.excludesFile"], { accept: [1] });
+  return readIfPresent(resolve(cwd, configured || usual)) ?? "";
+}

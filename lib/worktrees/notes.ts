@@ -1,0 +1,53 @@
+// What team notes about a worktree, in that worktree's git directory, so that the notes go when it does.
+import { join } from "node:path";
+import type { Repository } from "../git/repository.ts";
+import type { Worktree } from "../git/worktree-index.ts";
+import { withWorktreeList } from "../git/worktrees.ts";
+import { namesIn, readJson, replaceFile } from "../system/files.ts";
+
+const NOTES_FILE = "team-worktree.json";
+
+export interface WorktreeNotes {
+  /** From 1, the lowest number that no other worktree of the clone has. */
+  slot: number;
+  /** Marks every process that is started for it. */
+  mark: string;
+  run?: string;
+  /** What was last installed there. */
+  installed?: InstallKey;
+  /** The folder of its own Python environment. */
+  virtualEnv?: string;
+  /** Its commands have begun to run, so there may be something to tear down. */
+  isFurnished?: boolean;
+}
+
+/** Hashes of all that an install depends on. Where two worktrees have the same, one's dependencies fit the other. */
+export interface InstallKey {
+  manifests: string;
+  /** The lock files, the commands and the tools. */
+  rest: string;
+}
+
+export function readNotes({ gitDir }: Pick<Worktree, "gitDir">): WorktreeNotes | undefined {
+  return readJson(join(gitDir, NOTES_FILE));
+}
+
+export function amendNotes(worktree: Worktree, change: Partial<WorktreeNotes>): void {
+  replaceFile(join(worktree.gitDir, NOTES_FILE), JSON.stringify({ ...readNotes(worktree), ...change }));
+}
+
+/** A worktree's notes. One that has none yet is given a slot. */
+export async function notesOf(repo: Repository, worktree: Worktree, run?: string): Promise<WorktreeNotes> {
+  return (
+    readNotes(worktree) ??
+    withWorktreeList(repo, async () => {
+      const all = join(repo.commonDir, "worktrees");
+      const taken = new Set(namesIn(all).map((name) => readNotes({ gitDir: join(all, name) })?.slot));
+      let slot = 1;
+      while (taken.has(slot)) slot++;
+      const notes = readNotes(worktree) ?? { slot, mark: `w${Math.random().toString(36).slice(2)}`, run };
+      amendNotes(worktree, notes);
+      return notes;
+    })
+  );
+}
