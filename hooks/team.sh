@@ -87,7 +87,7 @@ team_pushes_run() {
       refs/heads/team/run/*) return 0 ;;
       refs/heads/team/work/*) ;;
       refs/heads/*) [ -z "$(git rev-list -1 --first-parent --ignore-missing "$team_commit" \
-        --not --remotes "$team_before" -- .team-orchestrator/runs)" ] || return 0 ;;
+        --not --remotes "$team_before" -- .team-orchestrator/runs .team-orchestrator/landed)" ] || return 0 ;;
     esac
   done
   return 1

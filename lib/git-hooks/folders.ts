@@ -49,12 +49,13 @@ function methodFor(checkout: string, configured: string | undefined, folder: str
   if (configured === undefined)
     return lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink() ? "forwarding" : "shims";
   if (configured === "" || configured === "/dev/null") return "off";
-  const isHusky = basename(folder) === "_" && existsSync(join(folder, "h"));
+  // Husky's folder is ignored, so a linked worktree of the user's has the setting without the folder.
+  const isHusky = basename(folder) === "_" && (existsSync(join(folder, "h")) || !existsSync(folder));
   return isHusky && !leavesProject(relative(checkout, folder)) ? "husky" : "forwarding";
 }
 
 /** Where the project keeps husky's scripts, also in a clone where husky has not been installed yet. */
 export function huskyScripts({ checkout }: Team, { method, project }: HookFolders): string | undefined {
-  if (method === "husky") return relative(checkout, dirname(project)) || ".";
-  return existsSync(join(checkout, ".husky")) ? ".husky" : undefined;
+  const folder = method === "husky" ? relative(checkout, dirname(project)) || "." : ".husky";
+  return existsSync(join(checkout, folder)) ? folder : undefined;
 }

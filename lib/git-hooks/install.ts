@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { localPath } from "../clone/local.ts";
 import { lockPath, requirePerson, type Team } from "../clone/team.ts";
 import { git, gitFields } from "../git/process.ts";
+import type { Worktree } from "../git/worktree-index.ts";
 import { requireProject } from "../project/config.ts";
 import { packagePath, readIfPresent, removeIfEmpty, replaceFile } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
@@ -29,6 +30,8 @@ export interface HookStatus {
   /** The user has removed them on purpose, so a claim does not install them. */
   declined: boolean;
   method: HookMethod;
+  /** Git is set to use husky, which is not installed in this checkout. So it runs no hook here. */
+  huskyAbsent?: true;
   /** Where git looks for hooks. */
   folder: string;
   hooks: { name: HookName; installed: boolean /** The project's own hook. */; project?: string }[];
@@ -49,7 +52,8 @@ export async function hookStatus(team: Team): Promise<HookStatus> {
   const { active } = folders;
   // The project's setting may have changed beneath ours.
   const method = active === forwardingFolder(team) ? "forwarding" : folders.method;
-  const hasScript = existsSync(join(team.checkout, HUSKY_SCRIPT));
+  const huskyAbsent = (method === "husky" && !existsSync(active)) || undefined;
+  const hasScript = !huskyAbsent && existsSync(join(team.checkout, HUSKY_SCRIPT));
   const hooks = HOOK_NAMES.map((name) => ({
     name,
     installed:
@@ -58,7 +62,7 @@ export async function hookStatus(team: Team): Promise<HookStatus> {
     project: projectHook(folders, name)?.source,
   }));
   const installed = hooks.every((hook) => hook.installed);
-  return { installed, declined: areHooksDeclined(team), method, folder: active, hooks };
+  return { installed, declined: areHooksDeclined(team), method, huskyAbsent, folder: active, hooks };
 }
 
 function huskyScript({ project }: HookFolders, name: string): string {
@@ -68,11 +72,12 @@ function huskyScript({ project }: HookFolders, name: string): string {
 /** A hook that does more than team's part: the file to start, and the one that the project wrote. */
 export function projectHook(folders: HookFolders, name: HookName): { program: string; source: string } | undefined {
   const { method, active, project } = folders;
-  const program = method === "off" ? undefined : (foreignHook(active, name) ?? foreignHook(project, name));
-  if (!program) return undefined;
-  const source = method === "husky" && program === join(project, name) ? huskyScript(folders, name) : program;
+  const isHusky = method === "husky";
+  const program = isHusky ? join(project, name) : (foreignHook(active, name) ?? foreignHook(project, name));
+  if (!program || method === "off") return undefined;
+  const source = isHusky ? huskyScript(folders, name) : program;
   const text = readIfPresent(source);
-  const isHuskyScript = source !== program || hasHuskyLine(text);
+  const isHuskyScript = isHusky || hasHuskyLine(text);
   return isHuskyScript && !/^\s*[^#\s]/m.test(withoutHuskyLine(text)) ? undefined : { program, source };
 }
 
@@ -148,6 +153,26 @@ async function startForwarding(team: Team): Promise<void> {
   const pattern = realpathSync(repo.commonDir).replace(/[\\[*?]/g, "\\$&");
   for (const gitDir of [`${pattern}/worktrees/`, pattern])
     await git(repo, ["config", "--local", "--add", `includeIf.gitdir:${gitDir}.path`, FORWARDING_CONFIG]);
+  // A setting of this worktree alone lies over all of the repository's.
+  if ((await readFolders(team)).active === forwardingFolder(team)) return;
+  const file = join(repo.commonDir, FORWARDING_CONFIG);
+  for (const gitDir of [`${pattern}/worktrees/`, pattern])
+    await git(repo, ["config", "--file", worktreeConfig(repo), "--add", `includeIf.gitdir:${gitDir}.path`, file]);
+}
+
+function worktreeConfig({ gitDir }: { gitDir: string }): string {
+  return join(gitDir, "config.worktree");
+}
+
+/** Gives an attempt's worktree the `core.hooksPath` that is set for the user's checkout alone, if there is one. */
+export async function passOnHooksPath(team: Team, worktree: Worktree): Promise<void> {
+  const from = worktreeConfig(team.repo);
+  if (!/hookspath/i.test(readIfPresent(from) ?? "")) return;
+  const listed = ["config", "--file", from, "--includes", "-z", "--get-all", "core.hooksPath"];
+  const set = ["config", "--file", worktreeConfig(worktree)];
+  await git(worktree, [...set, "--unset-all", "core.hooksPath"], { accept: [5] });
+  for (const value of await gitFields(team.repo, listed, { accept: [1] }))
+    await git(worktree, [...set, "--add", "core.hooksPath", value]);
 }
 
 async function stopForwarding(team: Team): Promise<void> {
@@ -158,11 +183,12 @@ async function stopForwarding(team: Team): Promise<void> {
 }
 
 async function removeIncludes({ repo }: Team): Promise<void> {
-  const own = ["config", "--local", "--fixed-value"];
-  const keys = await gitFields(repo, [...own, "-z", "--name-only", "--get-regexp", "^includeif", FORWARDING_CONFIG], {
-    accept: [1],
-  });
-  for (const key of new Set(keys)) await git(repo, [...own, "--unset-all", key, FORWARDING_CONFIG]);
+  const ours = `(^|/)${FORWARDING_CONFIG}$`;
+  for (const file of [join(repo.commonDir, "config"), worktreeConfig(repo)].filter(existsSync)) {
+    const find = ["config", "--file", file, "-z", "--name-only", "--get-regexp", "^includeif", ours];
+    for (const key of new Set(await gitFields(repo, find, { accept: [1] })))
+      await git(repo, ["config", "--file", file, "--unset-all", key, ours]);
+  }
 }
 
 /** Leaves the project's hooks as they were before team's were installed. */

@@ -27,7 +27,7 @@ const EVERYDAY_HOOKS = [
   ...["pre-rebase", "post-rewrite", "post-checkout", "post-merge", "pre-auto-gc"],
 ];
 
-export function shipped(name: "shim" | "npx" | typeof SCRIPT): string {
+export function shipped(name: "shim" | "npx" | "project-hook" | typeof SCRIPT): string {
   return readFileSync(packagePath("hooks", name), "utf8");
 }
 
@@ -69,7 +69,10 @@ export function hasShim(folder: string, name: string): boolean {
 }
 
 export function areShimsCurrent(folder: string): boolean {
-  return HOOK_NAMES.every((name) => hasShim(folder, name)) && readIfPresent(join(folder, SCRIPT)) === shipped(SCRIPT);
+  const shim = shipped("shim");
+  const isCurrent = (name: string): unknown =>
+    hasShim(folder, name) && readIfPresent(join(folder, name))?.startsWith(shim);
+  return HOOK_NAMES.every(isCurrent) && readIfPresent(join(folder, SCRIPT)) === shipped(SCRIPT);
 }
 
 /** The file in a hook folder that runs more than team's part, if there is one. */

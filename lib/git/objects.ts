@@ -3,7 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import type { Socket } from "node:net";
 import { TeamError } from "../messages/errors.ts";
 import { sha256 } from "../protocol/pins.ts";
-import { gitFailure, type Place, spawnFailure, spawnGit } from "./process.ts";
+import { gitFailure, needsSignIn, type Place, runGit, spawnFailure, spawnGit } from "./process.ts";
 
 /** Larger objects are left to git, which streams them. */
 const LOOSE_LIMIT = 32 * 1024 * 1024;
@@ -71,7 +71,18 @@ export class GitObjects implements ObjectReader {
     }
   }
 
-  #stream(oid: string, sink: Request["sink"]): Promise<void> {
+  async #stream(oid: string, sink: Request["sink"]): Promise<void> {
+    try {
+      await this.#ask(oid, sink);
+    } catch (error) {
+      if (!(error instanceof TeamError && needsSignIn(error.detail))) throw error;
+      // This fetches the object, with a prompt that the long-lived reader cannot show.
+      await runGit(this.#place, ["cat-file", "-e", oid], { interactive: true });
+      await this.#ask(oid, sink);
+    }
+  }
+
+  #ask(oid: string, sink: Request["sink"]): Promise<void> {
     if (!this.#batch?.isOpen) this.#batch = new Batch(this.#place);
     const batch = this.#batch;
     return new Promise((resolve, reject) => batch.ask({ oid, sink, resolve, reject }));

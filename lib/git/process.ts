@@ -25,7 +25,7 @@ export interface GitOptions {
   env?: Environment;
   /** Exit codes that are answers, beside 0. */
   accept?: number[];
-  /** Keeps the terminal, for a passphrase prompt. */
+  /** Keeps the terminal, so that git can ask for a password or a passphrase. */
   interactive?: boolean;
 }
 
@@ -51,7 +51,29 @@ export function spawnGit({ cwd, env }: Place, args: readonly string[], options: 
   });
 }
 
-export function runGit(place: Place, args: readonly string[], options: GitOptions = {}): Promise<GitOutput> {
+/** A partial clone fetches what it lacks in the middle of any command, and that can fail for want of a terminal. */
+export function needsSignIn(stderr: string): boolean {
+  return (
+    /promisor/.test(stderr) &&
+    /could not read (Username|Password)|Permission denied \(|Host key verification/.test(stderr)
+  );
+}
+
+/** One prompt at a time. */
+let prompting: Promise<unknown> = Promise.resolve();
+
+export async function runGit(place: Place, args: readonly string[], options: GitOptions = {}): Promise<GitOutput> {
+  let output = await runOnce(place, args, options);
+  if (output.code !== 0 && !options.interactive && needsSignIn(output.stderr)) {
+    const again = prompting.then(() => runOnce(place, args, { ...options, interactive: true }));
+    prompting = again.catch(() => {});
+    output = await again;
+  }
+  if (output.code === 0 || options.accept?.includes(output.code)) return output;
+  throw gitFailure(args, output.stderr || output.stdout.toString());
+}
+
+function runOnce(place: Place, args: readonly string[], options: GitOptions): Promise<GitOutput> {
   return new Promise((resolve, reject) => {
     const child = spawnGit(place, args, options);
     const stdout: Buffer[] = [];
@@ -59,15 +81,13 @@ export function runGit(place: Place, args: readonly string[], options: GitOption
     child.stdout.on("data", (chunk: Buffer) => stdout.push(chunk));
     child.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
     child.on("error", (cause) => reject(spawnFailure(cause)));
-    child.on("close", (exit) => {
-      const output = {
+    child.on("close", (exit) =>
+      resolve({
         code: exit ?? 128,
         stdout: Buffer.concat(stdout),
         stderr: Buffer.concat(stderr).toString().trim(),
-      };
-      if (output.code === 0 || options.accept?.includes(output.code)) resolve(output);
-      else reject(gitFailure(args, output.stderr || output.stdout.toString()));
-    });
+      }),
+    );
     // Git may fail before it reads; its exit code tells.
     child.stdin.on("error", () => {}).end(options.input);
   });

@@ -46,4 +46,7 @@ export const phrases = {
   "hooks.unknownAction": "{action} is not one of install, uninstall and status.",
   "hooks.unknownHook": "team has no part in the hook {hook}.",
   "validate.skipped": "Not checked, being no plan, result, role, artifact or project file: {files}",
+  "hooks.huskyAbsent":
+    "Husky is not installed in this checkout, so git runs no hook for your own commits. Agents' work still goes through the hooks. To install it: npx husky",
+  "hooks.asOnBranch": "Run again as if on your branch {branch}:",
 } as const;

@@ -44,4 +44,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "hooks.unknownAction": "{action} 不是 install、uninstall 或 status。",
   "hooks.unknownHook": "team 不参与 {hook} 钩子。",
   "validate.skipped": "以下文件不是计划、结果、角色、产出文档或项目文件，未检查：{files}",
+  "hooks.huskyAbsent":
+    "此工作区没有安装 husky，因此你自己的提交不会运行任何钩子。智能体的工作仍会经过钩子。安装: npx husky",
+  "hooks.asOnBranch": "假定位于你的分支 {branch} 再次运行：",
 };
