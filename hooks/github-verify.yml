@@ -32,6 +32,7 @@ jobs:
             echo "::error::Set SOURCE_URL, and SOURCE_COMMIT to a full commit id, in this workflow's Install team step."
             exit 1
           fi
+          # From a clone, because npm 12 installs from a git URL only with --allow-git, and then runs no build.
           git init --quiet team
           cd team
           git fetch --quiet --depth 1 -- "$SOURCE_URL" "$SOURCE_COMMIT"

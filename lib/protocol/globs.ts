@@ -10,10 +10,20 @@ export function isGlob(pattern: string): boolean {
   return WILDCARD.test(pattern);
 }
 
-/** A path or glob as people type it, in the form that git uses. */
+/** Word processors and chat programs put these for quotes. YAML and the shell then take them for part of the name. */
+const TYPOGRAPHIC_QUOTES = /^[“”„‘’‚«»＂＇](.+)[“”‘’«»＂＇"']$|^[“”„‘’‚«»＂＇]([!！].+)$/s;
+
+/** A path or glob as people type it, in the form that git uses. `./“name”` keeps its quotes. */
 export function cleanPath(path: string): string {
+  const unquoted = path.trim().replace(TYPOGRAPHIC_QUOTES, "$1$2").trim();
+  // A Chinese keyboard gives the wide exclamation mark.
+  return /^[!！]/.test(unquoted) ? `!${cleanPath(unquoted.slice(1))}` : plainPath(unquoted);
+}
+
+/** Without needless slashes and dots. Stored runs are replayed through this, so what it returns must never change. */
+export function plainPath(path: string): string {
   const trimmed = path.trim().replaceAll("\\", "/");
-  if (trimmed.startsWith("!")) return `!${cleanPath(trimmed.slice(1))}`;
+  if (trimmed.startsWith("!")) return `!${plainPath(trimmed.slice(1))}`;
   const segments = trimmed.split("/").filter((segment) => segment !== "" && segment !== ".");
   return (trimmed.startsWith("/") ? "/" : "") + (segments.join("/") || "**");
 }

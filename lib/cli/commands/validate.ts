@@ -7,9 +7,10 @@ export const command = defineCommand({
   group: "Set up",
   summary: "Check plans, results, roles, artifacts and the project file; skip any other",
   arguments: "[FILE...]",
+  options: { plan: { help: "Check each file as a plan, whatever its name and content" } },
   examples: ["team validate plan.yaml", "team validate"],
-  async run({ args: files, team }) {
-    const checked = await validate(await team(), { files });
+  async run({ args: files, flags, team }) {
+    const checked = await validate(await team(), { files, ...flags });
     return {
       json: checked,
       text: () =>

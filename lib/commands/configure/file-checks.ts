@@ -11,6 +11,7 @@ import { describeProblem, isFileFault, type Problem } from "../../messages/error
 import type { Project } from "../../project/config.ts";
 import { AUTHORIZATION_FILE } from "../../project/grants.ts";
 import { TRIAL_ARTIFACTS } from "../../project/plans/check-plan.ts";
+import { trialProblems } from "../../project/plans/step-trials.ts";
 import { parseSource, readDocument, readVersioned } from "../../project/reading/parse.ts";
 import { decodeSource, SIZE_LIMITS, type Source } from "../../project/reading/source.ts";
 import { isRoleFile, roleFileProblems } from "../../project/roles/role-file.ts";
@@ -25,6 +26,7 @@ import { replaceFile } from "../../system/files.ts";
 import { type PlanSetting, readPlan } from "../start/plan-input.ts";
 
 const PLANS_FOLDER = `${STATE_FOLDER}/plans`;
+const LANDED_FOLDER = `${STATE_FOLDER}/landed`;
 const DATA_FILE = /\.(json|ya?ml)$/i;
 
 /** A file on disk or in the index. */
@@ -32,6 +34,10 @@ export interface Candidate {
   /** From the top of the checkout. */
   path: string;
   read(limit?: number): Source | Promise<Source>;
+  /** Its ASCII letters whatever its encoding, to tell what kind of file it is when it cannot be read. */
+  skim?(): string;
+  /** It was given as a plan, so it is judged as one whatever it looks like. */
+  isPlan?: boolean;
 }
 
 /** What files are checked against. Each part is asked for once, and only if a file needs it. */
@@ -75,19 +81,24 @@ function once<Value>(make: () => Promise<Value>): () => Promise<Value> {
 
 async function problemsOf(team: Team, candidate: Candidate, around: Surroundings): Promise<Problem[] | undefined> {
   const { path, read } = candidate;
+  const asPlan = async (): Promise<Problem[]> => {
+    const setting = { project: await around.project(), ...(await around.inputs()), artifacts: TRIAL_ARTIFACTS };
+    return readPlan(team, await read(SIZE_LIMITS.plan), setting).then(() => []);
+  };
+  if (candidate.isPlan) return asPlan();
   if (isRoleFile(path)) return roleFileProblems(await read());
   if (isWorkflowFile(path)) {
     const workflow = await around.workflow();
-    return workflow ? workflowRoleProblems(workflow, loadRoster(await around.project())) : [];
+    if (!workflow) return [];
+    const project = await around.project();
+    const unknownRoles = workflowRoleProblems(workflow, loadRoster(project));
+    return unknownRoles.length > 0 ? unknownRoles : trialProblems(project, workflow, path);
   }
   if (path === PROJECT_FILE) return readVersioned(await read(), projectSchema).then(() => []);
   if (path === AUTHORIZATION_FILE) return readVersioned(await read(), authorizationSchema).then(() => []);
   const kind = await kindOfData(candidate);
   if (kind === "result") return readDocument(await read(), resultSchema).then(() => []);
-  if (kind === "plan") {
-    const setting = { project: await around.project(), ...(await around.inputs()), artifacts: TRIAL_ARTIFACTS };
-    return readPlan(team, await read(SIZE_LIMITS.plan), setting).then(() => []);
-  }
+  if (kind === "plan") return asPlan();
   const { rules } = around.frozen ?? (await around.workflow()) ?? {};
   if (!documentRuleOf(rules, path)) return undefined;
   const { file, text } = await read();
@@ -137,9 +148,9 @@ async function workflowInTree({ repo: { objects } }: Team, tree: string): Promis
 }
 
 /** Plans and results may lie anywhere, among a project's other JSON and YAML. Their name or their keys tell. */
-async function kindOfData({ path, read }: Candidate): Promise<"plan" | "result" | undefined> {
+async function kindOfData({ path, read, skim }: Candidate): Promise<"plan" | "result" | undefined> {
   const name = posix.basename(path).toLowerCase();
-  if (!DATA_FILE.test(name)) return undefined;
+  if (!DATA_FILE.test(name) || isWithin(path, LANDED_FOLDER)) return undefined;
   if (isWithin(path, PLANS_FOLDER) || (!isWithin(path, RUNS_FOLDER) && /^(.+\.)?plan\.\w+$/.test(name))) return "plan";
   let text = "";
   let value: unknown;
@@ -152,6 +163,7 @@ async function kindOfData({ path, read }: Candidate): Promise<"plan" | "result" 
   } catch (error) {
     if (!isFileFault(error)) throw error;
     if (isWithin(path, RUNS_FOLDER)) return "result";
+    text ||= skim?.() ?? "";
     return /\bgoal["']?\s*:/.test(text) && /\btasks["']?\s*:/.test(text) ? "plan" : undefined;
   }
   if (!isRecord(value)) return undefined;

@@ -1,4 +1,4 @@
-import { lstatSync, realpathSync, statSync } from "node:fs";
+import { lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Team } from "../../clone/team.ts";
 import { treeOf } from "../../git/commits.ts";
@@ -6,7 +6,7 @@ import { readHead } from "../../git/refs.ts";
 import { dirtyPaths } from "../../git/staging.ts";
 import { loadRun } from "../../history/snapshot.ts";
 import { type Problem, TeamError } from "../../messages/errors.ts";
-import { requireOwnProject } from "../../project/config.ts";
+import { findProject, hasProject, requireOwnProject } from "../../project/config.ts";
 import { AUTHORIZATION_FILE } from "../../project/grants.ts";
 import { readSource } from "../../project/reading/source.ts";
 import { loadRoster } from "../../project/roles/roster.ts";
@@ -22,6 +22,12 @@ export interface Validated {
   skipped: string[];
 }
 
+export interface ValidateOptions {
+  files?: string[];
+  /** Judges each file as a plan, whatever its name and content. */
+  plan?: boolean;
+}
+
 interface Named extends Candidate {
   /** As messages name it. */
   file: string;
@@ -29,17 +35,21 @@ interface Named extends Candidate {
 }
 
 /** Checks each of team's files among those given. With none, it checks the project's settings and every role. */
-export async function validate(team: Team, { files = [] }: { files?: string[] } = {}): Promise<Validated> {
+export async function validate(team: Team, { files = [], plan }: ValidateOptions = {}): Promise<Validated> {
   const { repo, checkout, attempt } = team;
   const project = () => requireOwnProject(repo, checkout);
   const roster = files.length === 0 ? loadRoster(await project()) : undefined;
-  const named = [...new Set(roster ? settingsFiles(team) : files)].map((given) => nameFile(team, given));
+  const named = [...new Set(roster ? settingsFiles(team) : files)].map((given) => ({
+    ...nameFile(team, given),
+    isPlan: plan && !roster,
+  }));
   const { checked, problems: found } = await checkFiles(
     team,
-    named.filter(({ isFile }) => isFile),
+    named.filter(({ isFile, isPlan }) => isFile || isPlan),
     {
       project,
-      workflow: async () => loadWorkflow({ root: checkout }),
+      workflow: async () =>
+        loadWorkflow((!hasProject(checkout) && (await findProject(repo, checkout))) || { root: checkout }),
       inputs: async () => ({
         tree: await treeOf(repo.objects, (await readHead(repo)).commit as string),
         dirty: await dirtyPaths(repo),
@@ -49,7 +59,11 @@ export async function validate(team: Team, { files = [] }: { files?: string[] } 
   );
   const problems = [...found, ...(roster?.problems ?? [])];
   if (problems.length > 0)
-    throw new TeamError("INVALID_FILE", { file: faultyFiles(team, named, problems) }, { problems });
+    throw new TeamError(
+      plan ? "INVALID_PLAN" : "INVALID_FILE",
+      { file: faultyFiles(team, named, problems) },
+      { problems },
+    );
   const own = new Set(checked);
   return {
     files: [...named.filter((each) => own.has(each)), ...(roster?.roles ?? [])].map(({ file }) => file),
@@ -72,7 +86,8 @@ function nameFile({ repo, cwd }: Team, given: string): Named {
   const path = relative(repo.cwd, real);
   const file = given === full && !leavesProject(path) ? relative(realpathSync(cwd), real) : given;
   const isFile = ifPresent(() => statSync(real))?.isFile() ?? false;
-  return { path, file, isFile, read: (limit) => readSource(real, file, limit) };
+  const skim = (): string => readFileSync(real, "latin1").replaceAll("\0", "");
+  return { path, file, isFile, skim, read: (limit) => readSource(real, file, limit) };
 }
 
 /** From the current folder, so that the command in the next step works. Other problems name files from the top. */

@@ -12,7 +12,8 @@ import { unlandedRuns } from "../../history/run-list.ts";
 import { loadRun } from "../../history/snapshot.ts";
 import { writeStart } from "../../journal/first-event.ts";
 import { catchUp, noteLatestRun } from "../../journal/selection.ts";
-import { TeamError } from "../../messages/errors.ts";
+import { explain } from "../../messages/catalogue.ts";
+import { isFileFault, TeamError } from "../../messages/errors.ts";
 import { type Project, requireOwnProject } from "../../project/config.ts";
 import { parseSource } from "../../project/reading/parse.ts";
 import type { Source } from "../../project/reading/source.ts";
@@ -71,8 +72,11 @@ export async function start(team: Team, { plan, reuse, shared, ...options }: Sta
   const { repo } = team;
   requirePerson(team, "start");
   const project = await requireOwnProject(repo, team.checkout);
-  const source = planSource(team, plan);
-  const [parsed, dirty, writer] = await Promise.all([parseSource(source), dirtyPaths(repo), ObjectWriter.open(repo)]);
+  const [{ source, parsed }, dirty, writer] = await Promise.all([
+    parsePlan(team, plan),
+    dirtyPaths(repo),
+    ObjectWriter.open(repo),
+  ]);
   const planKey = sha256(JSON.stringify(parsed) ?? "");
   const remote = shared
     ? await (await import("../../journal/remote/link.ts")).chooseRemote(repo, shared === true ? "" : shared)
@@ -88,6 +92,17 @@ export async function start(team: Team, { plan, reuse, shared, ...options }: Sta
   const status = await statusOf(team, await settle(team, run));
   team.afterAnswer(() => rmSync(intentFile(team, request), { force: true }));
   return { ...status, ...found, remote };
+}
+
+async function parsePlan(team: Team, plan: PlanInput): Promise<Pick<Request, "source" | "parsed">> {
+  try {
+    const source = planSource(team, plan);
+    return { source, parsed: await parseSource(source) };
+  } catch (error) {
+    if (!isFileFault(error) || typeof plan !== "string") throw error;
+    // `team validate` may not know such a file for a plan, and would skip it.
+    throw Object.assign(error, { action: explain("INVALID_PLAN", { file: plan }).action });
+  }
 }
 
 async function createRun(team: Team, request: Request): Promise<Pick<Started, "run" | "created" | "dirty">> {

@@ -40,6 +40,13 @@ export async function publish(team: Team, run: string, prepare: Prepare, remote?
   }
 }
 
+function refusal({ run, remote }: Link, detail = ""): TeamError {
+  if (/'refs\/heads\/team(\/run)?' exists|directory file conflict/.test(detail))
+    return new TeamError("REMOTE_BRANCH_IN_THE_WAY", { remote }, { detail });
+  const needsToken = /refusing to allow .* to create or update workflow/.test(detail);
+  return new TeamError(needsToken ? "WORKFLOW_TOKEN_NEEDED" : "PUSH_REFUSED", { run, remote }, { detail });
+}
+
 interface Sent extends Prepared {
   swap: NonNullable<Prepared["swap"]>;
   failures: Pushed[];
@@ -97,8 +104,7 @@ class Publication {
     const [next] = tip ? await chainOf(this.#team.repo.objects, run, tip, sent.swap.from) : [];
     if (next?.commit === sent.swap.to) return sent;
     if (tip !== sent.swap.from) this.#sent = undefined;
-    else if (sent.failures.length >= PUSHES_BEFORE_REFUSAL)
-      throw new TeamError("PUSH_REFUSED", { run, remote }, { detail: sent.failures.at(-1)?.detail });
+    else if (sent.failures.length >= PUSHES_BEFORE_REFUSAL) throw refusal(this.#link, sent.failures.at(-1)?.detail);
     return undefined;
   }
 

@@ -63,6 +63,14 @@ export const errors = {
     "{run} is merged into {branch} on {remote} already.",
     "To get it, from that branch: git pull --ff-only {remote} {branch}",
   ],
+  WORKFLOW_TOKEN_NEEDED: [
+    "{run} changes a file under .github/workflows, and the token in use for {remote} may not.",
+    "Push with a token that may write Workflows; for the shipped workers, store it as the secret TEAM_PUSH_TOKEN. Or do the task on your own machine: team work {run}",
+  ],
+  REMOTE_BRANCH_IN_THE_WAY: [
+    "Runs live on branches under team/run/, which {remote} cannot hold beside a branch named team or team/run.",
+    "Rename that branch on the server, or use another remote. To see it: git ls-remote --heads {remote} team team/run",
+  ],
 } as const;
 
 export const phrases = {

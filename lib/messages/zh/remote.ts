@@ -66,6 +66,14 @@ export const errors: Translation<typeof english.errors> = {
     "{run} 已合并到 {remote} 上的 {branch}。",
     "在该分支上获取它: git pull --ff-only {remote} {branch}",
   ],
+  WORKFLOW_TOKEN_NEEDED: [
+    "{run} 修改了 .github/workflows 下的文件，而用于 {remote} 的令牌没有这项权限。",
+    "请使用可写 Workflows 的令牌推送；若用自带的工作流，请把它存为机密 TEAM_PUSH_TOKEN。或在你自己的机器上完成该任务: team work {run}",
+  ],
+  REMOTE_BRANCH_IN_THE_WAY: [
+    "运行使用 team/run/ 下的分支，而 {remote} 上名为 team 或 team/run 的分支使其无法创建。",
+    "请在服务器上给该分支改名，或改用其他远程仓库。查看该分支: git ls-remote --heads {remote} team team/run",
+  ],
 };
 
 export const phrases: Translation<typeof english.phrases> = {
