@@ -20,7 +20,7 @@ export const errors = {
   INVALID_FILE: ["{file} cannot be used.", "Fix the lines above, then check again: team validate {file}"],
   INVALID_PLAN: [
     "The plan in {file} cannot run. Nothing was written.",
-    "Fix the lines above, then check again: team validate {file}",
+    "Fix the lines above, then check again: team validate --plan {file}",
   ],
   DIRTY_INPUTS: [
     "These inputs have uncommitted changes, which agents would not see: {paths}.",

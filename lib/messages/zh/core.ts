@@ -17,7 +17,7 @@ export const errors: Translation<typeof english.errors> = {
   ],
   FILE_MISSING: ["找不到文件 {file}。", "请检查路径；路径从当前目录算起。"],
   INVALID_FILE: ["无法使用 {file}。", "修正上面各行后再检查: team validate {file}"],
-  INVALID_PLAN: ["{file} 中的计划无法运行，未写入任何内容。", "修正上面各行后再检查: team validate {file}"],
+  INVALID_PLAN: ["{file} 中的计划无法运行，未写入任何内容。", "修正上面各行后再检查: team validate --plan {file}"],
   DIRTY_INPUTS: [
     "以下输入有未提交的修改，智能体将看不到：{paths}。",
     "请先提交，或把它们一并带入: team start {file} --include-dirty",
