@@ -31,8 +31,8 @@ export interface Proposal {
   render?: (decision: Decision) => Promise<Map<string, string>>;
   /** The new plan and header of a replan. */
   proposed?: Pick<Run, "header" | "plan">;
-  /** The second parent and merged tree of a sync. */
-  merge?: { commit: string; tree: string };
+  /** The second parent and merged tree of a sync. `moreParents` is given the tree with the event's records. */
+  merge?: { commit: string; tree: string; moreParents?(recorded: string): Promise<string[]> };
 }
 
 /** Called with the run as it is now, and again if another writer comes first. Undefined records nothing. */
@@ -149,7 +149,7 @@ export async function writeEvent(
   for (const [path, text] of [...recordedFiles(event, decision), ...((await render?.(decision)) ?? [])])
     all.set(path, await writer.file(text));
   const tree = await editTree(writer, merge?.tree ?? parent.tree, all);
-  const parents = merge ? [parent.tip, merge.commit] : [parent.tip];
+  const parents = merge ? [parent.tip, merge.commit, ...((await merge.moreParents?.(tree)) ?? [])] : [parent.tip];
   const tip = await writer.commit({ tree, parents, message: commitMessage(event, decision), sign });
   return { tip, tree, run: decision.run, state: decision.state };
 }
