@@ -96,3 +96,26 @@ test("init adds no role whose name one of the user's agents has", (t) => {
   assert.equal(repo.has(".team-orchestrator/roles/reviewer.md"), false);
   repo.start([work("a"), { id: "TASK-r", role: "reviewer", goal: "Review", reviews: ["TASK-a"] }]);
 });
+
+test("init stores and prints how a new project is installed and checked, and leaves a later choice alone", (t) => {
+  const manifest = JSON.stringify({ name: "app", scripts: { test: "node --test" } });
+  const repo = repository(t, { "package.json": manifest, "package-lock.json": "{}" });
+  const printed = repo.sh("team init");
+  const { checks, worktrees, ...rest } = JSON.parse(repo.git("show", `HEAD:${PROJECT_FILE}`));
+  assert.match(worktrees.install, /^npm ci\b/);
+  assert.deepEqual(checks, ["npm test"]);
+  assert.ok(printed.includes(`installed with: ${worktrees.install}\n`) && printed.includes("checked with: npm test\n"));
+  repo.commit({ [PROJECT_FILE]: JSON.stringify(rest) });
+  assert.deepEqual(repo.team("init").files, []);
+});
+
+test("a second init adds what an earlier release did not write, and suggests squash for a linear history", (t) => {
+  const [attributes, ignore] = [".team-orchestrator/.gitattributes", ".team-orchestrator/.npmignore"];
+  const repo = project(t);
+  repo.commit({ [attributes]: "runs/** -text -filter -ident linguist-generated\n*.md mine", [ignore]: null });
+  assert.deepEqual(repo.team("init").files, [attributes, ignore]);
+  assert.match(repo.read(attributes), /^runs.*\n\*\.md mine\nlanded\/\*\* -text/);
+  assert.equal(repo.team("init").suggestedLanding, undefined);
+  repo.sh("for n in $(seq 8); do git commit -q --allow-empty -m $n; done");
+  assert.equal(repo.team("init").suggestedLanding, "squash");
+});

@@ -1,21 +1,30 @@
-import { init } from "../../commands/configure/init.ts";
-import { say, shellWord } from "../../messages/catalogue.ts";
+import { type Initialised, init } from "../../commands/configure/init.ts";
+import { say } from "../../messages/catalogue.ts";
 import { block, lines } from "../../messages/text-layout.ts";
 import { defineCommand } from "../command.ts";
 import { describeHooks } from "../views/hooks.ts";
+
+function describeDetected({ tools, install, checks }: NonNullable<Initialised["detected"]>): string {
+  const found = lines(
+    install && say("init.install", { command: install }),
+    ...checks.map((command) => say("init.check", { command })),
+    checks.length === 0 && say("init.noChecks"),
+  );
+  return block(say("init.detected", { tools }), found);
+}
 
 export const command = defineCommand({
   group: "Set up",
   summary: "Add the project file and roles in one commit, and install the git hooks",
   options: {
     template: { value: "NAME", help: "A template's name (see team templates), or a folder" },
-    setup: { value: "COMMAND", help: "What makes a new worktree ready, such as npm ci" },
+    setup: { value: "COMMAND", help: "What a new worktree needs beyond its dependencies, such as generated code" },
     "no-hooks": { help: "Do not install the git hooks" },
   },
-  examples: ["team init", "team init --setup 'npm ci'"],
+  examples: ["team init", "team init --setup 'make generate'"],
   async run({ flags, team }) {
     const done = await init(await team(), { ...flags, hooks: !flags["no-hooks"] });
-    const { project, files, suggestedSetup: setup } = done;
+    const { project, files, detected } = done;
     return {
       json: done,
       text: () =>
@@ -24,11 +33,8 @@ export const command = defineCommand({
             ? block(say("init.committed", { project }), files.join("\n"))
             : say("init.unchanged", { project }),
           describeHooks(done.hooks),
-          setup &&
-            say("init.suggestSetup", {
-              lockFile: setup.lockFile,
-              command: `team init --setup ${shellWord(setup.command)}`,
-            }),
+          detected && describeDetected(detected),
+          done.suggestedLanding && say("land.linearHistory"),
           done.steps.length > 0 ? say("cli.next", { command: "team do" }) : say("init.next"),
         ),
     };

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { lockPath, requirePerson, type Team } from "../../clone/team.ts";
 import { schema } from "../../generated/project.js";
 import type { ProjectConfig } from "../../generated/types.ts";
-import { treeOf } from "../../git/commits.ts";
+import { hasLinearHistory, treeOf } from "../../git/commits.ts";
 import { git } from "../../git/process.ts";
 import { readHead, swapRef } from "../../git/refs.ts";
-import { isShallow } from "../../git/repository.ts";
+import { isShallow, placeAt } from "../../git/repository.ts";
 import { editTree, fileAt } from "../../git/trees.ts";
 import { ObjectWriter } from "../../git/writer.ts";
 import { declineHooks, type HookStatus, hookStatus, installInClone } from "../../git-hooks/install.ts";
@@ -21,12 +21,14 @@ import {
 import { TeamError } from "../../messages/errors.ts";
 import { branchWithProject } from "../../project/committed-settings.ts";
 import { belongsHere, hasProject, loadProject } from "../../project/config.ts";
-import { type SetupSuggestion, suggestSetup } from "../../project/install-command.ts";
+import type { Detected } from "../../project/environment/detect.ts";
+import { detectEnvironment } from "../../project/environment/detect.ts";
 import { readVersioned } from "../../project/reading/parse.ts";
 import { decodeSource } from "../../project/reading/source.ts";
 import { parseYaml } from "../../project/reading/yaml.ts";
 import { loadRoster } from "../../project/roles/roster.ts";
 import { DEFAULT_TEMPLATE, templateFiles } from "../../project/templates.ts";
+import { TOOL_SETTINGS } from "../../project/tool-settings.ts";
 import { workflowCommands } from "../../project/workflows/workflow.ts";
 import { FORMAT_VERSION, PROJECT_FILE, STATE_FOLDER, storedJson } from "../../protocol/paths.ts";
 import { readIfPresent, replaceFile } from "../../system/files.ts";
@@ -34,7 +36,13 @@ import { withLock } from "../../system/lock.ts";
 import { randomId } from "../../system/random.ts";
 
 // Records are pinned and compared by their bytes, and reviewers need not read them in a diff.
-const ATTRIBUTES = "runs/** -text -filter -ident linguist-generated\nhooks.sh text eol=lf linguist-generated\n";
+const ATTRIBUTES = [
+  "runs/** -text -filter -ident linguist-generated",
+  "landed/** -text -filter -ident linguist-generated",
+  "hooks.sh text eol=lf linguist-generated",
+];
+
+type Identity = Pick<ProjectConfig, "id" | "rootCommit">;
 
 export interface InitOptions {
   /** The name of one that ships, or a folder. */
@@ -52,7 +60,10 @@ export interface Initialised {
   hooks: HookStatus;
   /** Those of the project's workflow, for `team do`. */
   steps: string[];
-  suggestedSetup?: SetupSuggestion;
+  /** What a new project's manifests say of how it is installed and checked. The project file now holds it. */
+  detected?: Pick<Detected, "tools" | "install" | "checks">;
+  /** The project's history has no merge commits, and its settings do not say how runs land. */
+  suggestedLanding?: "squash";
 }
 
 /**
@@ -74,15 +85,22 @@ async function initialise(team: Team, { template, setup, hooks = true }: InitOpt
   const inherited = isNewHere ? await committedProjectFile(team) : undefined;
   const existing = isNewHere ? inherited?.config : (await loadProject(checkout)).config;
   const files = template || isNewHere ? wantedFiles(team, template) : new Map<string, Buffer>();
-  files.set(".gitattributes", Buffer.from(ATTRIBUTES));
-  const isOwn = existing && (await readHead(repo)).commit && (await belongsHere(repo, existing));
+  for (const [name, text] of Object.entries(TOOL_SETTINGS)) files.set(name, Buffer.from(text));
+  const { commit: before } = await readHead(repo);
+  const isOwn = existing && before && (await belongsHere(repo, existing));
+  const detected = isNewHere && !isOwn ? await detect(team, setup) : undefined;
+  const isLinear = before && !existing?.landing && (await hasLinearHistory(repo, before));
   const identity = isOwn ? existing : await newIdentity(team, writer);
   const own = writeUnlessPresent(team, files);
 
   if (!hooks) declineHooks(team);
   const edits: TextEdits = hooks ? await installInClone(team) : new Map();
+  edits.set(`${STATE_FOLDER}/.gitattributes`, withAttributes);
   // Written last, so that it stands for all the others.
-  edits.set(PROJECT_FILE, projectEdit(identity, setup, isOwn ? inherited?.text : undefined));
+  edits.set(
+    PROJECT_FILE,
+    projectEdit(identity, (isOwn && inherited?.text) || newProjectFile(identity, detected), setup),
+  );
   editOnDisk(team, edits);
   removeLeftovers(team, [...own, ...edits.keys()]);
 
@@ -96,7 +114,8 @@ async function initialise(team: Team, { template, setup, hooks = true }: InitOpt
     files: await commitOwnFiles(team, writer, { message: "chore(team): set up the project\n", whole, edits }),
     hooks: await hookStatus(team),
     steps: workflowCommands({ root: checkout }).map(({ name }) => name),
-    suggestedSetup: setup || existing?.worktrees?.setup ? undefined : suggestSetup(checkout),
+    detected,
+    suggestedLanding: isLinear ? "squash" : undefined,
   };
 }
 
@@ -134,20 +153,34 @@ function writeUnlessPresent({ checkout }: Team, files: Map<string, Buffer>): str
   });
 }
 
-function projectEdit(
-  { id, rootCommit }: Pick<ProjectConfig, "id" | "rootCommit">,
-  setup?: string,
-  inherited?: string,
-): TextEdit {
-  return (text = inherited) => {
-    const before: Partial<ProjectConfig> = text ? (parseYaml({ file: PROJECT_FILE, text }) as ProjectConfig) : {};
+function withAttributes(text = ""): string {
+  const missing = ATTRIBUTES.filter((line) => !text.includes(line)).map((line) => `${line}\n`);
+  return missing.length > 0 ? text.replace(/[^\n]$/, "$&\n") + missing.join("") : text;
+}
+
+/** `initial` stands in for a version of the file that does not exist. */
+function projectEdit({ id, rootCommit }: Identity, initial: string, setup?: string): TextEdit {
+  return (text = initial) => {
+    const before = parseYaml({ file: PROJECT_FILE, text }) as Partial<ProjectConfig>;
     if (before.id === id && (!setup || before.worktrees?.setup === setup)) return text;
     const worktrees = setup ? { ...before.worktrees, setup } : before.worktrees;
     return storedJson({ format: FORMAT_VERSION, ...before, id, rootCommit, worktrees });
   };
 }
 
-async function newIdentity({ repo }: Team, writer: ObjectWriter): Promise<Pick<ProjectConfig, "id" | "rootCommit">> {
+/** What a new project file says of installing and checking. A set-up command may be what installs. */
+async function detect({ repo, checkout }: Team, setup?: string): Promise<Initialised["detected"]> {
+  const { tools, install, checks } = await detectEnvironment(placeAt(repo, checkout));
+  return tools.length > 0 ? { tools, install: setup ? undefined : install, checks } : undefined;
+}
+
+function newProjectFile({ id, rootCommit }: Identity, detected: Initialised["detected"]): string {
+  const { install, checks = [] } = detected ?? {};
+  const settings = { checks: checks.length > 0 ? checks : undefined, worktrees: install && { install } };
+  return storedJson({ format: FORMAT_VERSION, id, rootCommit, ...settings });
+}
+
+async function newIdentity({ repo }: Team, writer: ObjectWriter): Promise<Identity> {
   const id = randomId("PROJ");
   if (!(await readHead(repo)).commit) {
     // The project file names the root commit, so it cannot be in that commit.

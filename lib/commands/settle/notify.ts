@@ -24,5 +24,5 @@ export async function notify(team: Team, { run, state }: Snapshot): Promise<void
     TEAM_MESSAGE: oneLine(state.question ? describeQuestion(state.question) : run.plan.goal, 500),
   };
   const log = localPath(team.repo, "runs", state.run, "logs", "notify.log");
-  await runShell(command, { cwd: team.checkout, env, timeoutSeconds: TIMEOUT_SECONDS, log });
+  await runShell(command, { cwd: team.checkout, env, timeoutSeconds: TIMEOUT_SECONDS, log, keepsDaemons: true });
 }

@@ -49,6 +49,9 @@ export const errors = {
 export const phrases = {
   "init.committed": "Set up {project} and committed:",
   "init.unchanged": "{project} is set up already.",
-  "init.suggestSetup": "This project has {lockFile}. To install its dependencies in each new worktree: {command}",
   "init.next": "Next: team run --help",
+  "init.detected": "Found {tools}. To change any of this, edit .team-orchestrator/project.json:",
+  "init.install": "Each worktree is installed with: {command}",
+  "init.check": "Work is checked with: {command}",
+  "init.noChecks": 'No test or lint command was found. Name yours under "checks".',
 } as const;

@@ -37,6 +37,9 @@ export const errors: Translation<typeof english.errors> = {
 export const phrases: Translation<typeof english.phrases> = {
   "init.committed": "已创建 {project} 并提交：",
   "init.unchanged": "{project} 已经设置好了。",
-  "init.suggestSetup": "本项目有 {lockFile}。要在每个新工作树中安装依赖: {command}",
   "init.next": "下一步: team run --help",
+  "init.detected": "检测到 {tools}。如需更改，请编辑 .team-orchestrator/project.json：",
+  "init.install": "每个工作树的安装命令: {command}",
+  "init.check": "检查工作所用的命令: {command}",
+  "init.noChecks": '没有找到测试或 lint 命令。请在 "checks" 中写明。',
 };
