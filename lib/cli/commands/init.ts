@@ -1,7 +1,6 @@
 import { type Initialised, init } from "../../commands/configure/init.ts";
 import { say } from "../../messages/catalogue.ts";
 import { block, lines } from "../../messages/text-layout.ts";
-import { PROJECT_FILE } from "../../protocol/paths.ts";
 import { defineCommand } from "../command.ts";
 import { describeHooks } from "../views/hooks.ts";
 
@@ -35,7 +34,7 @@ export const command = defineCommand({
             : say("init.unchanged", { project }),
           describeHooks(done.hooks),
           detected && describeDetected(detected),
-          done.suggestedLanding && say("land.linearHistory", { file: PROJECT_FILE }),
+          done.suggestedLanding && say("init.linearHistory"),
           done.steps.length > 0 ? say("cli.next", { command: "team do" }) : say("init.next"),
         ),
     };

@@ -54,4 +54,6 @@ export const phrases = {
   "init.install": "Each worktree is installed with: {command}",
   "init.check": "Work is checked with: {command}",
   "init.noChecks": 'No test or lint command was found. Name yours under "checks".',
+  "init.linearHistory":
+    'This history has no merge commits. To keep it so, set landing.style to "squash" in .team-orchestrator/project.json.',
 } as const;

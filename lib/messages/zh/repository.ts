@@ -42,4 +42,6 @@ export const phrases: Translation<typeof english.phrases> = {
   "init.install": "每个工作树的安装命令: {command}",
   "init.check": "检查工作所用的命令: {command}",
   "init.noChecks": '没有找到测试或 lint 命令。请在 "checks" 中写明。',
+  "init.linearHistory":
+    '这段历史没有合并提交。要保持这样，请在 .team-orchestrator/project.json 中把 landing.style 设为 "squash"。',
 };
