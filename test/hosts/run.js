@@ -2,24 +2,30 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 
 const HERE = import.meta.dirname;
 const NAMESPACE = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
 
-const manifest = (...folder) => JSON.parse(readFileSync(join(HERE, ...folder, "package.json"), "utf8"));
+const manifest = (...folder) => JSON.parse(readFileSync(join(...folder, "package.json"), "utf8"));
 const exitOf = ([program, ...args], options) => spawnSync(program, args, { stdio: "inherit", ...options }).status ?? 1;
 
-const isInstalled = Object.entries(manifest().devDependencies).every(
-  ([name, version]) =>
-    existsSync(join(HERE, "node_modules", name)) && manifest("node_modules", name).version === version,
-);
-if (!isInstalled && exitOf(["npm", "ci", "--include=dev"], { cwd: HERE }) !== 0) process.exit(1);
+const isInstalled = (folder) =>
+  Object.entries(manifest(folder).devDependencies).every(
+    ([name, version]) =>
+      existsSync(join(folder, "node_modules", name)) && manifest(folder, "node_modules", name).version === version,
+  );
 
 const given = process.argv.slice(2);
 const options = given.filter((word) => word.startsWith("-"));
 const named = given.filter((word) => !word.startsWith("-"));
 const all = readdirSync(HERE).flatMap((name) => (name.endsWith(".test.js") ? join(HERE, name) : []));
+
+// A folder of tests may pin programs of its own. They are installed now, while there is a network.
+for (const folder of new Set([HERE, ...named.map((file) => resolve(file, ".."))])) {
+  if (!existsSync(join(folder, "package.json")) || isInstalled(folder)) continue;
+  if (exitOf(["npm", "ci", "--include=dev"], { cwd: folder }) !== 0) process.exit(1);
+}
 
 // PATH is only where each sandbox looks for git and the shell tools; the hosts never see it.
 const env = { PATH: `${process.env.PATH}:/usr/sbin:/sbin`, HOME: mkdtempSync(join(tmpdir(), "team-hosts-")) };
