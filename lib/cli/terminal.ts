@@ -45,10 +45,10 @@ export function paintDiff(line: string): string {
   return colour ? styleText(colour, line) : line;
 }
 
-/** Asks on the terminal. Closing the input answers with nothing. */
-export async function ask(question: string): Promise<string> {
+/** Asks on the terminal. Closing the input answers with nothing, and so does `signal`. */
+export async function ask(question: string, signal?: AbortSignal): Promise<string> {
   const { createInterface } = await import("node:readline");
-  const reader = createInterface({ input: process.stdin, output: process.stderr });
+  const reader = createInterface({ input: process.stdin, output: process.stderr, signal });
   const answer = await new Promise<string>((resolve) =>
     reader.once("close", () => resolve("")).question(`${question} `, resolve),
   );
