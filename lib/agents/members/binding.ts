@@ -6,11 +6,12 @@ import type { FrozenRole, Member } from "../../generated/types.ts";
 import { withoutRepository } from "../../git/process.ts";
 import { openRepository } from "../../git/repository.ts";
 import { isLanded } from "../../history/landed.ts";
+import { projectOfRun } from "../../history/project-of-run.ts";
 import { loadRun, type Snapshot } from "../../history/snapshot.ts";
 import { openRun } from "../../journal/selection.ts";
 import { say } from "../../messages/catalogue.ts";
 import { hasCode, TeamError } from "../../messages/errors.ts";
-import { type Project, requireOwnProject } from "../../project/config.ts";
+import type { Project } from "../../project/config.ts";
 import { requireRole } from "../../project/roles/names.ts";
 import { frozenRoleNamed, loadRoster } from "../../project/roles/roster.ts";
 import { worktreeFolder } from "../../project/worktree-folder.ts";
@@ -43,9 +44,9 @@ export interface Members {
 
 /** The members that this run's roles have, each checked afresh. */
 export async function members(team: Team, options: RunOption = {}): Promise<Members> {
-  const project = await requireOwnProject(team.repo, team.checkout);
   const snapshot = await openRun(team, options);
   const { run } = snapshot.state;
+  const project = await projectOfRun(team, run);
   const checked = (member: Member) => ({
     ...member,
     blocked: obstacleTo(team, snapshot, member, chooseHost(project, team.repo.env, [member])),
@@ -56,9 +57,9 @@ export async function members(team: Team, options: RunOption = {}): Promise<Memb
 /** Ties a host session to a role, in one run of this project. */
 export async function bind(team: Team, options: BindOptions): Promise<Members> {
   requirePerson(team, "bind");
-  const project = await requireOwnProject(team.repo, team.checkout);
   const snapshot = await openRun(team, options);
   const { run } = snapshot.state;
+  const project = await projectOfRun(team, run);
   if (await isLanded(team, snapshot)) throw new TeamError("RUN_LANDED", { run });
   requireUnended(snapshot.state);
   const role = roleIn(snapshot.run, project, options.role);
@@ -95,8 +96,8 @@ export async function bind(team: Team, options: BindOptions): Promise<Members> {
 /** From now on each of the role's attempts gets a new session. */
 export async function unbind(team: Team, options: Pick<BindOptions, "role" | "run">): Promise<Members> {
   requirePerson(team, "bind");
-  const project = await requireOwnProject(team.repo, team.checkout);
   const { run } = (await openRun(team, options)).state;
+  const project = await projectOfRun(team, run);
   await changeMembers(team, async (all) => {
     const holders = all.filter((member) => holdsRoleIn(run, member));
     // A member's role may have left the roster.
