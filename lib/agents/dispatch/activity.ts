@@ -1,4 +1,5 @@
 import type { Finished } from "../../commands/attempt/finish.ts";
+import type { Problem } from "../../messages/problem.ts";
 import type { AttemptId } from "../../protocol/paths.ts";
 
 /** How a dispatched attempt ended. Only `finished` delivered anything. */
@@ -9,12 +10,15 @@ export interface Account {
   reason: string;
   /** The part of the reason that may be committed, if it holds a program's output too. */
   forRecord?: string;
+  /** What a handoff was refused for. */
+  problems?: Problem[];
 }
 
 export interface AttemptWatch {
   /** Stops the agent: the run was paused or interrupted, or the attempt has ended. */
   signal: AbortSignal;
   onOutput(text: string): void;
+  onDenied(call: string): void;
   onFinishing(): void;
 }
 
@@ -22,6 +26,7 @@ export type Activity = AttemptId &
   (
     | { type: "started"; host: string; log: string }
     | { type: "output"; text: string }
+    | { type: "denied"; call: string }
     | { type: "finishing" }
     | { type: "ended"; end: AttemptEnd }
   );

@@ -7,18 +7,19 @@ import type { BegunClaim } from "../../commands/attempt/claim.ts";
 import { finishAttempt } from "../../commands/attempt/finish.ts";
 import { releaseAttempt } from "../../commands/attempt/release.ts";
 import { readSubmission } from "../../commands/attempt/submission.ts";
+import { callResolver } from "../../commands/decide/call-resolver.ts";
 import { pauseWith } from "../../commands/decide/control.ts";
 import { say } from "../../messages/catalogue.ts";
 import { describeProblem, hasCode, TeamError } from "../../messages/errors.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { RESUBMISSIONS } from "../conversation/conversation.ts";
-import { refusalPrompt } from "../conversation/prompt.ts";
 import type { Host, HostOutcome } from "../hosts/host.ts";
 import { noteSession } from "../members/store.ts";
 import type { Account, AttemptEnd, AttemptWatch } from "./activity.ts";
 import type { Assignment, DispatchContext } from "./assignment.ts";
 import { brief } from "./briefing.ts";
+import { giveUpSandbox } from "./offer.ts";
 
 /** Keeps the whole reason on this machine, and returns what goes into the record. */
 export function setAside({ repo }: Team, attempt: LocalAttempt, { reason, forRecord = reason }: Account): string {
@@ -37,7 +38,7 @@ export async function runAttempt(
   const { host, member } = assignment;
   const { attempt, snapshot, claim } = begun;
   const task = taskOf(snapshot.run, attempt.task);
-  const { conversation, opening, store } = await brief(context, assignment, begun, watch);
+  const { conversation, opening, refusal, store, access, requests } = await brief(context, assignment, begun, watch);
   let prompt = opening;
   for (let round = 0; ; round++) {
     const outcome = await conversation
@@ -48,6 +49,11 @@ export async function runAttempt(
       await noteSession(team, member, session);
     const { failure } = outcome;
     if (failure && watch.signal.aborted) return stopAttempt(team, attempt);
+    if (failure && outcome.cause === "sandbox" && access.shell === "sandboxed") {
+      await giveUpSandbox(context, host, failure);
+      // Its sheet promised a shell that it cannot have, so the task starts again with another.
+      return stopAttempt(team, attempt, "The host's sandbox did not start.");
+    }
     // A verdict that holds the work back counts whatever the exit code; one that lets it on does not.
     const verdict = failure && !host.answers && (await readSubmission(claim.result, task)).result.verdict;
     if (failure && verdict !== "blocked" && verdict !== "rework") {
@@ -61,9 +67,14 @@ export async function runAttempt(
     watch.onFinishing();
     const end: AttemptEnd = unusable ? { kind: "refused", reason: unusable } : await finishSubmitted(team, attempt);
     if (end.kind !== "refused") return end;
-    if (!host.resubmits || round === RESUBMISSIONS) {
+    // The agent has asked for these paths already, and only the person can give them.
+    const awaitsPaths = end.problems?.every(({ path }) => path && requests.isWanted(path));
+    if (!host.resubmits || round === RESUBMISSIONS || awaitsPaths) {
       // Left open, work without a result would pass for submitted.
       if (unusable) return failAttempt(team, attempt, host, { reason: unusable });
+      const resolving =
+        end.problems?.some(({ code }) => code === "CHECK_FAILED") && (await callResolver(team, attempt));
+      if (resolving) return { kind: "finished", finished: resolving };
       await pauseWith(team, claim.run, { reason: "agent", task: task.id, text: setAside(team, attempt, end) });
       return end;
     }
@@ -73,7 +84,7 @@ export async function runAttempt(
     options.onNotice?.(
       `${task.id} #${claim.attempt}: ${say("hosts.sentBack", { reason: oneLine(reason ?? "", 160) })}`,
     );
-    prompt = refusalPrompt(end.reason);
+    prompt = refusal(end.reason);
   }
 }
 
@@ -101,8 +112,11 @@ function withoutWorktree(text: string, { worktree }: BegunAttempt): string {
 }
 
 /** The next attempt goes on from this one's files. */
-export async function stopAttempt(team: Team, attempt: LocalAttempt): Promise<AttemptEnd> {
-  const reason = "Its agent was stopped before it finished.";
+export async function stopAttempt(
+  team: Team,
+  attempt: LocalAttempt,
+  reason = "Its agent was stopped before it finished.",
+): Promise<AttemptEnd> {
   await releaseAttempt(team, attempt, { reason, carryOver: true });
   return { kind: "stopped", reason };
 }
@@ -121,7 +135,8 @@ export async function finishSubmitted(team: Team, attempt: BegunAttempt): Promis
     const reason = withoutWorktree(`${error.message}\n${error.detail}`, attempt);
     const forRecord = withoutWorktree([error.message, ...error.problems.map(describeProblem)].join("\n"), attempt);
     const account = { reason, forRecord };
-    if (!error.problems.some(({ code }) => code === "PIN_CHANGED")) return { kind: "refused", ...account };
+    if (!error.problems.some(({ code }) => code === "PIN_CHANGED"))
+      return { kind: "refused", ...account, problems: error.problems };
     await releaseAttempt(team, attempt, {
       reason: setAside(team, attempt, account),
       carryOver: true,

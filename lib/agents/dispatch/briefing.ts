@@ -1,27 +1,34 @@
-import { readFileSync } from "node:fs";
 import { amendAttempt } from "../../clone/attempts.ts";
 import { logPath } from "../../clone/command-output.ts";
 import type { BegunClaim } from "../../commands/attempt/claim.ts";
-import { withoutRepository } from "../../git/process.ts";
+import { requireWorktree } from "../../git/worktrees.ts";
 import { loadRun } from "../../history/snapshot.ts";
 import { type Problem, problem } from "../../messages/errors.ts";
 import { limitsOf } from "../../project/config.ts";
+import { projectChecks } from "../../project/environment/detect.ts";
+import type { Run, Task } from "../../protocol/graph.ts";
 import { roleOf, taskOf } from "../../protocol/graph.ts";
 import { readyTasks } from "../../protocol/readiness.ts";
 import { pathProblem, writablePatterns } from "../../protocol/scope.ts";
 import { claimedRecords } from "../../protocol/state.ts";
-import { quoted } from "../../protocol/text.ts";
-import { answerSchema, storeAnswer } from "../conversation/answer.ts";
+import { writableFolders } from "../../worktrees/caches.ts";
+import { worktreeEnvironment } from "../../worktrees/variables.ts";
+import { storeAnswer } from "../conversation/answer.ts";
 import { Conversation } from "../conversation/conversation.ts";
-import { hostedPrompt } from "../conversation/prompt.ts";
+import type { Instructions } from "../conversation/prompt.ts";
+import { instruct } from "../conversation/prompt.ts";
+import type { Access } from "../hosts/access.ts";
 import { accessOf } from "../hosts/access.ts";
+import { Requests } from "../tools/requests.ts";
 import type { AttemptWatch } from "./activity.ts";
 import { type Assignment, budgetOf, type DispatchContext } from "./assignment.ts";
+import { offerOf } from "./offer.ts";
+import { discardScratch } from "./scratch.ts";
 
-export interface Briefed {
+export interface Briefed extends Pick<Instructions, "opening" | "refusal"> {
   conversation: Conversation;
-  /** The first thing that the agent is told. */
-  opening: string;
+  access: Access;
+  requests: Requests;
   /** Puts a host's answer where `finish` looks for it. */
   store(answer: unknown): Promise<Problem[]>;
 }
@@ -40,24 +47,44 @@ export async function brief(
   const task = taskOf(run, attempt.task);
   const role = roleOf(run, task) ?? { class: "reviewer" };
   const write = writablePatterns(state, task);
-  // A verifier is there to run what others had to pass.
-  const checks = role.class === "verifier" ? run.order.flatMap((each) => each.checks) : task.checks;
-  const access = accessOf(role, { write, commands: [...checks, ...(project.config.commands ?? [])] });
+  const checks = await checksToRun(context, run, task);
+  const folder = requireWorktree(team.repo, worktree);
+  const place = { cwd: worktree, env: await worktreeEnvironment(team, folder) };
+  const wanted = { write, commands: [...checks, ...(project.config.commands ?? [])] };
+  const hasShell = accessOf(role, wanted, {}).shell !== "none";
+  const access = accessOf(role, wanted, await offerOf(context, host, hasShell ? place : undefined));
   const documents = role.class !== "implementer" && write.length > 0;
+  const onNotice = (text: string): void => options.onNotice?.(`${task.id} #${claim.attempt}: ${text}`);
+  const requests = new Requests(attempt, onNotice);
+  const desk = host.servesTools
+    ? (await import("../tools/desk.ts")).openDesk({
+        ...{ team, project, access, checks, requests },
+        attempt: { ...attempt, worktree },
+      })
+    : undefined;
+  const resumed = member?.session !== undefined;
+  const { opening, schema, refusal } = await instruct(team, {
+    begun: { snapshot, claim },
+    host,
+    access,
+    documents,
+    resumed,
+  });
   const conversation: Conversation = new Conversation(
     host,
     {
       access,
-      schema: answerSchema(documents),
+      desk,
+      caches: access.shell === "sandboxed" ? await writableFolders(team, folder) : undefined,
+      schema,
       model,
       session: member?.session,
       program: {
         cwd: worktree,
         env: {
-          ...withoutRepository(team.repo.env),
-          TEAM_RUN: claim.run,
-          TEAM_TASK: claim.task,
-          TEAM_ATTEMPT: String(claim.attempt),
+          ...place.env,
+          // Its look for a newer npm would be reported as a denied call, each time.
+          npm_config_update_notifier: "false",
           TEAM_HANDOFF: claim.sheet,
           TEAM_RESULT: claim.result,
           TEAM_ARTIFACTS: run.header.artifacts,
@@ -75,23 +102,32 @@ export async function brief(
         ? Math.min(options.jobs ?? limits.jobs, claimedRecords(state).length + readyTasks(run, state).length)
         : undefined,
       retries: limits.retries,
-      onNotice: (text) => options.onNotice?.(`${task.id} #${claim.attempt}: ${text}`),
+      onNotice,
+      onDenied: watch.onDenied,
       onTurn: () => amendAttempt(team.repo, attempt, { usage: conversation.usage }),
     },
   );
-  const sheet = host.answers
-    ? await hostedPrompt(team, { task, claim, access, documents, resumed: member?.session !== undefined })
-    : readFileSync(claim.sheet, "utf8");
-  const output = claim.output && readFileSync(claim.output, "utf8");
   return {
     conversation,
-    opening: output ? `${sheet}\n## What failed before this attempt\n\n${quoted(output)}\n` : sheet,
+    access,
+    requests,
+    opening,
+    refusal,
     async store(answer) {
       // A person may have widened the scope since the claim.
       const now = await loadRun(team, claim.run);
+      if (role.class !== "implementer" && hasShell) await discardScratch(team, now, attempt);
       const judge = (path: string): Problem | undefined =>
         documents ? pathProblem(run, now.state, task, path) : problem("DOCUMENT_UNASKED", { path });
-      return storeAnswer(answer, { worktree, result: claim.result, judge });
+      return storeAnswer(requests.addTo(answer, now), { worktree, result: claim.result, judge });
     },
   };
+}
+
+/** A task's own checks, with those of the work that it judges. Where the plan has none, the project's stand in. */
+async function checksToRun({ team, project }: DispatchContext, run: Run, task: Task): Promise<string[]> {
+  // A verifier is there to run what others had to pass.
+  const judged = roleOf(run, task)?.class === "verifier" ? run.order : task.reviews.map((id) => taskOf(run, id));
+  const checks = [...new Set([task, ...judged].flatMap((each) => each.checks))];
+  return checks.length > 0 ? checks : projectChecks(project, team.repo.env);
 }

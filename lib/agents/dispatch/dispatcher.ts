@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { LocalAttempt } from "../../clone/attempts.ts";
-import { isOpen, localAttempts } from "../../clone/attempts.ts";
+import { isOpen, localAttempts, readAttempt } from "../../clone/attempts.ts";
 import { logPath } from "../../clone/command-output.ts";
 import { watchRuns } from "../../clone/ref-watcher.ts";
 import { agreeToServe, serves } from "../../clone/serving.ts";
@@ -9,20 +9,22 @@ import { completeClaim, type RecordedClaim, recordClaim } from "../../commands/a
 import { cleanAttempts } from "../../commands/attempt/clean.ts";
 import { settle } from "../../commands/settle/settle.ts";
 import { outcome, type RunOutcome } from "../../commands/show/outcome.ts";
-import { removeWorktree } from "../../git/worktrees.ts";
+import { projectOfRun } from "../../history/project-of-run.ts";
 import { hasEnded, loadRun, type Snapshot } from "../../history/snapshot.ts";
 import { catchUp, chooseRun } from "../../journal/selection.ts";
 import { asTeamError, hasCode, TeamError } from "../../messages/errors.ts";
-import { limitsOf, type Project, requireOwnProject } from "../../project/config.ts";
+import { limitsOf, type Project } from "../../project/config.ts";
 import { frozenRoleNamed } from "../../project/roles/roster.ts";
 import { type Run, roleOf, type Task } from "../../protocol/graph.ts";
+import type { AttemptId } from "../../protocol/paths.ts";
 import { automaticStep, phaseOf, readyTasks } from "../../protocol/readiness.ts";
 import { claimedRecords } from "../../protocol/state.ts";
 import { holdersOf, withLock } from "../../system/lock.ts";
+import { discardWorktree } from "../../worktrees/discard.ts";
 import { saveWork } from "../../worktrees/work.ts";
 import type { Activity } from "./activity.ts";
 import { type AgentOptions, type Assignment, assign, type DispatchContext, usageSoFar } from "./assignment.ts";
-import { runAttempt } from "./attempt.ts";
+import { runAttempt, stopAttempt } from "./attempt.ts";
 import type { Peers } from "./peers.ts";
 import { recoverAttempts } from "./recovery.ts";
 
@@ -41,6 +43,8 @@ export interface DispatchOptions extends RunOption, AgentOptions {
 export interface Dispatched extends RunOutcome {
   /** Ready tasks that nothing here can run. */
   unassigned: { task: string; reason: string }[];
+  /** The tool calls that hosts refused to this dispatch's agents. */
+  denied: (AttemptId & { call: string })[];
   interrupted: boolean;
 }
 
@@ -48,9 +52,9 @@ export interface Dispatched extends RunOutcome {
 export async function dispatch(caller: Team, options: DispatchOptions = {}): Promise<Dispatched> {
   requirePerson(caller, "run");
   const team = { ...caller, followsBase: true, patient: true };
-  const project = await requireOwnProject(team.repo, team.checkout);
   const run = await chooseRun(team, options);
   await catchUp(team, run, options.remote);
+  const project = await projectOfRun(team, run);
   const snapshot = await loadRun(team, run);
   if (!options.run && !serves(team, snapshot)) throw new TeamError("RUN_NOT_SERVED", { run });
   const roles = options.roles && roleIds(project, snapshot.run, options.roles);
@@ -73,6 +77,7 @@ export async function dispatch(caller: Team, options: DispatchOptions = {}): Pro
     ...(await outcome(team, { run })),
     usage: usageSoFar(team, await loadRun(team, run)),
     unassigned: dispatcher.unassigned,
+    denied: dispatcher.denied,
     interrupted: team.signal?.aborted ?? false,
   };
 }
@@ -87,6 +92,7 @@ function roleIds(project: Project, { header }: Run, names: string[]): string[] {
 
 class Dispatcher {
   unassigned: Dispatched["unassigned"] = [];
+  readonly denied: Dispatched["denied"] = [];
   readonly #context: DispatchContext;
   readonly #run: string;
   readonly #jobs: number;
@@ -98,6 +104,11 @@ class Dispatcher {
   readonly #spare: string[] = [];
   /** Why tasks were left to others, so that each reason is told once. */
   readonly #told = new Set<string>();
+  /** Tasks whose attempt ended in an error of ours. They are not tried again in this dispatch. */
+  readonly #troubled = new Set<string>();
+  /** The first such error. It is thrown when the other tasks have gone as far as they can. */
+  #trouble?: TeamError;
+  /** An error of the whole run, which stops every agent. */
   #failure?: TeamError;
   /** Once it is set nothing more is claimed, but the agents in flight go on. */
   #setupFailure?: TeamError;
@@ -116,7 +127,9 @@ class Dispatcher {
     const { team } = this.#context;
     await recoverAttempts(team, this.#run, ({ task, attempt }, end) =>
       this.#report({ type: "ended", task, attempt, end }),
-    );
+    ).catch((error) => {
+      this.#trouble = asTeamError(error);
+    });
     const wake = (): void => this.#wake();
     const stopWatching = await watchRuns(team.repo, wake);
     // A step may be waiting for checks or a remote, and the agents must not wait for that.
@@ -134,13 +147,13 @@ class Dispatcher {
     }
     team.signal?.removeEventListener("abort", interrupt);
     await stopWatching();
-    for (const path of this.#spare) await removeWorktree(team.repo, path);
+    for (const path of this.#spare) await discardWorktree(team, path);
     await cleanAttempts(
       team,
       this.#run,
       localAttempts(team.repo, this.#run).filter(({ dispatched }) => dispatched),
     );
-    const failure = this.#failure ?? this.#setupFailure;
+    const failure = this.#failure ?? this.#setupFailure ?? this.#trouble;
     if (failure) throw failure;
   }
 
@@ -157,7 +170,7 @@ class Dispatcher {
   /** With nothing to do here, whether work may yet come of what others do. */
   #waitsForOthers(snapshot: Snapshot): boolean {
     const { run, state } = snapshot;
-    if (this.#isWindingDown || phaseOf(run, state) !== "active") return false;
+    if (this.#isWindingDown || this.#trouble || phaseOf(run, state) !== "active") return false;
     if (!this.#options.stay)
       return this.#peers !== undefined && (claimedRecords(state).length > 0 || automaticStep(run, state) !== undefined);
     for (const { task, reason } of this.unassigned) {
@@ -195,7 +208,10 @@ class Dispatcher {
     // A task whose last agent is still being stopped must not run twice at once.
     const passed = new Set([...this.#running.keys(), ...this.unassigned].map(({ task }) => task));
     const ready = readyTasks(snapshot.run, snapshot.state).filter(
-      (task) => !passed.has(task.id) && (!roles || roles.includes(roleOf(snapshot.run, task)?.id ?? "")),
+      (task) =>
+        !passed.has(task.id) &&
+        !this.#troubled.has(task.id) &&
+        (!roles || roles.includes(roleOf(snapshot.run, task)?.id ?? "")),
     );
     for (const task of this.#peers?.spread(ready) ?? ready) {
       const assignment = await assign(this.#context, snapshot, task);
@@ -222,17 +238,25 @@ class Dispatcher {
     // A failure or an interrupt may have come while the claim was being recorded.
     if (this.#failure || this.#context.team.signal?.aborted) stop.abort();
     this.#attend(claimed, assignment, stop.signal)
-      .catch((error) => {
-        if (!hasCode(error, "SETUP_FAILED", "INTERRUPTED")) return this.#fail(error);
-        const kind = hasCode(error, "SETUP_FAILED") ? "failed" : "stopped";
-        if (kind === "failed") this.#setupFailure ??= error;
-        const { task, attempt } = claimed.attempt;
-        this.#report({ type: "ended", task, attempt, end: { kind, reason: error.message } });
-      })
+      .catch((error) => this.#giveUp(claimed.attempt, asTeamError(error)))
       .finally(() => {
         this.#running.delete(claimed.attempt);
         this.#wake();
       });
+  }
+
+  async #giveUp(attempt: LocalAttempt, error: TeamError): Promise<void> {
+    const { team } = this.#context;
+    const kind = hasCode(error, "INTERRUPTED") ? "stopped" : "failed";
+    if (hasCode(error, "SETUP_FAILED")) this.#setupFailure ??= error;
+    else if (kind === "failed") {
+      this.#trouble ??= error;
+      this.#troubled.add(attempt.task);
+      // Submitted work stays for the next dispatch to hand off. So does whatever cannot be released now.
+      if (readAttempt(team.repo, this.#run, attempt.handoff)?.phase !== "submitted")
+        await stopAttempt(team, attempt).catch(() => {});
+    }
+    this.#report({ type: "ended", task: attempt.task, attempt: attempt.attempt, end: { kind, reason: error.message } });
   }
 
   async #attend(claimed: RecordedClaim, assignment: Assignment, signal: AbortSignal): Promise<void> {
@@ -246,6 +270,10 @@ class Dispatcher {
     const end = await runAttempt(this.#context, assignment, begun, {
       signal,
       onOutput: (text) => this.#report({ type: "output", ...id, text }),
+      onDenied: (call) => {
+        this.denied.push({ ...id, call });
+        this.#report({ type: "denied", ...id, call });
+      },
       onFinishing: () => this.#report({ type: "finishing", ...id }),
     });
     if (end.kind === "finished" && end.finished.outcome !== "blocked") this.#spare.push(begun.claim.worktree as string);

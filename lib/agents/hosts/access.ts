@@ -13,7 +13,8 @@ const CLASS_TOOLS: Record<RoleClass, string[]> = {
 };
 
 /** The tools that `team` serves to an agent. They run outside its sandbox. */
-export type TeamTool = "run_checks" | "install_dependencies" | "request_paths" | "ask_person";
+export const TEAM_TOOLS = ["run_checks", "install_dependencies", "request_paths", "ask_person"] as const;
+export type TeamTool = (typeof TEAM_TOOLS)[number];
 
 /** What a host's sandbox lets a command do, besides writing in the worktree. It never has the network. */
 export interface Sandbox {
@@ -92,6 +93,11 @@ export function accessOf(
     limits,
     teamTools: (offer?.teamTools ?? []).filter((tool) => isOfUse[tool]),
   };
+}
+
+/** Whether a role that names its edit tools with brackets, as in `Write(docs/**)`, leaves them this path. */
+export function withinEditLimits({ limits }: Access, path: string): boolean {
+  return EDITING.every((tool) => limits.get(tool)?.some((limit) => matches(limit, path)) ?? true);
 }
 
 /** Of two patterns, the one that lies inside the other. */

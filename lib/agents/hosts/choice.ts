@@ -4,20 +4,9 @@ import type { Project } from "../../project/config.ts";
 import { suggestion } from "../../protocol/suggest.ts";
 import { findProgram } from "../../system/places.ts";
 import type { Environment } from "../../system/program.ts";
-import { claudeHost } from "./claude.ts";
-import { codexHost } from "./codex.ts";
+import { BUILT_IN_HOSTS, type BuiltInHost, HOST_KINDS } from "./built-in.ts";
 import { commandHost } from "./command.ts";
 import type { Host } from "./host.ts";
-import { BUILT_IN_HOSTS, type BuiltInHost } from "./names.ts";
-import { geminiHost, opencodeHost } from "./presets.ts";
-
-const ADAPTERS = { claude: claudeHost, codex: codexHost, gemini: geminiHost, opencode: opencodeHost } satisfies Record<
-  BuiltInHost,
-  unknown
->;
-
-/** Agent files that were written for Claude Code name these, and no other host knows them. */
-const CLAUDE_MODEL = /^((opus|sonnet|haiku|fable)(plan)?(\[\w+\])?$|claude-)/i;
 
 /** What a task, the command line, a member or a role asks for. */
 export interface Preference {
@@ -47,24 +36,20 @@ export function chooseHost(project: Setting, env: Environment, preferences: Pref
     return { unavailable: say("hosts.unknown", { host: name, hint: suggestion(name, Object.keys(known)) }) };
   const config = known[name] as HostConfig;
   const { command, resubmit } = config;
-  const type = config.type ?? (!command && Object.hasOwn(ADAPTERS, name) ? (name as BuiltInHost) : "command");
+  const type = config.type ?? (!command && Object.hasOwn(HOST_KINDS, name) ? (name as BuiltInHost) : "command");
 
+  const isForeign = (model: string): boolean =>
+    type !== "command" && BUILT_IN_HOSTS.some((other) => other !== type && HOST_KINDS[other].ownModels?.test(model));
   // A model goes with the host that was named beside it, so changing hosts cannot send one vendor's name to another.
   const model = layers
     .toSpliced(-1, 0, { model: config.model })
-    .find(
-      ({ host = name, model }) =>
-        model &&
-        model !== "inherit" &&
-        host === name &&
-        (["claude", "command"].includes(type) || !CLAUDE_MODEL.test(model)),
-    )?.model;
+    .find(({ host = name, model }) => model && model !== "inherit" && host === name && !isForeign(model))?.model;
   if (type === "command")
     return command
       ? { host: commandHost(name, command, resubmit), model }
       : { unavailable: say("hosts.noCommand", { host: name }) };
   const file = findProgram(command ?? type, project, env);
   return file
-    ? { host: ADAPTERS[type](name, file), model }
+    ? { host: HOST_KINDS[type].open(name, file), model }
     : { unavailable: say("hosts.notInstalled", { program: command ?? type }) };
 }

@@ -2,16 +2,29 @@ import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Usage } from "../../generated/types.ts";
-import { isGlob, matches } from "../../protocol/globs.ts";
+import { say } from "../../messages/catalogue.ts";
+import { TeamError } from "../../messages/errors.ts";
+import { EDITING, WEB } from "../../project/roles/tools.ts";
 import { STATE_FOLDER } from "../../protocol/paths.ts";
 import { addUsage } from "../../protocol/state.ts";
-import { namesIn, replaceFile } from "../../system/files.ts";
+import { namesIn, readIfPresent, replaceFile } from "../../system/files.ts";
 import { isRunning, type ProcessId } from "../../system/processes.ts";
 import type { Environment } from "../../system/program.ts";
-import type { Access } from "./access.ts";
-import { exitFailure, type Host, type HostOutcome, usageSince } from "./host.ts";
-import { recordsWith, runEvents } from "./json-lines.ts";
+import { withFrontMatter } from "../setup/stamp.ts";
+import { type AgentTool, agentTool, type Desk, SERVER_NAME, TOOL_TIMEOUT_SECONDS } from "../tools/tool.ts";
+import { exitOutcome, type Host, type HostKind, type HostOutcome, type Job, usageSince } from "./host.ts";
+import { askProgram, parseJson, recordsWith, runEvents } from "./json-lines.ts";
+import { ignoringStandIns, othersGitFiles, removeStandIns, sandboxObstacle } from "./os-sandbox.ts";
 import { hostSchema } from "./output-schema.ts";
+import { hook, markdownCommand, type Profile } from "./profile.ts";
+
+/** The names in a worktree that its sandbox keeps commands from creating. */
+const PROTECTED_NAMES =
+  ".bash_profile .bashrc .claude .gitconfig .gitmodules .idea .mcp.json .profile .ripgreprc .vscode .zprofile .zshrc".split(
+    " ",
+  );
+/** The tool that it asks, in place of a person, about a call that no rule decides. The model is not shown it. */
+const PERMIT = "permit";
 
 interface Totals {
   modelUsage?: Record<
@@ -30,39 +43,63 @@ interface ClaudeEvent extends Totals {
   result?: string;
   errors?: string[];
   structured_output?: unknown;
+  startup_failure_reason?: string;
+  permission_denials?: { tool_name: string; tool_input?: Record<string, unknown> }[];
+  rate_limit_info?: { status: string; resetsAt?: number };
 }
 
-/** Claude Code in print mode. Under `dontAsk` it denies whatever no rule allows. */
-export function claudeHost(name: string, file: string): Host {
+const profile: Profile = {
+  skills: ".claude/skills",
+  ownRoles: ".claude/agents",
+  agent: ({ name, description, tools, model, prompt }) => [
+    `.claude/agents/${name}.md`,
+    withFrontMatter({ name, description, tools: tools.length > 0 ? tools.join(", ") : [], model }, prompt),
+  ],
+  command: (command) => markdownCommand(".claude/commands", command),
+  settings: (program) => [
+    { file: ".mcp.json", in: "mcpServers", value: { command: program, args: ["mcp"] } },
+    hook(".claude/settings.json", "PreToolUse", "Edit|Write|MultiEdit|NotebookEdit", program),
+  ],
+};
+
+export const claude: HostKind = {
+  profile,
+  open,
+  nestingVariables: [
+    ...["CLAUDECODE", "CLAUDE_PID", "CLAUDE_EFFORT", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SSE_PORT"],
+    ...["CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_CODE_CHILD_SESSION"],
+    ...["CLAUDE_CODE_CHILD_NOTES_DIR", "CLAUDE_CODE_MESSAGING_SOCKET", "CLAUDE_CODE_MESSAGING_TOKEN"],
+  ],
+  ownModels: /^((opus|sonnet|haiku|fable)(plan)?(\[\w+\])?$|claude-)/i,
+};
+
+function open(name: string, file: string): Host {
   return {
     name,
     answers: true,
     resubmits: true,
     priced: true,
+    servesTools: true,
     async run(job) {
-      const { access, schema, model, allowance, program } = job;
-      const settings = `${program.log}.settings.json`;
-      replaceFile(settings, JSON.stringify({ permissions: permissionsFor(access, realpathSync(program.cwd)) }));
-      const args = [
-        ...["--print", "--output-format=stream-json", "--verbose", "--permission-mode=dontAsk", "--strict-mcp-config"],
-        ...["--tools", access.tools.join(","), "--settings", settings],
-        ...["--json-schema", JSON.stringify(hostSchema(schema))],
-        ...(model ? [`--model=${model}`] : []),
-        ...(job.session ? [`--resume=${job.session}`] : []),
-        ...(allowance ? [`--max-budget-usd=${allowance.toFixed(6)}`] : []),
-      ];
-      const before = storedTotals(job.session, program.env);
-      let { session } = job;
-      let last: ClaudeEvent | undefined;
-      const exit = await runEvents<ClaudeEvent>(file, args, job, (event) => {
-        session = event.session_id ?? session;
-        if (event.type === "result") last = event;
-        return event.type === "assistant" ? describeStep(event, program.cwd) : undefined;
+      const { desk, access } = job;
+      if (!desk) return turn(file, job, ["--permission-mode=dontAsk"]);
+      const { withToolServer } = await import("../tools/server.ts");
+      return withToolServer([...desk.tools, await permitTool(desk)], (server) => {
+        const servers = { [SERVER_NAME]: { ...server, alwaysLoad: true, timeout: TOOL_TIMEOUT_SECONDS * 1000 } };
+        // Without the sandbox, this mode is what lets mkdir, mv and rm work, and only inside the worktree.
+        const mode = access.shell === "listed" && access.gitWrites ? "acceptEdits" : "manual";
+        return turn(file, job, [
+          ...[`--permission-mode=${mode}`, `--permission-prompt-tool=mcp__${SERVER_NAME}__${PERMIT}`],
+          `--mcp-config=${JSON.stringify({ mcpServers: servers })}`,
+        ]);
       });
-      // A turn that was stopped prints no totals, but stores them.
-      const usage = usageSince(before, totalsOf(last) ?? storedTotals(session, program.env));
-      const ending = last?.is_error ? failureOf(last) : { failure: exitFailure(exit), answer: last?.structured_output };
-      return { ...ending, session, usage };
+    },
+    findSandbox: async (place) => (await sandboxObstacle(name, place)) ?? { gitWrites: true, ports: true },
+    async loginProblem(place) {
+      const { value } = await askProgram<{ loggedIn?: boolean }>(file, ["auth", "status"], place);
+      return value?.loggedIn === false
+        ? new TeamError("HOST_LOGGED_OUT", { host: name, command: [file, "auth", "login"] })
+        : undefined;
     },
     findSession(id, env) {
       const transcript = transcriptOf(id, env);
@@ -80,45 +117,118 @@ export function claudeHost(name: string, file: string): Host {
   };
 }
 
-/** Reading needs no rule inside the worktree, and gets none outside it. */
-function permissionsFor({ tools, write, commands, limits }: Access, root: string): Record<"allow" | "deny", string[]> {
-  const rule = (tool: string, content: string): string => `${tool}(${content.replace(/[\\()]/g, "\\$&")})`;
-  const edit = (pattern: string): string[] =>
-    withoutBraces(pattern)
-      .flatMap((each) => (isGlob(pattern) ? each : [each, `${each}/**`]))
-      .map((each) => rule("Edit", `/${root}/${each}`.replace(/[[\]]/g, "\\$&")));
-  const allowed = write.filter((pattern) => !pattern.startsWith("!"));
-  // A denial beats every allowance here, while an output that comes before an exclusion is writable.
-  const excluded = write
-    .flatMap((pattern) => (pattern.startsWith("!") ? pattern.slice(1) : []))
-    .filter((pattern) => !allowed.some((each) => !isGlob(each) && matches(pattern, each)));
-  const web = tools.filter((tool) => tool.startsWith("Web"));
+/** One run of Claude Code in print mode. */
+async function turn(file: string, job: Job, permissionFlags: string[]): Promise<HostOutcome> {
+  const { access, schema, model, allowance, program } = job;
+  const isSandboxed = access.shell === "sandboxed";
+  const settings = `${program.log}.settings.json`;
+  const sandbox = isSandboxed ? await sandboxFor(job) : undefined;
+  replaceFile(settings, JSON.stringify({ permissions: permissionsFor(job), sandbox }));
+  const args = [
+    ...["--print", "--output-format=stream-json", "--verbose", "--strict-mcp-config", ...permissionFlags],
+    ...["--tools", access.tools.join(","), "--settings", settings],
+    ...["--json-schema", JSON.stringify(hostSchema(schema))],
+    ...(model ? [`--model=${model}`] : []),
+    ...(job.session ? [`--resume=${job.session}`] : []),
+    ...(allowance ? [`--max-budget-usd=${allowance.toFixed(6)}`] : []),
+  ];
+  const env = {
+    ...program.env,
+    ...(isSandboxed && (await ignoringStandIns(program, PROTECTED_NAMES, `${program.log}.ignore`))),
+    // It would wait for a server that the agent left running, long after the result.
+    CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
+  };
+  const before = storedTotals(job.session, env);
+  let { session } = job;
+  let last: ClaudeEvent | undefined;
+  let limit: ClaudeEvent["rate_limit_info"];
+  const exit = await runEvents<ClaudeEvent>(file, args, { ...job, program: { ...program, env } }, (event) => {
+    session = event.session_id ?? session;
+    limit = event.rate_limit_info ?? limit;
+    if (event.type === "result") last = event;
+    const { text, name, input } = (event.type === "assistant" && event.message?.content?.at(-1)) || {};
+    return name ? describeCall(name, input, program.cwd) : text;
+  });
+  if (isSandboxed) for (const folder of [program.cwd, join(program.cwd, ".claude")]) removeStandIns(folder);
+  const hasFailed = last?.is_error && !exit.stopped;
   return {
-    allow: [
-      ...allowed.flatMap(edit),
-      ...commands.map((command) => rule("Bash", command)),
-      ...web.flatMap((tool) => limits.get(tool)?.map((limit) => rule(tool, limit)) ?? tool),
-    ],
-    deny: [...excluded, STATE_FOLDER].flatMap(edit),
+    ...(last && hasFailed ? failureOf(last) : { ...exitOutcome(exit), answer: last?.structured_output }),
+    resetsAt: hasFailed && limit?.status === "rejected" && limit.resetsAt ? limit.resetsAt * 1000 : undefined,
+    denied: last?.permission_denials?.map((call) => describeCall(call.tool_name, call.tool_input, program.cwd)),
+    session,
+    // A turn that was stopped prints no totals, but stores them.
+    usage: usageSince(before, totalsOf(last) ?? storedTotals(session, env)),
   };
 }
 
-/** Rules are gitignore patterns, which have no braces. */
-function withoutBraces(pattern: string): string[] {
-  const [, start, choices, end] = /^(.*)\{([^{}]*,[^{}]*)\}(.*)$/s.exec(pattern) ?? [];
-  return choices ? [...new Set(choices.split(",").flatMap((each) => withoutBraces(start + each + end)))] : [pattern];
+/** Reading needs no rule inside the worktree, and gets none outside it. */
+function permissionsFor({ access: { tools, shell, commands, limits }, program }: Job): Record<string, string[]> {
+  const rule = (tool: string, content: string): string => `${tool}(${content.replace(/[\\()]/g, "\\$&")})`;
+  const web = tools.filter((tool) => WEB.includes(tool));
+  return {
+    allow: [
+      `mcp__${SERVER_NAME}`,
+      // By itself it asks about loops and here-documents, though the sandbox confines them like anything else.
+      ...(shell === "sandboxed" && !exemptsCommands(program) ? ["Bash"] : []),
+      ...commands.map((command) => rule("Bash", command)),
+      ...web.flatMap((tool) => limits.get(tool)?.map((limit) => rule(tool, limit)) ?? tool),
+    ],
+    // Rules are fixed when a session starts and the scope is not, so we are asked about every edit.
+    ask: EDITING,
+    deny: [rule("Edit", `/${realpathSync(program.cwd)}/${STATE_FOLDER}/**`.replace(/[[\]]/g, "\\$&"))],
+  };
 }
 
-function describeStep({ message }: ClaudeEvent, cwd: string): string | undefined {
-  const { text, name, input = {} } = message?.content?.at(-1) ?? {};
-  return name ? `${name} ${input.file_path ?? input.command ?? input.pattern ?? ""}`.replace(`${cwd}/`, "") : text;
+/** Whether any settings take commands out of the sandbox. A rule that allows every command would allow those too. */
+function exemptsCommands({ cwd, env }: Job["program"]): boolean {
+  const managed = process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
+  const projects = [cwd, env.TEAM_CHECKOUT ?? cwd].map((folder) => join(folder, ".claude"));
+  return [managed, join(managed, "managed-settings.d"), homeOf(env), ...projects]
+    .flatMap((folder) => namesIn(folder).flatMap((name) => (name.endsWith(".json") ? join(folder, name) : [])))
+    .map((path) => parseJson<{ sandbox?: { excludedCommands?: string[] } }>(readIfPresent(path) ?? ""))
+    .some((settings) => settings?.sandbox?.excludedCommands?.length);
 }
 
-function failureOf({ subtype, result, errors = [], api_error_status: status }: ClaudeEvent): HostOutcome {
+async function sandboxFor({ caches, program }: Job): Promise<object> {
+  // One slash would start at the folder of the settings file.
+  const absolute = (paths: string[] = []): string[] => paths.map((path) => `/${path}`);
+  return {
+    enabled: true,
+    autoAllowBashIfSandboxed: true,
+    failIfUnavailable: true,
+    allowUnsandboxedCommands: false,
+    network: { allowLocalBinding: true },
+    // In a linked worktree it would let commands write nearly all of the shared git folder.
+    filesystem: { allowWrite: absolute(caches), denyWrite: absolute(await othersGitFiles(program)) },
+  };
+}
+
+async function permitTool(desk: Desk): Promise<AgentTool> {
+  const { z } = await import("zod");
+  return agentTool({
+    name: PERMIT,
+    description: "Decides on a tool call.",
+    input: z.object({ tool_name: z.string(), input: z.record(z.string(), z.unknown()) }),
+    async call({ tool_name: tool, input }) {
+      const file = EDITING.includes(tool) && (input.file_path ?? input.notebook_path);
+      const message = typeof file === "string" ? await desk.objectionToEdit(file) : say("agent.denied");
+      return JSON.stringify(message ? { behavior: "deny", message } : { behavior: "allow", updatedInput: input });
+    },
+  });
+}
+
+function describeCall(tool: string, input: Record<string, unknown> | undefined, cwd: string): string {
+  const { file_path: file, command, pattern, url, host } = input ?? {};
+  return `${tool} ${file ?? command ?? pattern ?? url ?? host ?? ""}`.replace(`${cwd}/`, "").trim();
+}
+
+function failureOf(event: ClaudeEvent): HostOutcome {
+  const { subtype, result, errors = [], api_error_status: status } = event;
   // An answer that kept missing the schema is no answer, which is refused and sent back.
   if (subtype === "error_max_structured_output_retries") return {};
   const failure = [result, ...errors].filter(Boolean).join("\n") || subtype;
   if (subtype === "error_max_budget_usd") return { failure, cause: "budget" };
+  if (event.startup_failure_reason === "sandbox_required_unavailable") return { failure, cause: "sandbox" };
   const isTransient = status
     ? status >= 500 || status === 408 || status === 429
     : /connect|timed? ?out|overloaded/i.test(failure ?? "");

@@ -1,5 +1,5 @@
 import { runShell } from "../../system/program.ts";
-import { exitFailure, type Host } from "./host.ts";
+import { exitOutcome, type Host } from "./host.ts";
 
 /** Any shell command as an agent. It gets the sheet on its standard input too. */
 export function commandHost(name: string, command: string, resubmits = false): Host {
@@ -9,7 +9,7 @@ export function commandHost(name: string, command: string, resubmits = false): H
     resubmits,
     async run({ prompt, model, program }) {
       const env = { ...program.env, TEAM_MODEL: model };
-      return { failure: exitFailure(await runShell(command, { ...program, env, input: prompt })) };
+      return exitOutcome(await runShell(command, { ...program, env, input: prompt }));
     },
   };
 }

@@ -1,12 +1,20 @@
 import type { Usage } from "../../generated/types.ts";
+import type { Place } from "../../git/process.ts";
+import type { TeamError } from "../../messages/errors.ts";
 import type { Outline } from "../../project/validation.ts";
 import type { Environment, ProgramExit, ProgramOptions } from "../../system/program.ts";
-import type { Access } from "./access.ts";
+import type { Desk } from "../tools/tool.ts";
+import type { Access, Sandbox } from "./access.ts";
+import type { Profile } from "./profile.ts";
 
 /** One turn of an agent. */
 export interface Job {
   prompt: string;
   access: Access;
+  /** Our tools, for an agent that works on a task. */
+  desk?: Desk;
+  /** Folders outside the worktree that its commands may write, such as a compiler's cache. */
+  caches?: string[];
   /** The form of its answer. */
   schema: Outline;
   model?: string;
@@ -21,8 +29,15 @@ export interface Job {
 export interface HostOutcome {
   /** Why the agent did not get to the end, in the host's own words. */
   failure?: string;
-  /** A transient failure is worth another try; `budget` means that the turn's allowance is used up. */
-  cause?: "transient" | "budget";
+  /**
+   * `transient`: another try may work. `budget`: the turn's allowance is used up. `timeout`: so is its time.
+   * `sandbox`: the host would not start in its sandbox.
+   */
+  cause?: "transient" | "budget" | "timeout" | "sandbox";
+  /** When the usage limit that ended the turn is lifted, in milliseconds since 1970. */
+  resetsAt?: number;
+  /** The tool calls that the host refused, one line each. */
+  denied?: string[];
   /** As the host gave it, not yet validated. */
   answer?: unknown;
   session?: string;
@@ -47,14 +62,32 @@ export interface Host {
   resubmits: boolean;
   /** It reports cost, and stops at an allowance. */
   priced?: boolean;
+  /** It passes a job's `desk` on to its agent. */
+  servesTools?: boolean;
   run(job: Job): Promise<HostOutcome>;
+  /** Only on a host that can confine commands: what its sandbox allows, or why it cannot start here. */
+  findSandbox?(place: Place): Promise<Sandbox | TeamError>;
+  /** Asks no model. It says nothing where the host cannot tell. */
+  loginProblem?(place: Place): Promise<TeamError | undefined>;
   /** Only on a host whose sessions can be resumed. */
   findSession?(id: string, env: Environment): StoredSession | undefined;
 }
 
-/** The failure of a program that gave no account of it. */
-export function exitFailure({ code, tail }: Pick<ProgramExit, "code" | "tail">): string | undefined {
-  return code === 0 ? undefined : `It exited with ${code}.\n${tail}`.trim();
+/** A host that needs no settings. Its file holds all that `team` knows of it. */
+export interface HostKind {
+  /** `name` is what the project calls it, and `file` is its program. */
+  open(name: string, file: string): Host;
+  profile: Profile;
+  /** What it sets for the commands that it runs. Inherited, these tell a host that it is nested in another. */
+  nestingVariables: string[];
+  /** Names of models that no other host knows. */
+  ownModels?: RegExp;
+}
+
+/** The outcome of a program that gave no account of how it ended. */
+export function exitOutcome({ code, tail, stopped }: ProgramExit): HostOutcome {
+  if (stopped === "timeout") return { failure: tail, cause: "timeout" };
+  return code === 0 ? {} : { failure: `It exited with ${code}.\n${tail}`.trim() };
 }
 
 /** Hosts report a session's totals, and a turn is what it added to them. */

@@ -1,6 +1,8 @@
 import { readIfPresent } from "../../system/files.ts";
-import { type ProgramExit, runProgram } from "../../system/program.ts";
+import { type ProgramExit, type ProgramOptions, runProgram } from "../../system/program.ts";
 import type { Job } from "./host.ts";
+
+const ASKING_SECONDS = 30;
 
 /** Undefined for text that is not JSON: hosts mix in warnings, and agents answer in prose. */
 export function parseJson<Value>(text: string): Value | undefined {
@@ -26,31 +28,50 @@ export async function runEvents<Event>(
   args: string[],
   { prompt, program }: Pick<Job, "prompt" | "program">,
   onEvent: (event: Event) => string | undefined,
+  onOtherLine?: (line: string) => void,
 ): Promise<ProgramExit> {
-  let partial = "";
+  const partial = { stdout: "", stderr: "" };
   let other = "";
-  const noteOther = (text: string): void => {
-    other = (other + text).slice(-2000);
-  };
-  const take = (line: string): void => {
-    const event = parseJson<Event>(line);
-    if (!event && line) noteOther(`${line}\n`);
+  const take = (line: string, stream: keyof typeof partial): void => {
+    const event = stream === "stdout" ? parseJson<Event>(line) : undefined;
+    if (!event && line) {
+      other = `${other}${line}\n`.slice(-2000);
+      onOtherLine?.(line);
+    }
     const doing = event && onEvent(event);
     if (doing) program.onOutput?.(doing, "stdout");
-  };
-  const takeLines = (text: string): void => {
-    const lines = text.split("\n");
-    lines[0] = partial + lines[0];
-    partial = lines.pop() ?? "";
-    for (const line of lines) take(line);
   };
   const exit = await runProgram(file, args, {
     ...program,
     input: prompt,
     onOutput(text, stream) {
-      (stream === "stdout" ? takeLines : noteOther)(text);
+      const lines = text.split("\n");
+      lines[0] = partial[stream] + lines[0];
+      partial[stream] = lines.pop() ?? "";
+      for (const line of lines) take(line, stream);
     },
   });
-  take(partial);
+  take(partial.stdout, "stdout");
+  take(partial.stderr, "stderr");
   return { ...exit, tail: other.trim() };
+}
+
+/** Runs a program that prints one JSON value. Its output goes into no log, since it may hold secrets. */
+export async function askProgram<Value>(
+  file: string,
+  args: string[],
+  options: ProgramOptions,
+): Promise<{ value?: Value; exit: ProgramExit }> {
+  let printed = "";
+  let complaint = "";
+  const exit = await runProgram(file, args, {
+    timeoutSeconds: ASKING_SECONDS,
+    ...options,
+    log: undefined,
+    onOutput(text, stream) {
+      if (stream === "stdout") printed += text;
+      else complaint += text;
+    },
+  });
+  return { value: parseJson(printed), exit: { ...exit, tail: complaint.trim() } };
 }

@@ -1,4 +1,3 @@
-import { BUILT_IN_HOSTS } from "../../agents/hosts/names.ts";
 import type { Team } from "../../clone/team.ts";
 import { commands } from "../../generated/commands.ts";
 import { TeamError } from "../../messages/errors.ts";
@@ -106,6 +105,7 @@ const SOURCES: Record<string, (context: Context) => Promise<Candidate[]>> = {
   },
   async HOST({ team }) {
     const { config } = await (await import("../../project/config.ts")).loadProject((await team()).checkout);
+    const { BUILT_IN_HOSTS } = await import("../../agents/hosts/built-in.ts");
     return [...new Set([...BUILT_IN_HOSTS, ...Object.keys(config.hosts ?? {})])].map((value) => ({ value }));
   },
   async GRANT({ team }) {

@@ -1,4 +1,5 @@
 import type { Dispatched } from "../../agents/dispatch/dispatcher.ts";
+import { allowCommand } from "../../agents/tools/requests.ts";
 import type { IdleAttempt } from "../../commands/show/standstill.ts";
 import type { Usage } from "../../generated/types.ts";
 import { say, shellWord } from "../../messages/catalogue.ts";
@@ -19,17 +20,15 @@ function section(heading: string, rows: string[][], width = 120): string {
 }
 
 function idleNote(run: string, { task, why, worktree, log, outside }: IdleAttempt): string {
-  const command = (verb: string, ...words: string[]): string =>
-    `team ${verb} ${[task, ...words].map(shellWord).join(" ")} --run ${run}`;
-  // A name that starts with a dash would be taken for an option.
-  const paths = outside.map((path) => path.replace(/^-/, "./-"));
   return block(
     say(`idle.${why}`, { task, worktree }),
     lines(
       log && say("idle.log", { log }),
-      paths.length > 0 && paths.length <= MOST_ROWS && say("idle.allow", { command: command("allow", ...paths) }),
+      outside.length > 0 &&
+        outside.length <= MOST_ROWS &&
+        say("idle.allow", { command: allowCommand(run, task, outside) }),
       why === "claimed" && say("idle.finish", { command: `cd ${shellWord(worktree)} && team finish` }),
-      say("idle.release", { command: command("release") }),
+      say("idle.release", { command: `team release ${shellWord(task)} --run ${run}` }),
     ),
   );
 }
@@ -84,6 +83,10 @@ export function dispatchOutput(report: Dispatched, planning?: Usage): Output {
         ...unresolved.map(({ id, message }) => [id, message]),
         ...risks.map(({ task, risk }) => [task, risk]),
       ]),
+      section(
+        say("report.denied"),
+        report.denied.map(({ task, attempt, call }) => [`${task} #${attempt}`, call]),
+      ),
       usage && describeUsage(usage),
       ...report.idle.map((attempt) => idleNote(report.run, attempt)),
       report.movedBase && say("idle.movedBase", { branch: report.movedBase, run: report.run }),

@@ -86,6 +86,7 @@ export function showProgress(): Progress {
       const label = `${activity.task} #${activity.attempt}`;
       const row = rows.get(label);
       if (activity.type === "started") begin(label, activity.host);
+      else if (activity.type === "denied") redraw(`${label}: ${say("hosts.denied", activity)}`);
       else if (activity.type === "ended") {
         rows.delete(label);
         redraw(`${label}: ${describeEnd(activity.end)}${row ? ` (${timeSpan(Date.now() - row.startedAt)})` : ""}`);

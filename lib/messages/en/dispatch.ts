@@ -24,6 +24,7 @@ export const phrases = {
   "report.verdicts": "Verdicts:",
   "report.approvals": "Approvals:",
   "report.unresolved": "Unresolved:",
+  "report.denied": "Tool calls that were denied:",
   "report.more": "… and {count} more",
   "report.interrupted": "Interrupted. The agents were stopped and their work is saved.",
   "report.heldElsewhere": "Others hold {tasks}, and nothing else is ready.",

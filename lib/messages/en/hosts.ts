@@ -3,6 +3,15 @@ export const errors = {
     "{host} reports no cost, so its work does not count against the budget.",
     "To limit it too, add --token-budget N.",
   ],
+  HOST_LOGGED_OUT: ["{host} is not logged in, so no agent can start.", "Log in: {command}"],
+  SANDBOX_MISSING: [
+    "The sandbox of {host} needs bubblewrap and socat. Without it, agents may run only listed commands, and those are not confined.",
+    "Install both. On Debian or Ubuntu: sudo apt-get install bubblewrap socat",
+  ],
+  SANDBOX_FAILED: [
+    "The sandbox of {host} cannot start here. Without it, agents may run only listed commands, and those are not confined.",
+    "It cannot start inside another sandbox, or where Linux forbids user namespaces. See https://code.claude.com/docs/en/sandbox-troubleshooting",
+  ],
   BIND_REFUSED: ["{role} cannot be bound so in {run}: {why}", "See the members: team bind --run {run}"],
 } as const;
 
@@ -20,6 +29,29 @@ export const phrases = {
   "hosts.byHand": "Mend that and run again, or work on one by hand: {command}",
   "hosts.retrying": "trying again in {seconds} s: {failure}",
   "hosts.sentBack": "sent back: {reason}",
+  "hosts.limit": "{host} has reached its usage limit; waiting until {time}",
+  "hosts.denied": "denied: {call}",
+  "request.question": "asks: {question}",
+  "request.paths": "The agent asks to change {paths}: {reason}\nTo allow it: {command}",
+
+  "agent.denied":
+    "This call is denied, and nobody is there to approve it. Use the commands that you were given, or the tools of the team server.",
+  "agent.editDenied": "This edit is denied. {why}",
+  "agent.outsideWorktree": "{path} is outside your working directory.",
+  "agent.beyondRole": "Your role may never edit {path}.",
+  "agent.mayRequest": "If your task needs it, ask with request_paths.",
+  "agent.granted": "You may now change: {paths}",
+  "agent.pathsAsked":
+    "The person has been asked about {paths}, and may be away. Do the rest of your task, then call this tool again. If you still lack them and cannot finish without, give your result with the verdict blocked. Your files are kept.",
+  "agent.asked":
+    "The person has been asked. Their answer comes with your next sheet, and your files are kept. Do what does not depend on it, then give your result with the verdict blocked.",
+  "agent.noChecks": "Neither this task nor the project has any checks.",
+  "agent.checkPassed": "Passed: {command}",
+  "agent.checkFailed": "Failed: {command}",
+  "agent.leftByChecks": "A check wrote {paths}. These are handed off only if you write or touch them yourself.",
+  "agent.installed": "The dependencies are installed.",
+  "agent.nothingToInstall": "This project has no install command.",
+
   "budget.dollars": "Agents have used {spent} of {limit} US dollars.",
   "budget.tokens": "Agents have used {spent} of {limit} tokens.",
 

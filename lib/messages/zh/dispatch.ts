@@ -26,6 +26,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "report.verdicts": "复核结论：",
   "report.approvals": "人工答复：",
   "report.unresolved": "未解决事项：",
+  "report.denied": "被拒绝的工具调用：",
   "report.more": "……另有 {count} 项",
   "report.interrupted": "已中断。智能体已停止，其工作已保存。",
   "report.heldElsewhere": "{tasks} 由他人认领，没有其他就绪的任务。",

@@ -3,6 +3,15 @@ import type { Translation } from "../translation.ts";
 
 export const errors: Translation<typeof english.errors> = {
   COST_UNKNOWN: ["{host} 不报告费用，它的工作不计入预算。", "如需同时限制它，请加上 --token-budget N。"],
+  HOST_LOGGED_OUT: ["{host} 尚未登录，智能体无法启动。", "登录: {command}"],
+  SANDBOX_MISSING: [
+    "{host} 的沙箱需要 bubblewrap 和 socat。没有沙箱时，智能体只能运行列出的命令，且这些命令不受隔离。",
+    "请安装两者。在 Debian 或 Ubuntu 上: sudo apt-get install bubblewrap socat",
+  ],
+  SANDBOX_FAILED: [
+    "{host} 的沙箱在这里无法启动。没有沙箱时，智能体只能运行列出的命令，且这些命令不受隔离。",
+    "它无法在另一个沙箱内启动，Linux 禁用用户命名空间时也不行。参见 https://code.claude.com/docs/en/sandbox-troubleshooting",
+  ],
   BIND_REFUSED: ["无法在 {run} 中这样绑定 {role}：{why}", "查看成员: team bind --run {run}"],
 };
 
@@ -20,6 +29,28 @@ export const phrases: Translation<typeof english.phrases> = {
   "hosts.byHand": "解决后再次运行，或手动处理其中一项: {command}",
   "hosts.retrying": "{seconds} 秒后重试：{failure}",
   "hosts.sentBack": "已退回：{reason}",
+  "hosts.limit": "{host} 已达到用量上限，等待至 {time}",
+  "hosts.denied": "被拒绝：{call}",
+  "request.question": "提问：{question}",
+  "request.paths": "智能体请求修改 {paths}：{reason}\n允许: {command}",
+
+  "agent.denied": "此调用被拒绝，也没有人可以批准它。请使用已告知你的命令，或 team 服务器的工具。",
+  "agent.editDenied": "此次编辑被拒绝。{why}",
+  "agent.outsideWorktree": "{path} 在你的工作目录之外。",
+  "agent.beyondRole": "你的角色不能编辑 {path}。",
+  "agent.mayRequest": "如果任务需要它，请用 request_paths 申请。",
+  "agent.granted": "你现在可以修改：{paths}",
+  "agent.pathsAsked":
+    "已就 {paths} 询问用户，但用户可能不在。请先完成任务的其余部分，再调用一次此工具。如果仍未获准且缺少它们无法完成，请以 blocked 结论给出结果。你的文件会保留。",
+  "agent.asked":
+    "已询问用户。答复会写在你的下一份任务单上，你的文件会保留。请先完成不依赖答复的部分，再以 blocked 结论给出结果。",
+  "agent.noChecks": "此任务和项目都没有检查。",
+  "agent.checkPassed": "通过：{command}",
+  "agent.checkFailed": "失败：{command}",
+  "agent.leftByChecks": "检查写入了 {paths}。只有你亲自写入或 touch 它们，它们才会被交接。",
+  "agent.installed": "依赖已安装。",
+  "agent.nothingToInstall": "此项目没有安装命令。",
+
   "budget.dollars": "智能体已用 {spent} 美元，上限为 {limit} 美元。",
   "budget.tokens": "智能体已用 {spent} 个 token，上限为 {limit} 个。",
 

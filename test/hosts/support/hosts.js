@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { onPath } from "../../support/sandbox.js";
 import { scriptedModel } from "./model.js";
 
 const PINNED = join(import.meta.dirname, "..", "node_modules", ".bin");
@@ -30,11 +31,18 @@ request_max_retries = 0
 stream_max_retries = 0
 `;
 
-/** Installs `hosts` in the sandbox of `folder`, whose environment it changes. Returns their model. */
-export async function withHosts(t, folder, hosts = ["claude", "codex"]) {
+/**
+ * Installs `hosts` in the sandbox of `folder`, whose environment it changes. Returns their model.
+ * With `sandboxed: false`, Claude Code lacks the programs that its own sandbox needs on Linux.
+ */
+export async function withHosts(t, folder, hosts = ["claude", "codex"], { sandboxed = true } = {}) {
   const model = await scriptedModel(t);
   const { PATH, HOME } = folder.env;
   for (const host of hosts) symlinkSync(join(PINNED, host), join(PATH, host));
+  for (const program of sandboxed && process.platform === "linux" ? ["bwrap", "socat"] : []) {
+    assert.ok(onPath(program), "These tests need bubblewrap and socat.");
+    if (!existsSync(join(PATH, program))) symlinkSync(onPath(program), join(PATH, program));
+  }
   folder.at(HOME).write({ ".codex/config.toml": codexConfig(model.url) });
   Object.assign(folder.env, {
     // Codex wants its home outside the temporary folder.
@@ -42,7 +50,9 @@ export async function withHosts(t, folder, hosts = ["claude", "codex"]) {
     SHELL: join(PATH, "bash"),
     SCRIPTED_KEY: "dummy",
     ANTHROPIC_BASE_URL: model.url,
-    ANTHROPIC_API_KEY: "dummy",
+    // Only a subscription has usage limits with a known end.
+    CLAUDE_CODE_OAUTH_TOKEN: "dummy",
+    npm_config_update_notifier: "false",
     CLAUDE_CODE_MAX_RETRIES: "0",
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     DISABLE_TELEMETRY: "1",

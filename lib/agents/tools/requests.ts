@@ -1,0 +1,59 @@
+import { outsideScope } from "../../commands/decide/scope-requests.ts";
+import type { Snapshot } from "../../history/snapshot.ts";
+import { say, shellWord } from "../../messages/catalogue.ts";
+import { isRecord } from "../../project/validation.ts";
+import { oneLine } from "../../protocol/text.ts";
+
+/** The command with which a person gives a task more paths. */
+export function allowCommand(run: string, task: string, paths: readonly string[]): string {
+  // A name that starts with a dash would be taken for an option.
+  const words = [task, ...paths.map((path) => path.replace(/^-/, "./-"))];
+  return `team allow ${words.map(shellWord).join(" ")} --run ${run}`;
+}
+
+/** What one attempt's agent has asked of the person. They are told at once, and asked again if the task stops for it. */
+export class Requests {
+  readonly #run: string;
+  readonly #task: string;
+  readonly #tell: (text: string) => void;
+  readonly #questions = new Set<string>();
+  readonly #wanted: { paths: string[]; reason: string }[] = [];
+
+  constructor({ run, task }: { run: string; task: string }, tell: (text: string) => void) {
+    this.#run = run;
+    this.#task = task;
+    this.#tell = tell;
+  }
+
+  ask(question: string): void {
+    this.#questions.add(question);
+    this.#tell(say("request.question", { question: oneLine(question, 400) }));
+  }
+
+  wantPaths(paths: string[], reason: string): void {
+    const fresh = paths.filter((path) => !this.isWanted(path));
+    if (fresh.length === 0) return;
+    this.#wanted.push({ paths: fresh, reason });
+    this.#tell(this.#describe(fresh, reason));
+  }
+
+  isWanted(path: string): boolean {
+    return this.#wanted.some(({ paths }) => paths.includes(path));
+  }
+
+  /** An agent's answer with the open requests in it. Work that rests on an unanswered question is not handed off. */
+  addTo(answer: unknown, now: Snapshot): unknown {
+    if (!isRecord(answer) || (this.#questions.size === 0 && answer.verdict !== "blocked")) return answer;
+    const forPaths = this.#wanted.flatMap(({ paths, reason }) => {
+      const missing = outsideScope(now, this.#task, paths);
+      return missing.length > 0 ? this.#describe(missing, reason) : [];
+    });
+    const questions = [...new Set([...this.#questions, ...[answer.questions ?? []].flat(), ...forPaths])];
+    return questions.length > 0 ? { ...answer, verdict: "blocked", questions } : answer;
+  }
+
+  #describe(paths: string[], reason: string): string {
+    const command = allowCommand(this.#run, this.#task, paths);
+    return say("request.paths", { paths, reason: oneLine(reason, 400), command });
+  }
+}
