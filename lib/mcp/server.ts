@@ -15,11 +15,12 @@ import { openTeam, type Team } from "../clone/team.ts";
 import { asTeamError, TeamError } from "../messages/errors.ts";
 import { sha256 } from "../protocol/pins.ts";
 import { printable } from "../protocol/text.ts";
+import { stopRuns } from "./run.ts";
 import { Form, parseWith, type Tool } from "./tool.ts";
 import { tools } from "./tools.ts";
 
-const INSTRUCTIONS = `team records a task graph in git; you are its Manager. start a plan, then for each ready task in \
-status: claim it, have its role work from the sheet in the worktree, and finish it. A claim is not a result. Gates, \
+const INSTRUCTIONS = `team records a task graph in git; you are its Manager. run does a whole job. Or start a plan, then for each \
+ready task in status: claim it, have its role work from the sheet in the worktree, and finish it. A claim is not a result. Gates, \
 questions and landing are the person's: use ask. Name the run if several are open. An error's action is the next step.`;
 
 const HEARTBEAT_MS = 5000;
@@ -33,7 +34,12 @@ export function serve(version: string): void {
   const open = async (): Promise<Team> => (opened ??= await openTeam());
   const connection = serveStdio(() => createServer(open, version));
   // Closing aborts the calls in flight, which stops their checks.
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => connection.close());
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
+    process.once(signal, () => {
+      stopRuns();
+      connection.close();
+    });
+  process.stdin.once("close", stopRuns);
 }
 
 function createServer(open: () => Promise<Team>, version: string): McpServer {

@@ -17,6 +17,7 @@ import { sha256 } from "../protocol/pins.ts";
 import { oneLine } from "../protocol/text.ts";
 import { replaceFile } from "../system/files.ts";
 import { ask, replanOrAsk } from "./ask.ts";
+import { run } from "./run.ts";
 import { shortStatus } from "./short-status.ts";
 import { badArguments, defineTool, inRun, type Tool } from "./tool.ts";
 
@@ -37,6 +38,7 @@ function planFile({ repo }: Team, { plan, file }: { plan?: object; file?: string
 
 /** Every definition is in the model's context on every turn, so they are few and short. */
 export const tools: Record<string, Tool> = {
+  run,
   roles: defineTool({
     description: "List the roles that a plan can name.",
     input: z.strictObject({}),
@@ -50,7 +52,7 @@ export const tools: Record<string, Tool> = {
     },
   }),
   start: defineTool({
-    description: `Check a plan and create its run. plan: {goal, instruction, tasks, final?, mode?: smart|strict, \
+    description: `Create a run from a plan. plan: {goal, instruction, tasks, final?, mode?: smart|strict, \
 maxRework?}. instruction is the person's request, verbatim; without one you need a standing grant. A task: {id, goal, \
 role, kind?: work|review|gate, needs?: [id], inputs?: [path], outputs?: [path], write?: [glob], acceptance?: [text], \
 checks?: [command], reviews?: [id], reworkTo?: id, when?: {task, fact, equals}}. A gate has no role. Every task must \

@@ -41,12 +41,12 @@ for (const mode of ["legacy", { pin: "2026-07-28" }]) {
   });
 }
 
-test("there are at most 10 tools, in at most 6 KB with the instructions", async (t) => {
+test("there are at most 11 tools, in at most 7 KB with the instructions", async (t) => {
   const { client } = await connect(t, sandbox(t));
   const { tools } = await client.listTools();
-  assert.ok(tools.length > 0 && tools.length <= 10, `${tools.length} tools`);
+  assert.ok(tools.length > 0 && tools.length <= 11, `${tools.length} tools`);
   const bytes = Buffer.byteLength(JSON.stringify(tools) + client.getInstructions());
-  assert.ok(bytes <= 6000, `${bytes} bytes`);
+  assert.ok(bytes <= 7000, `${bytes} bytes`);
 });
 
 test("no argument, refusal or unfilled form answers a gate", async (t) => {

@@ -21,8 +21,8 @@ const DOCUMENTS = {
 const WORK_VERDICT = { enum: ["blocked"], description: "Only if you cannot go on. Finished work has no verdict." };
 
 /** Of a result, the keys that a task can use. A role that cannot write gives its documents too. */
-export function answerSchema(withDocuments: boolean, keys?: string[], isReview = true): Outline {
-  const unused = Object.keys(schema.outline.properties ?? {}).filter((key) => keys && !keys.includes(key));
+export function answerSchema(withDocuments: boolean, keys: string[], isReview: boolean): Outline {
+  const unused = Object.keys(schema.outline.properties ?? {}).filter((key) => !keys.includes(key));
   return withProperties(schema.outline, {
     ...Object.fromEntries(unused.map((key) => [key, undefined])),
     ...(!isReview && { verdict: WORK_VERDICT }),

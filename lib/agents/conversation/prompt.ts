@@ -5,10 +5,9 @@ import type { BegunClaim, Claim } from "../../commands/attempt/claim.ts";
 import { code, indented, introduced, joined, type Part, section } from "../../commands/brief/markdown.ts";
 import { composeSheet, frontMatter, type Recipient } from "../../commands/brief/sheet.ts";
 import { type Subject, subjectOf } from "../../commands/brief/subject.ts";
-import { loadRun } from "../../history/snapshot.ts";
 import type { Words } from "../../messages/agent-words.ts";
 import type { Outline } from "../../project/validation.ts";
-import { type Task, taskOf } from "../../protocol/graph.ts";
+import { taskOf } from "../../protocol/graph.ts";
 import { quoted } from "../../protocol/text.ts";
 import type { Access } from "../hosts/access.ts";
 import type { Host } from "../hosts/host.ts";
@@ -44,11 +43,11 @@ export async function instruct(team: Team, briefing: Briefing): Promise<Instruct
   return {
     opening: text,
     schema: answerSchema(briefing.documents, form.keys, task.kind === "review"),
-    refusal: (reasons) => refusalIn(words, reasons),
+    refusal: (reasons) => refusalPrompt(words, reasons),
   };
 }
 
-export function refusalIn(words: Words, reasons: string): string {
+export function refusalPrompt(words: Words, reasons: string): string {
   return joined(section(words("finish.refused"), indented(reasons), words("finish.mend")));
 }
 
@@ -98,16 +97,4 @@ function shellParts(words: Words, { shell, commands, write, gitWrites, ports }: 
     shell === "sandboxed" && write.length > 0 && !gitWrites && words("session.gitReads"),
     !ports && words("session.noPorts"),
   ];
-}
-
-export async function hostedPrompt(
-  team: Team,
-  { claim, ...rest }: Omit<Briefing, "begun" | "host"> & { task: Task; claim: Claim },
-): Promise<string> {
-  const begun = { snapshot: await loadRun(team, claim.run), claim: { ...claim, output: undefined } };
-  return (await instruct(team, { ...rest, begun, host: { answers: true } })).opening;
-}
-
-export function refusalPrompt(reasons: string): string {
-  return `## Your result was refused\n\n${indented(reasons)}\n\nYour files are as you left them. Mend this, then give your whole result again.`;
 }

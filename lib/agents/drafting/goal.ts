@@ -1,36 +1,38 @@
+// From a person's words, or their task list, to a plan.
 import { rmSync } from "node:fs";
 import { localPath } from "../../clone/local.ts";
-import { serves } from "../../clone/serving.ts";
 import { requirePerson, type Team } from "../../clone/team.ts";
-import { init } from "../../commands/configure/init.ts";
-import type { Plan, RoleClass } from "../../generated/types.ts";
-import { unlandedRuns } from "../../history/run-list.ts";
+import type { Plan } from "../../generated/types.ts";
+import { agentWords, type Words } from "../../messages/agent-words.ts";
 import { TeamError } from "../../messages/errors.ts";
-import { findProject, type Project, requireOwnProject } from "../../project/config.ts";
-import { suggestSetup } from "../../project/install-command.ts";
-import { mentionOf, resolveMentions } from "../../project/roles/names.ts";
+import { type Project, requireOwnProject } from "../../project/config.ts";
+import { projectChecks } from "../../project/environment/detect.ts";
+import type { Source } from "../../project/reading/source.ts";
+import { resolveMentions } from "../../project/roles/names.ts";
 import type { Role } from "../../project/roles/role-file.ts";
 import { loadRoster } from "../../project/roles/roster.ts";
 import { loadWorkflow } from "../../project/workflows/workflow.ts";
 import { storedJson } from "../../protocol/paths.ts";
 import { sha256 } from "../../protocol/pins.ts";
-import { oneLine } from "../../protocol/text.ts";
 import { readJson, replaceFile } from "../../system/files.ts";
-import { findProgram } from "../../system/places.ts";
 import type { AgentOptions } from "../dispatch/assignment.ts";
 import { type Choice, chooseHost, type Preference, type Setting } from "../hosts/choice.ts";
+import { type CheckChoices, unknownChecks, withChecks } from "./plan-checks.ts";
 import { askPlanner, type Drafted } from "./planner.ts";
+import { quickPlan, usualRole } from "./quick-plan.ts";
 
 /** What follows the goal in an instruction, once a question has been answered. */
 const QUESTION = "\n\nThe planner asked: ";
 
 export interface DraftOptions extends AgentOptions {
-  /** The person's words. They become the plan's `instruction` as they are. */
-  goal: string;
+  /** The person's words, which become the plan's `instruction` as they are. Or what `readTaskList` gave. */
+  goal: string | Source;
   /** No planner: implement, then review. */
   quick?: boolean;
-  /** Commands that every implementer's work must pass. */
+  /** Commands that every implementer's work must pass, beside the project's own. */
   checks?: string[];
+  /** Whether team may run the checks that the planner thought of. Without a yes, they are only suggested to agents. */
+  trustChecks?: boolean | ((commands: string[]) => Promise<boolean>);
   /** To the questions that the last draft of this goal ended with: one each, or one for all. */
   answers?: string[];
   /** Asks the person now. Without it, or without an answer, the draft ends with its questions. */
@@ -45,49 +47,97 @@ export interface PlanDraft extends Drafted {
   file?: string;
 }
 
+/** A goal, as it stands in its project. */
+export interface Request {
+  project: Project;
+  instruction: string;
+  list?: Source;
+  words: Words;
+  /** The project's own checks. */
+  checks: string[];
+  /** Starts the path of each file that this clone keeps about it. */
+  stem: string;
+}
+
 /** Turns a person's words into a valid plan, or into the questions that stand in its way. It starts nothing. */
 export async function draftPlan(team: Team, options: DraftOptions): Promise<PlanDraft> {
   requirePerson(team, "plan");
-  const { goal, checks = [] } = options;
+  const request = await requestOf(team, options);
+  const drafted = await draft(team, request, options);
+  return drafted.plan ? { ...drafted, ...(await completePlan(request, drafted.plan, options)) } : drafted;
+}
+
+export async function requestOf(team: Team, { goal }: DraftOptions): Promise<Request> {
   const project = await requireOwnProject(team.repo, team.checkout);
+  const list = typeof goal === "string" ? undefined : goal;
+  const text = typeof goal === "string" ? goal : goal.text;
+  const words = await agentWords(project.config.language, text);
+  return {
+    project,
+    instruction: list ? words("list.instruction", { file: list.file }) : text,
+    list,
+    words,
+    checks: await projectChecks(project, team.repo.env),
+    stem: localPath(team.repo, "plans", sha256(text).slice(0, 12)),
+  };
+}
+
+/** Whether a plan was drafted from this request. */
+export function comesFrom({ instruction }: Request, plan: Plan): boolean {
+  return plan.instruction === instruction || Boolean(plan.instruction?.startsWith(instruction + QUESTION));
+}
+
+/** The tasks, still with whatever checks the planner named. Only `completePlan` makes a plan that may be started. */
+export async function draft(team: Team, request: Request, options: DraftOptions): Promise<Drafted> {
+  const { project, instruction, list, words } = request;
   const roster = loadRoster(project);
-  const { roles: mentioned, problems } = resolveMentions(roster, goal);
+  // An @ in a list, or in its file's name, is not a role.
+  const { roles: mentioned, problems } = resolveMentions(roster, list ? "" : instruction);
   if (problems.length > 0) throw new TeamError("GOAL_ROLES", {}, { problems });
-  const base = localPath(team.repo, "plans", sha256(goal).slice(0, 12));
   const advisers = loadWorkflow(project)?.rules?.advisers ?? [];
   // Under a workflow, an adviser may own no task.
   const roles = roster.roles.filter(({ name }) => !advisers.includes(name));
-  const drafted = options.quick
-    ? { plan: quickPlan(goal, roles, mentioned), questions: [] }
-    : await plannedDraft(
-        team,
-        project,
-        options,
-        { planner: usualRole(roster.roles, "planner", mentioned), roles, mentioned },
-        `${base}.questions.json`,
-      );
-  const { plan } = drafted;
-  if (!plan) return drafted;
-  for (const task of checks.length > 0 ? plan.tasks : []) {
-    if (task.write && !task.reviews?.length) task.checks = [...new Set([...(task.checks ?? []), ...checks])];
-  }
-  replaceFile(`${base}.json`, storedJson(plan));
-  return { ...drafted, file: `${base}.json` };
+  if (!options.quick)
+    return plannedDraft(team, request, options, {
+      planner: usualRole(roster.roles, "planner", mentioned),
+      roles,
+      mentioned,
+    });
+  if (list) throw new TeamError("LIST_NOT_QUICK", { file: list.file });
+  return { plan: quickPlan(instruction, roles, mentioned, words), questions: [] };
+}
+
+/** Settles a draft's checks, and stores it. */
+export async function completePlan(
+  { project, checks, stem }: Request,
+  drafted: Plan,
+  { checks: own = [], trustChecks }: DraftOptions,
+  failing: Pick<CheckChoices, "toFix" | "skipped"> = {},
+): Promise<{ plan: Plan; file: string }> {
+  const required = [...checks, ...own];
+  const listed = project.config.commands ?? [];
+  const unknown = unknownChecks(drafted, [...required, ...listed]);
+  const isTrusted =
+    unknown.length > 0 && (typeof trustChecks === "function" ? await trustChecks(unknown) : trustChecks);
+  const plan = withChecks(drafted, { required, trusted: isTrusted ? [...listed, ...unknown] : listed, ...failing });
+  replaceFile(`${stem}.json`, storedJson(plan));
+  return { plan, file: `${stem}.json` };
 }
 
 async function plannedDraft(
   team: Team,
-  project: Project,
+  request: Request,
   options: DraftOptions,
   cast: { planner: Role; roles: Role[]; mentioned: Role[] },
-  pendingFile: string,
 ): Promise<Drafted> {
-  const { goal, answers = [], ask } = options;
+  const { project, list, words } = request;
+  const { answers = [], ask, onOutput } = options;
   const choice = requireHost(team, project, [options, cast.planner]);
-  let instruction = goal;
+  const pendingFile = `${request.stem}.questions.json`;
+  let { instruction } = request;
   if (answers.length > 0) {
     const pending = readJson<{ instruction: string; questions: string[] }>(pendingFile);
-    if (!pending) throw new TeamError("NOTHING_ASKED", { goal });
+    if (!pending) throw new TeamError("NOTHING_ASKED", { goal: list?.file ?? instruction });
     instruction = withAnswers(pending.instruction, pending.questions, answers);
   }
   async function consult(questions: string[]): Promise<string | undefined> {
@@ -102,7 +152,8 @@ async function plannedDraft(
     return instruction;
   }
   options.onStart?.(choice.host.name);
-  const drafting = { ...cast, instruction, consult, onOutput: options.onOutput };
+  const checks = [...request.checks, ...(options.checks ?? [])];
+  const drafting = { ...cast, instruction, list, words, checks, consult, onOutput };
   const drafted = await askPlanner({ team, project, options }, choice, drafting);
   if (drafted.plan) rmSync(pendingFile, { force: true });
   return drafted;
@@ -116,68 +167,8 @@ function withAnswers(instruction: string, questions: string[], answers: string[]
   return instruction + pairs.map(([question, answer]) => `${QUESTION}${question}\nAnswer: ${answer}`).join("");
 }
 
-/** The role that is named after a class, else the only one of that class, else one that the goal names. */
-function usualRole(roles: Role[], roleClass: RoleClass, mentioned: Role[] = []): Role {
-  const fitting = roles.filter((role) => role.class === roleClass);
-  const [first, other] = fitting;
-  if (!first) throw new TeamError("NO_USUAL_ROLE", { class: roleClass });
-  const role =
-    fitting.find(({ name }) => name === roleClass) ??
-    (other ? mentioned.find((each) => fitting.includes(each)) : first);
-  if (!role) throw new TeamError("SEVERAL_USUAL_ROLES", { class: roleClass, roles: fitting.map(mentionOf) });
-  return role;
-}
-
-/** Roles that the goal names take the place of the usual ones. */
-function quickPlan(goal: string, roles: Role[], mentioned: Role[]): Plan {
-  const named = (...classes: RoleClass[]): Role[] => mentioned.filter((role) => classes.includes(role.class));
-  const [builder = usualRole(roles, "implementer"), ...others] = named("implementer");
-  const misfits = [...others, ...named("planner")];
-  if (misfits.length > 0) throw new TeamError("NOT_QUICK", { roles: misfits.map(({ ref }) => ref), goal });
-  const judges = named("reviewer", "verifier");
-  const reviewId = (index: number): string => (index === 0 ? "TASK-review" : `TASK-review-${index + 1}`);
-  const title = oneLine(goal, 200);
-  return {
-    goal: title,
-    instruction: goal,
-    tasks: [
-      { id: "TASK-build", role: builder.ref, goal: title, write: ["**"] },
-      ...(judges.length > 0 ? judges : [usualRole(roles, "reviewer")]).map(({ ref }, index) => ({
-        id: reviewId(index),
-        kind: "review" as const,
-        role: ref,
-        goal: "Review the change against the person's words",
-        reviews: ["TASK-build"],
-        ...(index > 0 && { needs: [reviewId(index - 1)] }),
-      })),
-    ],
-  };
-}
-
-function requireHost({ repo }: Team, project: Setting, wanted: Preference[]): Choice {
+export function requireHost({ repo }: Team, project: Setting, wanted: Preference[]): Choice {
   const choice = chooseHost(project, repo.env, wanted);
   if ("unavailable" in choice) throw new TeamError("NO_HOST", { why: choice.unavailable });
   return choice;
-}
-
-/** Makes a repository a project if it is none. Checks need their dependencies, so it also names the install command. */
-export async function initForGoal(
-  team: Team,
-  options: Preference,
-): Promise<{ project: string; setup?: string } | undefined> {
-  const { checkout: root, repo } = team;
-  if (await findProject(repo, root)) return undefined;
-  // Nothing is committed for a goal that no host could take.
-  requireHost(team, { root }, [options]);
-  const suggested = suggestSetup(root)?.command;
-  const setup = suggested && findProgram(suggested.split(" ")[0] as string, { root }, repo.env) && suggested;
-  return { project: (await init(team, { setup })).project, setup };
-}
-
-/** The unlanded run that these words started, so that repeating a command goes on with it. */
-export async function runOfGoal(team: Team, goal: string): Promise<string | undefined> {
-  // A run from a remote can claim any words, and going on with it would run its commands.
-  const runs = (await unlandedRuns(team)).filter((each) => serves(team, each));
-  return runs.find(({ run: { plan } }) => plan.instruction === goal || plan.instruction?.startsWith(goal + QUESTION))
-    ?.state.run;
 }

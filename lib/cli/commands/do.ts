@@ -1,3 +1,4 @@
+import type { StepTaken } from "../../commands/start/steps.ts";
 import { say } from "../../messages/catalogue.ts";
 import { block, indent, lines, paragraphs, table } from "../../messages/text-layout.ts";
 import type { WorkflowCommand } from "../../project/workflows/workflow.ts";
@@ -23,6 +24,11 @@ function optionsOutput(step: WorkflowCommand): Output {
   };
 }
 
+function stepNote(taken: StepTaken): string {
+  const { run, steps, created } = taken;
+  return created || steps.length === 0 ? startNote(taken) : say("workflow.added", { steps, run });
+}
+
 export const command = defineCommand({
   group: "Run",
   summary: "Take a step of the project's workflow, or list the steps",
@@ -41,7 +47,7 @@ export const command = defineCommand({
   },
   examples: ["team do", 'team do STEP "add rate limiting" --check "npm test"', "team do STEP --options"],
   async run({ args: [step, request], flags, team: open }) {
-    const { listSteps, planStep, stepsAfter, takeStep } = await import("../../commands/start/steps.ts");
+    const { listSteps, planStep, takeStep } = await import("../../commands/start/steps.ts");
     const team = await open({ interruptible: true });
     if (!step) return listOutput(await listSteps(team));
     if (flags.options) return optionsOutput((await listSteps(team, step))[0] as WorkflowCommand);
@@ -51,22 +57,22 @@ export const command = defineCommand({
       const { plan } = await planStep(team, options);
       return { json: plan, text: () => storedJson(plan), verbatim: true };
     }
-    const taken = await takeStep(team, options);
-    const { run, steps, created } = taken;
-    const note = created || steps.length === 0 ? startNote(taken) : say("workflow.added", { steps, run });
-    if (flags["no-agents"]) return statusOutput(taken, note);
-    print(STDERR, lines(note, taskTable(taken)), paintStatus);
-    const { dispatch } = await import("../../agents/dispatch/dispatcher.ts");
-    const { close, above, ...listeners } = showProgress();
-    const report = await dispatch(above(team), {
+    if (flags["no-agents"]) {
+      const taken = await takeStep(team, options);
+      return statusOutput(taken, stepNote(taken));
+    }
+    const { runStep } = await import("../../agents/run.ts");
+    const { close, above, onActivity, onNotice } = showProgress();
+    const report = await runStep(above(team), {
+      ...options,
       ...agentOptionsFrom(flags),
-      ...listeners,
-      run,
       jobs: flags.jobs,
+      onActivity,
+      onNotice,
+      onStarted: (taken) => print(STDERR, lines(stepNote(taken), taskTable(taken)), paintStatus),
     }).finally(close);
     const output = dispatchOutput(report);
-    const commands =
-      report.state === "complete" ? (await stepsAfter(team, run)).map((name) => `team do ${name} --run ${run}`) : [];
+    const commands = report.nextSteps.map((name) => `team do ${name} --run ${report.run}`);
     return {
       ...output,
       text: () => lines(output.text(), block(say("workflow.nextSteps"), lines(...commands))),

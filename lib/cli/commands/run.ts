@@ -1,19 +1,21 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { PLAN_ENDING, readTaskList } from "../../agents/drafting/task-list.ts";
+import { continueRun, runGoal, runPlan } from "../../agents/run.ts";
 import { requirePerson, type Team } from "../../clone/team.ts";
-import { start } from "../../commands/start/start.ts";
+import type { Started } from "../../commands/start/start.ts";
 import { say } from "../../messages/catalogue.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { lines } from "../../messages/text-layout.ts";
 import { defineCommand } from "../command.ts";
-import { AGENT_OPTIONS, agentOptionsFrom, GOAL_OPTIONS, JOBS_OPTION } from "../options/agent-options.ts";
+import { AGENT_OPTIONS, agentOptionsFrom, BASE_OPTION, GOAL_OPTIONS, JOBS_OPTION } from "../options/agent-options.ts";
+import { choiceOf } from "../options/choice.ts";
 import { print, STDERR } from "../terminal.ts";
 import { dispatchOutput } from "../views/dispatch.ts";
 import { showProgress } from "../views/progress.ts";
 import { otherRunsNote, START_OPTIONS, startNote, startOptionsFrom } from "../views/start.ts";
 import { paintStatus, taskTable } from "../views/status.ts";
 
-const PLAN_ENDING = /\.(ya?ml|json)$/i;
 const WRITTEN_WITHOUT_SPACES = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
 /** A goal costs money and changes code, so what could be a mistyped file name is never taken for one. */
@@ -31,18 +33,22 @@ function isGoal({ cwd }: Team, text: string): boolean {
 
 export const command = defineCommand({
   group: "Run",
-  summary: "Run a goal or a plan with agents, or go on with a run, until it is complete or needs you",
-  arguments: "[GOAL|PLAN]",
+  summary: "Run a goal, a task list or a plan with agents, or go on with a run, until it is complete or needs you",
+  arguments: "[GOAL|FILE]",
   options: {
     goal: { value: "WORDS", help: "A goal, also if it looks like a file's name" },
     ...GOAL_OPTIONS,
+    ...BASE_OPTION,
+    land: { help: "Go on until the run has landed, or needs you" },
+    all: { help: "With --land: every open run, in turn" },
     ...JOBS_OPTION,
     ...AGENT_OPTIONS,
     ...START_OPTIONS,
   },
   examples: [
     'team run "add rate limiting to the API" --budget 5',
-    'team run "fix the typo in the help" --quick',
+    'team run "fix the typo in the help" --quick --land',
+    "team run specs/001-search/tasks.md",
     "team run plan.yaml --jobs 3",
     "team run",
   ],
@@ -52,48 +58,43 @@ export const command = defineCommand({
     if (words?.trim() === "") usageError(say("usage.goalEmpty"));
     if (words && flags.run) usageError(say("usage.planAndRun"));
     if (flags.shared !== undefined && !words) usageError(say("usage.sharedNeedsPlan"));
+    if (flags.all && (!flags.land || words || flags.run)) usageError(say("usage.allAlone"));
+    const failing = flags["failing-checks"];
+    const failingChecks = failing === undefined ? undefined : choiceOf(failing, ["fix", "skip"], usageError);
     const team = await open({ interruptible: true });
     requirePerson(team, "run");
-    const goal = flags.goal ?? (given && isGoal(team, given) ? given : undefined);
-    const stray = Object.keys(GOAL_OPTIONS).find((name) => name in flags);
+    const goal =
+      flags.goal ?? (given && ((await readTaskList(team, given)) ?? (isGoal(team, given) ? given : undefined)));
+    const stray = Object.keys({ ...GOAL_OPTIONS, ...BASE_OPTION }).find((name) => name in flags);
     if (stray && !goal) usageError(say("usage.goalOnly", { option: `--${stray}` }));
 
-    const options = { ...agentOptionsFrom(flags), run: flags.run, jobs: flags.jobs };
-    let plan = goal ? undefined : given;
-    if (goal) {
-      const { initForGoal, runOfGoal } = await import("../../agents/drafting/goal.ts");
-      const { describePlan, draftInView, questionsOutput } = await import("../views/goal.ts");
-      // A remote that is not there is reported before the planner is paid.
-      if (flags.shared !== undefined)
-        await (await import("../../journal/remote/link.ts")).chooseRemote(team.repo, flags.shared);
-      const made = await initForGoal(team, options);
-      if (made)
-        print(
-          STDERR,
-          lines(
-            say("plan.initialised", { project: made.project }),
-            made.setup && say("plan.setup", { command: made.setup }),
-          ),
-        );
-      options.run = await runOfGoal(team, goal);
-      if (options.run) print(STDERR, say("start.continued", { run: options.run }));
-      else {
-        const draft = await draftInView(team, goal, flags);
-        if (!draft.plan) return questionsOutput("run", goal, flags, draft);
-        print(STDERR, describePlan(draft.plan));
-        plan = draft.file;
-        options.spent = draft.usage;
-      }
+    const progress = showProgress();
+    const { onActivity, onNotice } = progress;
+    const { run, jobs, land, all } = flags;
+    const options = { ...agentOptionsFrom(flags), ...startOptionsFrom(flags), jobs, land, onActivity, onNotice };
+    const shown = progress.above(team);
+    let ran: Awaited<ReturnType<typeof continueRun<typeof options>>>;
+    try {
+      if (goal) {
+        const { goalDialogue, haltedOutput } = await import("../views/goal.ts");
+        const dialogue = goalDialogue(team, flags, progress);
+        const ended = await runGoal(shown, {
+          ...options,
+          ...dialogue,
+          goal,
+          failingChecks: failingChecks ?? dialogue.failingChecks,
+          onStarted: (started) => onNotice(startNote(started)),
+        });
+        if ("questions" in ended) return haltedOutput("run", goal, flags, ended);
+        ran = ended;
+      } else if (given) {
+        const onStarted = async (started: Started): Promise<void> =>
+          print(STDERR, lines(startNote(started), await otherRunsNote(team, started), taskTable(started)), paintStatus);
+        ran = await runPlan(shown, { ...options, plan: given, onStarted });
+      } else ran = await continueRun(shown, { ...options, run, all });
+    } finally {
+      progress.close();
     }
-    if (plan) {
-      const started = await start(team, { plan, ...startOptionsFrom(flags), reuse: true });
-      const others = !goal && (await otherRunsNote(team, started));
-      print(STDERR, lines(startNote(started), others, !goal && taskTable(started)), paintStatus);
-      options.run = started.run;
-    }
-    const { dispatch } = await import("../../agents/dispatch/dispatcher.ts");
-    const { onActivity, onNotice, above, close } = showProgress();
-    const report = await dispatch(above(team), { ...options, onActivity, onNotice }).finally(close);
-    return dispatchOutput(report, options.spent);
+    return dispatchOutput(ran, ran.planning);
   },
 });

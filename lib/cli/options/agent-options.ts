@@ -20,6 +20,14 @@ export function agentOptionsFrom(flags: Flags<typeof AGENT_OPTIONS>): AgentOptio
 
 export const GOAL_OPTIONS = {
   quick: { help: "No planner: implement, then review" },
-  check: { value: "COMMAND", multiple: true, help: "A command that the work must pass" },
+  check: { value: "COMMAND", multiple: true, help: "A command that the work must pass, beside the project's checks" },
+  "trust-checks": { help: "Let team run the checks that the planner thinks of, outside any sandbox" },
   answer: { value: "WORDS", multiple: true, help: "Your answer to the planner's questions: one each, or one for all" },
+} as const satisfies Options;
+
+export const BASE_OPTION = {
+  "failing-checks": {
+    value: "fix|skip",
+    help: "If the project's checks fail before any work: make them pass, or do without them",
+  },
 } as const satisfies Options;

@@ -1,11 +1,12 @@
 // A change, file by file, in the order in which it is worth reading.
+import { posix } from "node:path";
 import type { Team } from "../../clone/team.ts";
 import { runGit } from "../../git/process.ts";
 import { type Difference, diffTrees, type Entry, SUBMODULE_MODE } from "../../git/trees.ts";
+import { LOCK_FILE_NAMES } from "../../project/environment/ecosystems.ts";
 import { patchOf } from "../show/diff.ts";
 
 const KINDS = ["source", "generated", "lock", "binary"] as const;
-const LOCK_FILE = /(^|\/)([^/]+\.(lock|lockb|lockfile)|[^/]+[.-]lock\.(json|yaml)|npm-shrinkwrap\.json|go\.sum)$/;
 const GENERATED_FILE = /(\.min\.(js|css)|\.(js|css)\.map|\.pb\.go|_pb2\.py)$/;
 /** Git takes a file for binary if it has a NUL among this many bytes. */
 const BYTES_SNIFFED = 8000;
@@ -46,7 +47,7 @@ async function classify({ repo }: Team, { path, before, after }: Difference, mar
   const sides = [await read(before), await read(after)];
   const file = { path, patch: "", sizes: sides.map(({ length }) => length) };
   if (sides.some((bytes) => bytes.subarray(0, BYTES_SNIFFED).includes(0))) return { ...file, kind: "binary" };
-  if (LOCK_FILE.test(path)) return { ...file, kind: "lock" };
+  if (LOCK_FILE_NAMES.includes(posix.basename(path))) return { ...file, kind: "lock" };
   return { ...file, kind: marked.has(path) || GENERATED_FILE.test(path) ? "generated" : "source" };
 }
 

@@ -15,6 +15,11 @@ export const errors = {
     "A quick run has one implementer and its reviewers, so it has no place for {roles}.",
     "Let the planner arrange them: team run --goal={goal}",
   ],
+  LIST_NOT_QUICK: ["{file} is a task list, which only the planner can read.", "Leave out --quick: team run {file}"],
+  NOTHING_OPEN: [
+    "The planner finds nothing left to do in {file}. No run was started.",
+    "To have an item done again, mark it as open.",
+  ],
   NOTHING_ASKED: [
     "The planner has no open question about exactly these words.",
     "Start without an answer: team plan {goal}",
@@ -39,7 +44,29 @@ export const phrases = {
   "plan.heading": "Plan: {goal}",
   "plan.questions": "The planner needs to know, and nothing was started:",
   "plan.initialised": "Set up {project} and committed .team-orchestrator/.",
-  "plan.setup": "Each new worktree is made ready with: {command}",
+  DRAFT_SOURCE: "{task} has no source. Name the item of the list that it comes from.",
+  "usage.allAlone": "--all goes with --land, and with no goal, plan or --run.",
+  "plan.install": "Worktrees get their dependencies with: {command}",
+  "plan.checks": "Every change must pass: {commands}",
+  "plan.noChecks":
+    "team found no test command in this project. Name one with --check, or as checks in .team-orchestrator/project.json.",
+  "plan.unknownChecks":
+    "The planner wants these as checks too. They are not the project's own, and team would run them outside any sandbox:",
+  "plan.trust": "Run them? (yes/no; no after {seconds} s)",
+  "plan.suggested":
+    "team runs no suggestedChecks; agents may, in their own sandbox. To make one binding, give it with --check when you plan, or move it to checks in a plan file.",
+  "base.passes": "The project's checks pass before any work.",
+  "base.installFailed": "The project cannot be installed in a fresh checkout of HEAD, before any work:",
+  "base.checksFailed": "The project's checks fail in a fresh checkout of HEAD, before any work:",
+  "base.log": "The whole output: cat {log}",
+  "base.ask": "Type fix if the work is to make them pass, skip to do without them, or nothing to stop:",
+  "base.mend":
+    "No run was started. Mend the cause, or the commands in .team-orchestrator/project.json, and run the same command again.",
+  "base.orFix": "If the work is to make them pass: {command}",
+  "base.orSkip": "To do without them: {command}",
+  "base.fix": "These fail before any work, and the work must make them pass: {commands}",
+  "base.skip": "These fail before any work, and this run does without them: {commands}",
+  "mcp.oneWork": "Give at most one of goal, file and run.",
   "start.others":
     "The plan is new or has changed, so this is a new run. Still open: {runs}. To change a run's plan instead, use team replan. To end one: team cancel --run {run}",
   "usage.planAndRun": "Give a plan to start or --run to continue, not both.",

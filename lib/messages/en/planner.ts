@@ -41,6 +41,8 @@ export const planner = {
   "planner.answered": "The person has answered",
   "planner.goOn": "Now give the plan.",
 
+  "quick.review": "Review the change against the person's words",
+
   "list.instruction": "Do the work that is still open in {file}.",
   "list.title": "The task list",
   "list.job":

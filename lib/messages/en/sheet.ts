@@ -120,7 +120,7 @@ export const sheet = {
   "session.unwatched": "Nobody watches it. What is not permitted is denied, and trying again will not change that.",
   "session.noShell": "You cannot run commands.",
   "session.sandboxed":
-    "Your shell runs any command, in a sandbox that has no network and cannot change the project outside your working directory.",
+    "Your shell runs any command, in a sandbox that has no network and cannot change the project outside your working directory. Start a server and its client in one command.",
   "session.listed":
     "Your shell runs only the commands below, where * stands for any arguments or none. Each part of a pipe or an && must be one of them.\n\n{commands}",
   "session.gitReads":

@@ -37,6 +37,8 @@ export const planner: Translation<typeof english.planner> = {
   "planner.answered": "用户已回答",
   "planner.goOn": "现在请给出计划。",
 
+  "quick.review": "对照用户原话复核这项变更",
+
   "list.instruction": "完成 {file} 中尚未完成的工作。",
   "list.title": "任务清单",
   "list.job":

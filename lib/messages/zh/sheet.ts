@@ -112,7 +112,8 @@ export const sheet: Translation<typeof english.sheet> = {
   "session.title": "本会话的工作方式",
   "session.unwatched": "没有人在旁观看。未获许可的操作会被拒绝，重试也不会改变。",
   "session.noShell": "你不能运行命令。",
-  "session.sandboxed": "你的 shell 可以运行任何命令，但处在沙箱中：没有网络，也不能改动工作目录之外的项目文件。",
+  "session.sandboxed":
+    "你的 shell 可以运行任何命令，但处在沙箱中：没有网络，也不能改动工作目录之外的项目文件。服务器和它的客户端请在同一条命令中启动。",
   "session.listed":
     "你的 shell 只能运行下列命令，其中 * 表示任意参数（也可以没有）。管道或 && 的每一段都必须是其中之一。\n\n{commands}",
   "session.gitReads":

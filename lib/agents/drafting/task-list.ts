@@ -1,0 +1,53 @@
+// A file that describes work, but is not one of our plans. The planner reads it, so no format has a parser here.
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Team } from "../../clone/team.ts";
+import { schema } from "../../generated/plan.js";
+import { parseSource } from "../../project/reading/parse.ts";
+import { decodeSource, readSource, SIZE_LIMITS, type Source } from "../../project/reading/source.ts";
+import { isRecord } from "../../project/validation.ts";
+
+export const PLAN_ENDING = /\.(ya?ml|json)$/i;
+const MARKDOWN_ENDING = /\.(md|markdown)$/i;
+
+/** Keys that our plans have and other tools' lists do not. */
+const TELLING_KEYS = ["goal", "role", "write", "needs", "reviews"];
+const PLAN_KEYS = Object.keys({ ...schema.outline.properties, ...schema.outline.properties?.tasks?.items?.properties });
+
+/** The task list or specification at a path. Undefined for a plan, even a faulty one, and where there is neither. */
+export async function readTaskList({ cwd }: Team, name: string): Promise<Source | undefined> {
+  const path = resolve(cwd, name);
+  if (!existsSync(path)) return undefined;
+  if (statSync(path).isDirectory()) return readFolder(path, name);
+  // A pipe can be read only once.
+  if (!statSync(path).isFile()) return undefined;
+  const source = readSource(path, name, SIZE_LIMITS.plan);
+  return (await isPlan(source)) ? undefined : source;
+}
+
+/** Some tools keep a Markdown file for each task, or for each part of a specification. */
+function readFolder(path: string, name: string): Source | undefined {
+  const files = readdirSync(path, { withFileTypes: true })
+    .filter((entry) => entry.isFile() && !entry.name.startsWith("."))
+    .map((entry) => entry.name)
+    .sort((one, other) => one.localeCompare(other, "en", { numeric: true }));
+  if (files.length === 0 || !files.every((file) => MARKDOWN_ENDING.test(file))) return undefined;
+  const texts = files.map((file) => `==> ${file} <==\n${readSource(join(path, file), join(name, file)).text}`);
+  return decodeSource(name, Buffer.from(texts.join("\n\n")), SIZE_LIMITS.plan);
+}
+
+async function isPlan(source: Source): Promise<boolean> {
+  const { file, text } = source;
+  const opensLine = (key: string): boolean => new RegExp(`^(\\{? {0,4}")?${key}"? *:`, "m").test(text);
+  if (!text.trim()) return true;
+  if (!PLAN_ENDING.test(file)) return opensLine("goal") && /(^|")tasks"? *:/m.test(text);
+  if (opensLine("goal")) return true;
+  const keys = keysOf(await parseSource(source).catch(() => undefined));
+  return keys.some((key) => TELLING_KEYS.includes(key)) || keys.every((key) => PLAN_KEYS.includes(key));
+}
+
+/** The keys of a document, and of the items in its lists. */
+function keysOf(value: unknown): string[] {
+  const records = [value, isRecord(value) ? Object.values(value) : []].flat(2).filter(isRecord);
+  return records.flatMap((record) => Object.keys(record));
+}
