@@ -32,6 +32,7 @@ export interface Progress {
   /** For an agent that is not on a task. */
   begin(label: string, host: string): void;
   update(label: string, output: string): void;
+  end(label: string): void;
   /** Leaves the terminal to something else meanwhile. */
   aside<Value>(work: () => Promise<Value>): Promise<Value>;
   /** This team, with its warnings printed where the live rows are not drawn over them. */
@@ -81,6 +82,7 @@ export function showProgress(): Progress {
   return {
     begin,
     update,
+    end: (label) => void rows.delete(label),
     onNotice: redraw,
     onActivity(activity) {
       const label = `${activity.task} #${activity.attempt}`;
