@@ -2,9 +2,23 @@ export type { Activity, AttemptEnd } from "./agents/dispatch/activity.ts";
 export type { AgentOptions } from "./agents/dispatch/assignment.ts";
 export { type Dispatched, type DispatchOptions, dispatch } from "./agents/dispatch/dispatcher.ts";
 export { type Checkup, type Diagnosis, doctor } from "./agents/doctor/doctor.ts";
+export type { FailingBase, FailingChecks } from "./agents/drafting/base-trial.ts";
 export { type DraftOptions, draftPlan, type PlanDraft } from "./agents/drafting/goal.ts";
+export type { GoalOptions, Halted } from "./agents/drafting/start-goal.ts";
+export { readTaskList } from "./agents/drafting/task-list.ts";
 export { type BindOptions, bind, type Members, members, unbind } from "./agents/members/binding.ts";
 export { type Reviewed, type ReviewOptions, review } from "./agents/review-round.ts";
+export {
+  continueRun,
+  type Ran,
+  type RunGoalOptions,
+  type RunOptions,
+  type RunPlanOptions,
+  type RunStepOptions,
+  runGoal,
+  runPlan,
+  runStep,
+} from "./agents/run.ts";
 export { type SetUp, type SetupOptions, setup } from "./agents/setup/setup.ts";
 export { openTeam, type RunOption, type Team, type TeamOptions } from "./clone/team.ts";
 export { type Claim, type ClaimOptions, claim } from "./commands/attempt/claim.ts";
@@ -14,7 +28,7 @@ export { type Released, type ReleaseOptions, release } from "./commands/attempt/
 export { checkGrant, grant, listGrants, revoke } from "./commands/authorize/manage.ts";
 export { importFile } from "./commands/configure/import.ts";
 export { type Initialised, type InitOptions, init } from "./commands/configure/init.ts";
-export { addRole, lintRoles, listRoles, type RoleView, showRole } from "./commands/configure/roster.ts";
+export { addRole, aliasRole, lintRoles, listRoles, type RoleView, showRole } from "./commands/configure/roster.ts";
 export { type Routed, type RouteOptions, route, writeRouting } from "./commands/configure/route.ts";
 export { type Validated, validate } from "./commands/configure/validate.ts";
 export { type AllowOptions, allow, cancel, pause, type ResumeOptions, resume } from "./commands/decide/control.ts";
