@@ -1,7 +1,7 @@
 import type { AttemptRecord, Result } from "../generated/types.ts";
 import { type Problem, problem } from "../messages/errors.ts";
 import { missingFields } from "./escalation.ts";
-import { cleanPath } from "./globs.ts";
+import { plainPath } from "./globs.ts";
 import { ancestorsOf, type Run, roleOf, type Task, taskOf } from "./graph.ts";
 import { type RunState, recordOf } from "./state.ts";
 import { isAdvice } from "./step-checks.ts";
@@ -108,7 +108,7 @@ function pointProblems({ points }: Contract, { resolutions = [] }: Result): Prob
 function challengeProblems(task: Task, { challenge, subjects }: Contract, { challenges = [] }: Result): Problem[] {
   if (challenges.length === 0) return challenge ? [problem("CHALLENGE_MISSING", { task: task.id })] : [];
   return challenges.flatMap(({ question, about, resolution, verdict }) => {
-    const named = folded(cleanPath(about));
+    const named = folded(plainPath(about));
     const isKnown = !challenge || subjects.some((each) => `/${folded(each)}`.endsWith(`/${named}`));
     return [
       ...(isKnown ? [] : [problem("CHALLENGE_SUBJECT", { about, subjects: subjects.slice(0, MOST_NAMED) })]),

@@ -2,11 +2,10 @@
 
 import type { AddedTask, FrozenRole, Result } from "../generated/types.ts";
 import { type Problem, problem } from "../messages/errors.ts";
+import { DIAGNOSIS_PREFIX } from "./added-tasks.ts";
 import type { Run, Task } from "./graph.ts";
 import { hasRule } from "./rules.ts";
 import { type RunState, recordOf } from "./state.ts";
-
-const DIAGNOSIS_PREFIX = "TASK-diagnosis-";
 
 /** The role that is called if this task's checks fail now. Each resolver is called once for a task. */
 export function nextResolver(run: Run, task: Task): FrozenRole | undefined {

@@ -97,6 +97,7 @@ const UNREADABLE = {
   fenced: [`\`\`\`yaml\n${file("tools: Read")}`, "TOOLS_OUTSIDE", 3],
   empty: ["\n", "ROLE_FILE_EMPTY", 1],
   twice: [file("tools: Read", "color: red", "tools: Write"), "KEY_REPEATED", 4],
+  prose: [file("Reads the code"), "KEY_EXPECTED", 2],
   swallowed: [file("description: Reads", "  tools: Read"), "KEY_INDENTED", 3],
   "open-list": [file("name: open-list", "tools: [Read, Grep"), "SYNTAX", 4],
   "bad-class": [file("name: bad-class", "role: admin"), "NOT_A_CHOICE", 3],

@@ -76,3 +76,17 @@ test("input that is no tool call fails without the exit code that would block th
   assert.equal(status, 1);
   assert.match(stderr, /NOT_A_TOOL_CALL/);
 });
+
+test("a Codex subagent whose role only reads cannot patch, and each denial has a code", (t) => {
+  const repo = started(t, [work("api")]);
+  repo.team("setup", "codex");
+  const codesOf = (folder, call) => {
+    const input = JSON.stringify({ cwd: folder.root, tool_name: "apply_patch", ...call });
+    const { hookSpecificOutput } = JSON.parse(folder.exec("team", ["guard"], { input }).stdout);
+    return hookSpecificOutput.permissionDecisionReason.match(/(?<=\[)[A-Z_]+(?=\]$)/gm);
+  };
+  assert.deepEqual(codesOf(repo, { agent_type: "team-planner" }), ["READ_ONLY_AGENT"]);
+  assert.deepEqual(codesOf(repo.claim("TASK-api"), { tool_input: { file_path: repo.path("a") } }), [
+    "OUTSIDE_WORKTREE",
+  ]);
+});

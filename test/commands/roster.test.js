@@ -51,7 +51,13 @@ test("an added role reads back as it was given, whatever its text", (t) => {
   const role = repo.team("roles", "show", "@文审");
   assert.deepEqual(
     [role.name, role.description, role.class, role.tools, role.scope],
-    ["Docs: v2/Review", description, "reviewer", ["Read", "Grep", "Glob"], ["**/*.{md,txt}", "!a, b/**"]],
+    [
+      "Docs: v2/Review",
+      description,
+      "reviewer",
+      repo.team("roles", "show", "reviewer").tools,
+      ["**/*.{md,txt}", "!a, b/**"],
+    ],
   );
   assert.ok(repo.team("roles", "add", "coder", "--class", "implementer").tools.includes("Edit"));
   assert.deepEqual(repo.team("roles", "lint").problems, []);
@@ -86,6 +92,44 @@ test("lint names each file that cannot mean what it says", (t) => {
       "project.json: OVERRIDE_UNUSED",
     ],
   );
+});
+
+test("an added role has a scope and a handoff_to, given or not", (t) => {
+  const repo = project(t);
+  const plain = repo.team("roles", "add", "plain");
+  assert.match(repo.read(plain.file), /^scope: \[\] # .*\nhandoff_to: \["\*"\] # /m);
+  assert.deepEqual([plain.scope, plain.handoff_to], [[], null]);
+  const flags = ["--class", "implementer", "--handoff-to", "@rev", "--handoff-to", "plain"];
+  assert.deepEqual(repo.team("roles", "add", "coder", ...flags).handoff_to, ["reviewer", "plain"]);
+  assert.deepEqual(repo.refused("ROLE_NOT_RESOLVED", "roles", "add", "x", "--handoff-to", "pl").codes, [
+    "AMBIGUOUS_ROLE",
+  ]);
+});
+
+test("an alias is added to a role's own file, whose other bytes stay", (t) => {
+  const forms = {
+    none: [
+      "---\ndescription: Reads: all\n  of it\n---\nBody\n",
+      "---\ndescription: Reads: all\n  of it\naliases: [NEW]\n---\nBody\n",
+    ],
+    listed: [
+      "\ufeff---\r\nAliases:\r\n  - old\r\n# mine\r\ntools: Read\r\n---\r\n",
+      "\ufeff---\r\naliases: [old, NEW]\r\n# mine\r\ntools: Read\r\n---\r\n",
+    ],
+    bare: ["Only a prompt.\n", "---\naliases: [NEW]\n---\n\nOnly a prompt.\n"],
+    flow: ["---\n{ tools: Read }\n---\n"],
+  };
+  const fileOf = (name) => `.claude/agents/${name}.md`;
+  const repo = repository(t, Object.fromEntries(Object.entries(forms).map(([name, [text]]) => [fileOf(name), text])));
+  for (const name of ["none", "listed", "bare"]) {
+    repo.team("roles", "alias", name, `@简${name}`, name.toUpperCase());
+    assert.equal(repo.read(fileOf(name)), forms[name][1].replace("NEW", `简${name}`));
+    assert.equal(repo.team("roles", "show", `@简${name}`).name, name);
+  }
+  repo.refused("ROLE_EXISTS", "roles", "alias", "none", "OLD");
+  repo.refused("ALIAS_BY_HAND", "roles", "alias", "flow", "f");
+  assert.equal(repo.read(fileOf("flow")), forms.flow[0]);
+  repo.exits(2, "roles", "alias", "none");
 });
 
 test("an agent file cannot write to the terminal", (t) => {

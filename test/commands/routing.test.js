@@ -150,3 +150,17 @@ test("role: auto is refused on work, and while a scoped agent file cannot be rea
   repo.write({ ".claude/agents/security.md": "---\nscope: backend/**\n" });
   assert.deepEqual(refusal(build, auto).codes, ["ROLE_UNREADABLE"]);
 });
+
+test("the scope of a planner, implementer or verifier is routed too, and covers nothing", (t) => {
+  const classes = ["implementer", "planner", "verifier"];
+  const roles = classes.map((each) => agent(`db-${each}`, `role: ${each}`, "scope: db/**"));
+  const repo = repository(t, Object.assign({}, ...roles));
+  const { reviewers, others, uncovered } = repo.team("route", "db/a.sql", "web/a.js");
+  assert.deepEqual([reviewers, uncovered], [[], ["db/a.sql", "web/a.js"]]);
+  assert.deepEqual(
+    others.map((role) => [role.class, role.paths]),
+    classes.map((each) => [each, ["db/a.sql"]]),
+  );
+  assert.match(repo.sh("team route db/a.sql"), /^db-planner \(planner, .*\n {2}db\/a.sql {2}db\/\*\*$/m);
+  assert.match(repo.read(repo.team("route", "--write").file), /\| db-verifier \(verifier\) \| `db\/\*\*` \|/);
+});

@@ -155,18 +155,18 @@ test("what the user adds later survives another set-up, and removal in a CRLF cl
 test("a settings file that cannot be read is refused with its line, and nothing is written", (t) => {
   const repo = project(t);
   const cases = [
-    ["claude", ".claude/settings.json", '{\n  "hooks": {\n    "a" 1\n}', 3],
-    ["claude", ".claude/settings.json", '{\n  "hooks": { "PreToolUse": {} }\n}', 2],
-    ["claude", ".mcp.json", '{ "mcpServers": {},\n"mcpServers": {} }', 2],
-    ["opencode", "opencode.jsonc", "[]", 1],
-    ["codex", ".codex/config.toml", 'a = 1\nb = "open\n', 2],
-    ["gemini", ".gemini/settings.json", Buffer.from("\ufeff{}", "utf16le"), undefined],
-    ["gemini", "AGENTS.md", "<!-- team setup: begin -->\nMy own text\n", undefined],
+    ["claude", ".claude/settings.json", '{\n  "hooks": {\n    "a" 1\n}', 3, "SETTINGS_SYNTAX"],
+    ["claude", ".claude/settings.json", '{\n  "hooks": { "PreToolUse": {} }\n}', 2, "SETTINGS_SHAPE"],
+    ["claude", ".mcp.json", '{ "mcpServers": {},\n"mcpServers": {} }', 2, "SETTINGS_KEY_TWICE"],
+    ["opencode", "opencode.jsonc", "[]", 1, "SETTINGS_SHAPE"],
+    ["codex", ".codex/config.toml", 'a = 1\nb = "open\n', 2, "SETTINGS_SYNTAX"],
+    ["gemini", ".gemini/settings.json", Buffer.from("\ufeff{}", "utf16le"), undefined, "NOT_UTF8"],
+    ["gemini", "AGENTS.md", "<!-- team setup: begin -->\nMy own text\n", undefined, "MARKERS_UNPAIRED"],
   ];
-  for (const [host, file, text, line] of cases) {
+  for (const [host, file, text, line, code] of cases) {
     const before = contents(repo.write({ [file]: text }));
     const [found] = repo.refused("SETTINGS_UNREADABLE", "setup", host).problems;
-    assert.deepEqual([found.file, found.line], [file, line]);
+    assert.deepEqual([found.file, found.line, found.code], [file, line, code]);
     assert.deepEqual(contents(repo), before);
     repo.write({ [file]: null });
   }

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { cpSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { PACKAGE, project, repository, sandbox } from "../support/sandbox.js";
-import { runFile, templated } from "../support/workflow.js";
+import { agent } from "../support/agent-files.js";
+import { PACKAGE, project, repository, review, sandbox, work } from "../support/sandbox.js";
+import { attempt, runFile, templated } from "../support/workflow.js";
 
 const EXAMPLE = join(PACKAGE, ".team-orchestrator.example");
 const rework = (task) => ({ result: { verdict: "rework", issues: [{ message: "Mend it", task }] } });
@@ -38,6 +39,30 @@ test("the review template plans, implements, reviews in parallel and verifies", 
   assert.equal(repo.read("src/a.js"), "right\n");
 });
 
+test("a template's tasks take the project's own checks, unless the person names others", (t) => {
+  const repo = repository(t, { "package.json": '{ "scripts": { "test": "node --test" } }' });
+  repo.team("init", "--template", "review");
+  const checksOf = (...flags) => repo.team("do", "change", "Fix a", "--print", ...flags).tasks[1].checks;
+  assert.deepEqual(checksOf(), ["npm test"]);
+  repo.configure({ checks: ["make check", "make lint"] });
+  assert.deepEqual(checksOf(), ["make check", "make lint"]);
+  assert.deepEqual(checksOf("--check", "true"), ["true"]);
+});
+
+test("a reviewer of the project's own that hands off to nobody is still followed by the verifier", (t) => {
+  const repo = repository(t, agent("security-reviewer", "role: reviewer", "tools: Read", "handoff_to: []"));
+  repo.team("init", "--template", "review");
+  assert.equal(repo.team("do", "change", "Fix a", "--no-agents").tasks.at(-1).role, "verifier");
+
+  repo.commit(agent("security-reviewer", "role: reviewer", "tools: Read", "handoff_to: [planner]"));
+  const file = ".team-orchestrator/steps/change.yaml";
+  const [found] = repo.refused("INVALID_FILE", "validate").problems;
+  assert.deepEqual([found.code, found.file], ["HANDOFF_NOT_ALLOWED", file]);
+  const error = repo.refused("STEP_UNUSABLE", "do", "change", "Fix b");
+  assert.ok(error.summary.includes(file));
+  assert.match(error.detail, /^TASK-security hands off to TASK-verify/);
+});
+
 test("the writing template reworks one chapter and waits for the author", (t) => {
   const repo = templated(t, "writing", { "TASK-edit.1": rework("TASK-chapter-归来") });
   const waiting = repo.exits(3, "do", "write", "A short story", "--part", "chapter:出发", "--part", "chapter:归来");
@@ -57,6 +82,20 @@ test("its strict variant offers one chapter at a time", (t) => {
     chapters,
     ["01", "02", "03"].flatMap((name) => [`claim TASK-chapter-${name}`, `handoff TASK-chapter-${name}`]),
   );
+});
+
+test("a strict task's worktree holds only its files, and its review must answer each criterion", (t) => {
+  const repo = project(t, { files: { "brief.md": "Add\n", "other.md": "Not yours\n" } });
+  const built = work("a", { write: ["a.js"], inputs: ["brief.md"], acceptance: ["It adds", "It rounds"] });
+  repo.start([built, review("r", ["a"])], { mode: "strict" });
+  const tree = repo.claim("TASK-a");
+  assert.deepEqual([tree.has("brief.md"), tree.has("other.md")], [true, false]);
+  tree.write({ "a.js": "1\n" }).team("finish");
+  const { refusal, submit, sheet } = attempt(repo, "TASK-r");
+  assert.match(sheet, /TASK-a#2.*It rounds/);
+  assert.deepEqual(refusal({ criteria: [] }), ["CRITERION_UNANSWERED", "CRITERION_UNANSWERED"]);
+  assert.equal(submit().team("finish").state, "complete");
+  repo.team("verify");
 });
 
 test("the example project works as its README says, and as a copied state folder", (t) => {

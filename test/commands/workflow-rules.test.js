@@ -208,8 +208,14 @@ test("a misspelt name in a workflow is named with its file, and switches no rule
     repo.write({ [path]: repo.read(path).replace(from, to) });
     return repo.refused("INVALID_FILE", "do", "team-intake", "Go").detail;
   };
-  assert.match(edit("steps/team-execute.yaml", "[handoff]", "[handof]"), /team-execute.yaml:4: .*handof\..*handoff/);
+  assert.match(
+    edit("steps/team-execute.yaml", "through: handoff", "through: handof"),
+    /team-execute.yaml:5: .*handof\..*handoff/,
+  );
   assert.match(edit("workflow.yaml", "to: tech-lead", "to: techlead"), /workflow.yaml: .*techlead.*tech-lead/);
   assert.match(edit("workflow.yaml", "$role", "$rol"), /workflow.yaml:\d+: .*\$rol\./);
   assert.match(edit("workflow.yaml", "blocks: &", "block: &"), /workflow.yaml:\d+: There is no key block/);
+  repo.git("checkout", "--", ".");
+  repo.write({ ".team-orchestrator/steps/My Step.yaml": "description: Mine\n" });
+  assert.deepEqual(repo.refused("INVALID_FILE", "do").codes, ["STEP_NAME"]);
 });

@@ -17,6 +17,9 @@ const RESOLVERS = [
   ...LANGUAGE_REVIEWERS,
 ];
 
+// The PyTorch resolver and the Python reviewer write the same files, and so take turns.
+const SEPARATE = RESOLVERS.filter((role) => role !== "pytorch-build-resolver");
+
 const HANDOFF_PATHS = {
   [TL]: [PM, PJM, ARCH, UX, FE, BE, QA, OPS],
   [PM]: [TL, ARCH, PJM],
@@ -76,7 +79,7 @@ const PARALLEL = [
   ["four-way design", `deliver Go --trait full-stack --with ${UX}`, "design", [ARCH, UX, FE, BE], TL],
   ["several services", "multi-backend --part backend:a=a/** --part backend:b=b/**", "backend", [BE, BE], TL],
   ["several pages", "multi-frontend --part frontend:a=a/** --part frontend:b=b/**", "frontend", [FE, FE], TL],
-  ["build fixes", `build-fix --with ${RESOLVERS}`, "diagnose", RESOLVERS, "build-error-resolver"],
+  ["build fixes", `build-fix --with ${SEPARATE}`, "fix", SEPARATE, "build-error-resolver"],
 ];
 
 const sameSet = (actual, expected) => assert.deepEqual([...actual].sort(), [...expected].sort());
@@ -163,7 +166,7 @@ test("the delivery template holds every row of the call map", async (t) => {
   for (const [scenario, line, prefix, members, aggregator] of PARALLEL) {
     await t.test(`in parallel: ${scenario}`, () => {
       const graph = compileRun({}, planOf(line));
-      const tasks = graph.order.filter(({ id }) => id.startsWith(`TASK-${prefix}-`));
+      const tasks = graph.order.filter(({ id }) => id.startsWith(`TASK-${prefix}-`) && id !== "TASK-fix-build");
       sameSet(rolesOf(tasks), members);
       const shapesOf = (task) => [...task.outputs, ...task.write].filter((path) => path[0] !== "!").map(shapeOf);
       for (const task of tasks) {

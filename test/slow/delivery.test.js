@@ -47,6 +47,11 @@ test("a full-stack feature goes from intake to release, lands and verifies", (t)
   assert.equal(named("design").length, 4);
   assert.deepEqual([record("TASK-qa.1").outcome, record("TASK-qa.2").outcome], ["rework", "pass"]);
 
+  const pinned = (name) => record(name).pins.map(({ path }) => path.split("/").slice(3).join("/"));
+  for (const name of ["TASK-backend-orders.1", "TASK-frontend-cart.1", "TASK-qa.1"])
+    for (const path of ["arch-design.md", ...DESIGNERS.slice(1).map((role) => `design/${role}.md`)])
+      assert.ok(pinned(name).includes(path), `${name} pins ${path}`);
+
   const [ruling] = named("escalation");
   assert.equal(record(`${ruling}.1`).role, "tech-lead");
   assert.match(runFile(repo, run, `handoffs/${ruling}.1.md`), /Two currencies are in use/);
@@ -71,7 +76,12 @@ test("one run goes phase by phase, and no phase can be skipped", (t) => {
   repo.paste(repo.refused("STEP_NOT_DUE", "do", "team-plan", "--trait", "ui"));
   repo.paste(repo.refused("REQUEST_MISSING", "do", "team-intake"));
   const { run } = repo.team("do", "team-intake", "Rename the button");
-  assert.match(repo.refused("BAD_CHOICE", "do", "team-plan").detail, /--trait unclear-scope/);
+  const following = (line) => Array.from(repo.sh(line).matchAll(/^ {2}team do (\S+) --run/gm), ([, step]) => step);
+  assert.deepEqual(following("team do handoff"), ["team-plan"]);
+  const unchosen = repo.refused("BAD_CHOICE", "do", "team-plan");
+  assert.deepEqual(unchosen.codes, ["CHOICE_MISSING"]);
+  assert.match(unchosen.detail, /--trait unclear-scope/);
+  assert.deepEqual(repo.refused("BAD_CHOICE", "do", "team-plan", "--shared").codes, ["SHARED_TOO_LATE"]);
   assert.match(repo.sh("team do /team-plan --trait unclear-scope"), /can follow:\n {2}team do handoff --run RUN-\w+$/);
   assert.match(repo.refused("STEP_NOT_DUE", "do", "team-execute").summary, /open run: handoff$/);
   repo.paste(repo.refused("STEP_TAKEN", "do", "team-plan", "--trait", "ui"));
@@ -80,8 +90,10 @@ test("one run goes phase by phase, and no phase can be skipped", (t) => {
   repo.team("do", "multi-frontend", "Keep the old colour", "--part", "frontend:home=web/**");
   assert.match(runFile(repo, run, "handoffs/TASK-frontend-home.1.md"), /The person adds: Keep the old colour/);
   repo.refused("STEP_NOT_DUE", "do", "team-release");
+  assert.deepEqual(following("team do handoff"), ["team-review"]);
   repo.paste(repo.refused("STEP_OWED", "land"));
-  repo.paste(repo.refused("STEP_PASSED", "do", "build-fix"));
+  repo.paste(repo.refused("STEP_PASSED", "do", "team-execute"));
+  assert.deepEqual(following("team do handoff"), ["team-release"]);
   const done = repo.team("do", "team-release");
   assert.deepEqual([done.run, done.state], [run, "complete"]);
   assert.ok(done.tasks.every(({ attempt }) => attempt === 1));
@@ -113,6 +125,26 @@ test("a no-go verdict blocks the release, and the third rejection goes to tech-l
   const { attempt } = second.tasks.find(({ id }) => id === "TASK-backend-main");
   assert.deepEqual([attempt, repo.states().release], [3, "pending"]);
   assert.deepEqual(repo.team("next").tasks, []);
+});
+
+test("/plan before intake returns to the same run, and its notes reach the delivery plan", (t) => {
+  const repo = templated(t, "delivery");
+  const { run } = repo.team("do", "plan", "Split the work on tax");
+  assert.equal(repo.team("do", "team-intake", "Add tax", "--trait", "unclear-scope").run, run);
+  assert.equal(repo.team("do", "team-plan").run, run);
+  const plan = JSON.parse(runFile(repo, run, "plan.json"));
+  assert.deepEqual([plan.goal, plan.instruction, plan.maxRework], ["Add tax", "Split the work on tax\n\nAdd tax", 3]);
+  assert.match(runFile(repo, run, "results/TASK-plan.1.json"), /notes-plan\.md/);
+  repo.team("verify");
+
+  const other = repo.team("do", "team-intake", "Add a cart", "--no-agents").run;
+  assert.notEqual(other, run);
+});
+
+test("/plan can also return to a handoff, and intake then needs no second request", (t) => {
+  const repo = templated(t, "delivery");
+  const { run } = repo.team("do", "plan", "Add tax", "--no-agents");
+  for (const step of ["handoff", "team-intake"]) assert.equal(repo.team("do", step, "--no-agents").run, run);
 });
 
 test("/harness-audit needs no open run, writes to docs/memory/, and can be taken again", (t) => {

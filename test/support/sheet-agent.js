@@ -13,7 +13,8 @@ export function answerTo(sheet) {
     skeletons[path] = block.replace(/^ {4}/gm, "");
     files[path] = skeletons[path].replace(/<!--.*-->/g, (hint) => /one of: ([^,]+)/.exec(hint)?.[1] ?? "Some text.");
   }
-  const passing = result.verdict ? { ...result, verdict: "pass", issues: undefined } : result;
+  const criteria = result.criteria?.map((each) => ({ ...each, met: true }));
+  const passing = result.verdict ? { ...result, verdict: "pass", issues: undefined, criteria } : result;
   return { example: result, result: passing, blocked, files, skeletons };
 }
 

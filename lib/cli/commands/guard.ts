@@ -23,7 +23,7 @@ export const command = defineCommand({
     const call = await readCall();
     const problems = await (await import("../../agents/setup/guard.ts")).editProblems(call);
     if (problems.length === 0) return { json: {}, text: () => "" };
-    const reason = lines(say("guard.denied"), ...problems.map(({ summary }) => summary));
+    const reason = lines(say("guard.denied"), ...problems.map(({ code, summary }) => `${summary} [${code}]`));
     const hookSpecificOutput = {
       hookEventName: "PreToolUse",
       permissionDecision: "deny",

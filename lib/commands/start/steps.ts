@@ -7,6 +7,7 @@ import { openRun } from "../../journal/selection.ts";
 import { shellWord } from "../../messages/catalogue.ts";
 import { hasCode, problem, TeamError } from "../../messages/errors.ts";
 import { requireOwnProject } from "../../project/config.ts";
+import { projectChecks } from "../../project/environment/detect.ts";
 import { stepFile } from "../../project/plans/step-trials.ts";
 import { type ChoiceOptions, choose, namesAmong } from "../../project/workflows/choices.ts";
 import { expandSteps } from "../../project/workflows/expand-steps.ts";
@@ -94,7 +95,8 @@ export async function planStep(team: Team, options: StepOptions): Promise<StepPl
 
   const invited = namesAmong(options.with, invitableRoles(workflow, steps.map(stepOf)));
   const note = joins && !takesUpAdvice ? request : undefined;
-  const [tasks, unmet] = expandSteps({ workflow, choices, invited, note }, steps, earlier);
+  const checks = await projectChecks(await requireOwnProject(team.repo, team.checkout), team.repo.env);
+  const [tasks, unmet] = expandSteps({ workflow, choices, invited, note, checks }, steps, earlier);
   if (unmet.length > 0) throw new TeamError("BAD_CHOICE", { step: name }, { problems: unmet });
   const { final: _final, ...kept } = joins?.run.plan ?? ({ goal: description } as Plan);
   const base = joins && !takesUpAdvice ? kept : { ...kept, ...wordsOf(kept, request), mode, maxRework };

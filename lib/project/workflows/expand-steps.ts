@@ -12,6 +12,8 @@ export interface Recipe {
   choices: Choices;
   /** The roles that `--with` named. */
   invited: string[];
+  /** The project's own checks. They stand for `{checks}` unless the person has named others. */
+  checks?: string[];
   /** The person's words for these steps, where they are not the run's goal. */
   note?: string;
 }
@@ -116,10 +118,11 @@ function expandStep(
   const lists = Object.fromEntries(
     [...ROLE_LISTS, ...kinds].map((list) => [list, membersOf(recipe, step, list).map((member) => member.name)]),
   );
+  const checks = recipe.choices.checks?.length ? recipe.choices.checks : (recipe.checks ?? []);
   const tasks = instances.map(({ task, part, id }): TaskSpec => {
     if (part?.paths.length === 0 && task.write?.includes("{paths}"))
       problems.push(problem("PART_PATHS_MISSING", { part: labelOf(part) }));
-    const values = { part: part?.name ?? "", paths: part?.paths ?? [], checks: recipe.choices.checks ?? [] };
+    const values = { part: part?.name ?? "", paths: part?.paths ?? [], checks };
     const spec = fill(task, { ...lists, ...values, id: (id + suffix).replace(/^TASK-/, ""), owner }) as TaskSpec;
     const goal = spec.goal && recipe.note ? `${spec.goal}\n\nThe person adds: ${recipe.note}` : spec.goal;
     return { ...spec, id: id + suffix, goal, step: name };
@@ -135,6 +138,10 @@ function expandStep(
       const ids = task[key]?.flatMap((reference) => resolve(reference, key === "advises" ? [] : earlier));
       if (ids) task[key] = ids.filter((id) => id !== task.id);
     }
+    // A review pins what it reviews and not what it needs, so the documents of those become its inputs.
+    const needed = task.reviews?.length ? earlier.filter(({ id }) => task.needs?.includes(id)) : [];
+    const documents = needed.flatMap(({ outputs = [] }) => outputs);
+    if (documents.length > 0) task.inputs = [...(task.inputs ?? []), ...documents];
     if (task.reworkTo) task.reworkTo = resolve(task.reworkTo)[0];
     if (task.when?.task) task.when.task = resolve(task.when.task)[0];
   }

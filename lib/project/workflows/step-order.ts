@@ -49,9 +49,13 @@ export function stepsDue(
   return [...new Set(due)];
 }
 
-/** Whether a run holds nothing but advice that is meant for later steps, so that an opening step should take it up. */
+/** Whether a run has only asked for advice and passed that on, so that a step that opens runs should take it up. */
 export function awaitsOpening({ steps }: Workflow, tasks: readonly TaskSpec[]): boolean {
-  return tasks.every(({ step = "", write = [] }) => write.length === 0 && steps.get(step)?.rules?.returnsTo?.length);
+  const returnsTo = (step = ""): string[] => steps.get(step)?.rules?.returnsTo ?? [];
+  const heard = stepsOf(tasks).flatMap(returnsTo);
+  return tasks.every(
+    ({ step = "", write = [] }) => write.length === 0 && (returnsTo(step).length > 0 || heard.includes(step)),
+  );
 }
 
 /** The shortest way to a step: the first choice wherever it must follow one of several. */
