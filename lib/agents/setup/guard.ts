@@ -2,17 +2,14 @@ import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { ATTEMPT_MARKER, isOpen } from "../../clone/attempts.ts";
 import { openTeam } from "../../clone/team.ts";
-import { runGit } from "../../git/process.ts";
 import { linkedGitDir } from "../../git/repository.ts";
 import { loadRun } from "../../history/snapshot.ts";
 import { type Problem, problem } from "../../messages/errors.ts";
-import { isConfiguration } from "../../protocol/configuration.ts";
 import { isWithin } from "../../protocol/globs.ts";
-import { taskOf } from "../../protocol/graph.ts";
 import { resultPath } from "../../protocol/paths.ts";
-import { pathProblem } from "../../protocol/scope.ts";
 import { readIfPresent } from "../../system/files.ts";
 import { realDestination } from "../../system/places.ts";
+import { editProblem } from "../tools/edit-scope.ts";
 
 /** Where the hosts' edit tools name their file. */
 const PATH_KEYS = ["file_path", "notebook_path", "filePath"];
@@ -66,9 +63,9 @@ async function judge(worktree: string, places: string[]): Promise<Problem[]> {
   const team = await openTeam({ cwd: worktree });
   const { attempt, repo } = team;
   if (!attempt) return [];
-  const { run, state } = await loadRun(team, attempt.run);
+  const snapshot = await loadRun(team, attempt.run);
+  const { run, state } = snapshot;
   if (!isOpen({ state }, attempt)) return [];
-  const task = taskOf(run, attempt.task);
 
   const problemAt = async (place: string): Promise<Problem | undefined> => {
     if (!isWithin(place, worktree)) {
@@ -79,11 +76,7 @@ async function judge(worktree: string, places: string[]): Promise<Problem[]> {
         : undefined;
     }
     const path = relative(worktree, place);
-    const found = path === resultPath(run.header, attempt) ? undefined : pathProblem(run, state, task, path);
-    if (found?.code !== "OUT_OF_SCOPE" || isConfiguration(run.header, path)) return found;
-    // What git ignores is no part of a handoff.
-    const { stdout } = await runGit(repo, ["check-ignore", "--", `./${path}`], { accept: [1, 128] });
-    return stdout.length > 0 ? undefined : found;
+    return path === resultPath(run.header, attempt) ? undefined : editProblem(repo, snapshot, attempt.task, path);
   };
   const problems: Problem[] = [];
   for (const place of places) problems.push(...[(await problemAt(place)) ?? []].flat());

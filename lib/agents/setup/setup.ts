@@ -12,9 +12,9 @@ import { isWithin } from "../../protocol/globs.ts";
 import { STATE_FOLDER, storedJson } from "../../protocol/paths.ts";
 import { withLock } from "../../system/lock.ts";
 import { findProgram } from "../../system/places.ts";
+import { SETUP_HOSTS, type SetupHost } from "../hosts/built-in.ts";
 import { addSetting, removeSetting, type Setting } from "./json-settings.ts";
 import { type FileChange, lineEndOf, PendingEdits } from "./pending-edits.ts";
-import { PROFILES, type SetupHost } from "./profiles.ts";
 import { intactStamp, stamped } from "./stamp.ts";
 import { addTomlServer, hasOwnTomlServer, removeTomlServer, withMarkdownBlock } from "./text-blocks.ts";
 import { agentsOf, hostText, managerFiles, REVIEW_COMMAND, skillFile, stepCommand } from "./texts.ts";
@@ -85,7 +85,7 @@ export async function setup(team: Team, { host, remove, program: named, dryRun }
 
 /** Returns the paths of the files that are team's. */
 function writeFiles({ project, host, edits, notes }: Work, program: string): string[] {
-  const profile = PROFILES[host];
+  const profile = SETUP_HOSTS[host].profile;
   const { roles, problems } = loadRoster(project);
   notes.push(...problems);
   const { ownRoles } = profile;
@@ -130,7 +130,7 @@ function removeFiles({ edits, notes }: Work, earlier: string[], needed: string[]
 
 /** An entry that was added once stays in the file that it went to. */
 function settingsOf({ project, host }: Work, program: string, recorded: AddedSetting[]): [Setting, AddedSetting?][] {
-  return PROFILES[host]
+  return SETUP_HOSTS[host].profile
     .settings(program, (path) => existsSync(join(project.root, path)))
     .map((setting) => {
       const added = recorded.find((each) => each.in === setting.in);
@@ -141,7 +141,7 @@ function settingsOf({ project, host }: Work, program: string, recorded: AddedSet
 /** An entry that is there already stays as it is, with whatever the user has made of it. */
 function addSettings(work: Work, program: string, recorded: AddedSetting[]): AddedSetting[] {
   const { edits, notes } = work;
-  const toml = PROFILES[work.host].tomlServer?.(program);
+  const toml = SETUP_HOSTS[work.host].profile.tomlServer?.(program);
   if (toml) {
     const before = edits.read(toml.file);
     const after = addTomlServer(toml.file, before, toml.server);
@@ -160,7 +160,7 @@ function addSettings(work: Work, program: string, recorded: AddedSetting[]): Add
 
 function removeSettings(work: Work, { program, settings }: HostSetup): void {
   const { edits } = work;
-  const toml = PROFILES[work.host].tomlServer?.(program);
+  const toml = SETUP_HOSTS[work.host].profile.tomlServer?.(program);
   if (toml) edits.write(toml.file, removeTomlServer(toml.file, edits.read(toml.file)));
   for (const [setting, added] of settingsOf(work, program, settings).reverse()) {
     if (added) edits.write(setting.file, removeSetting(edits.read(setting.file), setting, added));

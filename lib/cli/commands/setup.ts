@@ -1,12 +1,11 @@
-import { BUILT_IN_HOSTS } from "../../agents/hosts/names.ts";
+import { SETUP_HOSTS, type SetupHost } from "../../agents/hosts/built-in.ts";
 import { say } from "../../messages/catalogue.ts";
 import { describeProblem } from "../../messages/errors.ts";
 import { block, lines, paragraphs, table } from "../../messages/text-layout.ts";
 import { defineCommand } from "../command.ts";
 import { choiceOf } from "../options/choice.ts";
 
-/** WorkBuddy is a desktop program: it can be the Manager, but team cannot start it as an agent. */
-const HOSTS = [...BUILT_IN_HOSTS, "workbuddy"] as const;
+const HOSTS = Object.keys(SETUP_HOSTS) as SetupHost[];
 
 export const command = defineCommand({
   group: "Set up",
