@@ -1,5 +1,5 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Usage } from "../generated/types.ts";
 import type { Repository } from "../git/repository.ts";
 import type { AttemptId } from "../protocol/paths.ts";
@@ -45,6 +45,12 @@ interface Begun extends Held, Furnishing {
   usage?: Usage;
   /** The later attempt that went on from all of this one's saved work, and the commit that held it. */
   carriedInto?: { attempt: number; from: string };
+  /** When set-up, installs, hooks and checks ran, in milliseconds. The ignored files that they made are not kept. */
+  toolTimes?: [from: number, to: number][];
+  /** Ignored files that were brought back from the attempt before. */
+  restored?: string[];
+  /** The ignored files and folders that a refusal has named. It names each only once. */
+  toldIgnored?: string[];
   /** The worktree's files and HEAD when it was handed off. */
   delivered?: { tree: string; head?: string };
 }
@@ -138,6 +144,8 @@ export function localAttempts(repo: Repository, run: string): LocalAttempt[] {
 export function attemptIn(repo: Repository): BegunAttempt | undefined {
   const [run, handoff] = readIfPresent(join(repo.gitDir, ATTEMPT_MARKER))?.trim().split(" ") ?? [];
   const attempt = run && handoff ? readAttempt(repo, run, handoff) : undefined;
-  if (!attempt || hasBegun(attempt)) return attempt;
-  return attempt.commit ? { ...attempt, phase: "open", commit: attempt.commit } : undefined;
+  if (!attempt?.commit) return undefined;
+  // After a move, the checkout is taken to be the repository's main one.
+  const checkout = existsSync(attempt.checkout) ? attempt.checkout : dirname(repo.commonDir);
+  return hasBegun(attempt) ? { ...attempt, checkout } : { ...attempt, checkout, phase: "open", commit: attempt.commit };
 }

@@ -4,6 +4,7 @@ import { say } from "../messages/catalogue.ts";
 import { randomHex } from "../system/random.ts";
 import type { Place } from "./process.ts";
 import { git, gitFields, runGit, withoutRepository } from "./process.ts";
+import { FILE_MODE, SUBMODULE_MODE } from "./trees.ts";
 import type { Worktree } from "./worktree-index.ts";
 import { copyIndex, indexOptions, NO_HOOKS } from "./worktree-index.ts";
 
@@ -13,11 +14,20 @@ export interface Staged {
   failure?: string;
 }
 
+interface StageOptions {
+  mayAssumeUnchanged?: boolean;
+  /** A commit. Repositories that have been made inside the worktree since then are taken in as plain files. */
+  flattenSince?: string;
+}
+
 /**
  * The tree of everything in a worktree but ignored files. It is built in an index of its own, so a lock
  * that a killed agent left is no obstacle.
  */
-export async function stageAll(worktree: Worktree, { mayAssumeUnchanged = false } = {}): Promise<Staged> {
+export async function stageAll(
+  worktree: Worktree,
+  { mayAssumeUnchanged, flattenSince }: StageOptions = {},
+): Promise<Staged> {
   const index = join(worktree.gitDir, "index");
   const scratch = `${index}.team-${randomHex(4)}`;
   const env = { GIT_INDEX_FILE: scratch };
@@ -25,12 +35,36 @@ export async function stageAll(worktree: Worktree, { mayAssumeUnchanged = false 
   try {
     copyIndex(index, scratch);
     if (mayAssumeUnchanged) await assumeNothing(worktree, env);
+    if (flattenSince) await openNestedRepositories(worktree, flattenSince, env);
     const { code, stderr } = await runGit(worktree, add, { env, accept: [1] });
     const tree = await git(worktree, ["write-tree"], { env });
     const inSubmodules = existsSync(join(worktree.cwd, ".gitmodules")) ? await submoduleChanges(worktree, env) : [];
     return { tree, failure: [...(code === 0 ? [] : [stderr]), ...inSubmodules].join("\n") || undefined };
   } finally {
     rmSync(scratch, { force: true });
+  }
+}
+
+/**
+ * Git adds a repository inside a worktree as a link to a commit that only that repository has. It treats the
+ * folder as a plain one if the index has a file in it, so each gets an entry, which the next `git add` drops again.
+ */
+async function openNestedRepositories(worktree: Worktree, since: string, env: Place["env"]): Promise<void> {
+  const fields = (...args: string[]): Promise<string[]> =>
+    gitFields(worktree, [...indexOptions(worktree), ...args], { env });
+  const added = await fields("diff-index", "--cached", "-z", "--no-renames", "--diff-filter=A", since, "--");
+  let folders = added.filter(
+    (_path, index) => index % 2 === 1 && added[index - 1]?.startsWith(`:000000 ${SUBMODULE_MODE}`),
+  );
+  const opened = new Set<string>();
+  for (;;) {
+    const untracked = await fields("ls-files", "-z", "--others", "--exclude-standard");
+    folders.push(...untracked.flatMap((path) => (path.endsWith("/") ? path.slice(0, -1) : [])));
+    folders = folders.filter((folder) => !opened.has(folder) && opened.add(folder));
+    if (folders.length === 0) return;
+    const empty = await git(worktree, ["hash-object", "-w", "--stdin"], { input: "" });
+    const input = folders.map((folder) => `${FILE_MODE} ${empty}\t${folder}/.team-placeholder\0`).join("");
+    await git(worktree, [...indexOptions(worktree), "update-index", "--replace", "-z", "--index-info"], { env, input });
   }
 }
 

@@ -1,4 +1,5 @@
 import type {
+  AttemptRecord,
   CheckOutcome,
   ClaimEvent,
   HandoffEvent,
@@ -18,7 +19,8 @@ import { requireActive, requireUnended } from "./preconditions.ts";
 import { describeWait, readinessOf } from "./readiness.ts";
 import { checksFailProblems } from "./resolvers.ts";
 import { actOnObjections, changersSincePass, raiseIssues } from "./rework.ts";
-import { isProtocolPath, pathProblem, scopeProblems, sharedPaths } from "./scope.ts";
+import { hasRule } from "./rules.ts";
+import { isProtocolPath, mergedPaths, pathJudge, scopeProblems } from "./scope.ts";
 import { addUsage, type RunState, recordOf, updateRecord } from "./state.ts";
 
 export function requireClaimable(run: Run, state: RunState, task: Task): void {
@@ -74,11 +76,28 @@ export function handoffProblems(
   if (result?.verdict === "blocked")
     return [...problems, ...(changes.length > 0 ? [problem("BLOCKED_WITH_CHANGES")] : [])];
   const present = new Set(outputs.filter((pin) => pin.mode).map((pin) => pin.path));
-  return [
-    ...problems,
+  problems.push(
     ...task.outputs.filter((path) => !present.has(path)).map((path) => problem("OUTPUT_MISSING", { path })),
     ...outdatedProblems(run, state, task, changes, overtaken),
-  ];
+  );
+  const isEmpty = result && changes.length === 0 && owesReason(run, task, result);
+  return problems.length === 0 && isEmpty ? [problem("NOTHING_DONE", { task: task.id })] : problems;
+}
+
+/** Whether a task that is there to change files was done without changing any. */
+export function changedNothing(run: Run, { task: id, outcome, files = [] }: AttemptRecord): boolean {
+  const task = run.tasks.get(id);
+  return outcome === "done" && files.length === 0 && task !== undefined && isMeantToWrite(task);
+}
+
+function isMeantToWrite({ kind, write, outputs }: Task): boolean {
+  return kind === "work" && write.length + outputs.length > 0;
+}
+
+/** An agent that fails quietly leaves no result, and the task's goal then stands in for the summary. */
+function owesReason(run: Run, task: Task, { summary, facts = {} }: Result): boolean {
+  const saysNothing = summary.trim() === task.goal.trim() && Object.keys(facts).length === 0;
+  return hasRule(run.header, "emptyWorkRefused") && isMeantToWrite(task) && saysNothing;
 }
 
 /** The files that the tip changed under an open attempt. No edit can mend these; it needs a new attempt. */
@@ -90,13 +109,14 @@ export function outdatedProblems(
   overtaken: readonly string[] = [],
 ): Problem[] {
   const { pins = [], at = 0 } = recordOf(state, task.id).open ?? {};
-  const shared = sharedPaths(run.header);
-  const broken = brokenPins(state, pins).filter((path) => task.kind === "review" || !shared.includes(path));
+  const merged = mergedPaths(run.header);
+  const broken = brokenPins(state, pins).filter((path) => task.kind === "review" || !merged.includes(path));
   const moved = changes
     .map(({ path }) => path)
-    .filter((path) => (state.files.get(path)?.changedAt ?? 0) > at && !shared.includes(path));
+    .filter((path) => (state.files.get(path)?.changedAt ?? 0) > at && !merged.includes(path));
+  const problemAt = pathJudge(run, state, task, changes);
   // A change that is out of scope is to be undone, whatever has become of the file.
-  const wanted = [...moved, ...overtaken].filter((path) => !pathProblem(run, state, task, path));
+  const wanted = [...moved, ...overtaken].filter((path) => !problemAt(path));
   return [...new Set([...broken, ...wanted])].map((path) =>
     problem("PIN_CHANGED", { path, task: task.id, run: state.run }),
   );
@@ -162,6 +182,7 @@ export function handoff(run: Run, state: RunState, event: HandoffEvent, draft: D
     checks,
     usage,
   };
+  draft.isRework = before.delivered !== undefined;
   const next = draft.state;
   updateRecord(next, task.id, { open: undefined, carryOver: undefined, usage: addUsage(before.usage, usage) });
   if (verdict === "blocked") {

@@ -17,6 +17,8 @@ export interface Decision {
   superseded: string[];
   /** Tasks that were sent back with issues. */
   reworked: string[];
+  /** The handoff is of a task that has delivered files before. */
+  isRework?: boolean;
 }
 
 /** A decision in the making; its state is a copy that may be changed. */

@@ -1,8 +1,10 @@
 import type { Change, RunHeader } from "../generated/types.ts";
 import { type Problem, problem } from "../messages/errors.ts";
 import { isConfiguration } from "./configuration.ts";
-import { leavesProject, matching, mayOverlap, type Shape, shapeOf } from "./globs.ts";
+import { leavesProject, matchesAny, matching, mayOverlap, type Shape, shapeOf } from "./globs.ts";
 import type { Run, Task } from "./graph.ts";
+import type { LockFile } from "./lock-files.ts";
+import { lockFilesFor, lockFilesOf } from "./lock-files.ts";
 import { STATE_FOLDER } from "./paths.ts";
 import type { RunState } from "./state.ts";
 import { folded } from "./text.ts";
@@ -20,6 +22,11 @@ export function sharedPaths(header: RunHeader): string[] {
   return (header.shared ?? []).map((file) => (typeof file === "string" ? file : file.path));
 }
 
+/** The files that a handoff merges with the tip's or rebuilds, so that another task's change does not outdate it. */
+export function mergedPaths(header: RunHeader): string[] {
+  return [...sharedPaths(header), ...lockFilesOf(header).map(({ path }) => path)];
+}
+
 /** Everything that a task's open or next attempt may change. */
 export function writablePatterns(state: RunState, task: Task): string[] {
   return [...task.outputs, ...task.write, ...allowedPaths(state, task.id)];
@@ -33,7 +40,37 @@ export function allowedPaths(state: RunState, task: string): string[] {
 
 /** Judges a set of changes for one task. The hooks, `finish` and `verify` all come here. */
 export function scopeProblems(run: Run, state: RunState, task: Task, changes: readonly Change[]): Problem[] {
-  return changes.flatMap((change) => barredChange(run, change) ?? pathProblem(run, state, task, change.path) ?? []);
+  const problemAt = pathJudge(run, state, task, changes);
+  return changes.flatMap((change) => barredChange(run, change) ?? problemAt(change.path) ?? []);
+}
+
+/** The lock files that a task may change because of the manifests that it changes. An exclusion still holds. */
+export function followingLocks(
+  run: Run,
+  state: RunState,
+  task: Task,
+  changes: readonly { path: string }[],
+): LockFile[] {
+  if (lockFilesOf(run.header).length === 0) return [];
+  const permitted = changes.map(({ path }) => path).filter((path) => !pathProblem(run, state, task, path));
+  return lockFilesFor(run.header, permitted).filter(({ path }) => {
+    const code = pathProblem(run, state, task, path)?.code;
+    return (
+      !code ||
+      (code === "OUT_OF_SCOPE" && matchesAny([path, ...task.write], path) && !isConfiguration(run.header, path))
+    );
+  });
+}
+
+/** Like `pathProblem`, for a path that is changed together with these others. */
+export function pathJudge(
+  run: Run,
+  state: RunState,
+  task: Task,
+  changes: readonly { path: string }[],
+): (path: string) => Problem | undefined {
+  const locks = followingLocks(run, state, task, changes).map(({ path }) => path);
+  return (path) => (locks.includes(path) ? undefined : pathProblem(run, state, task, path));
 }
 
 /** The paths among these problems that `team allow` could let through. */

@@ -6,7 +6,7 @@ import { type Difference, diffTrees, fileAt, sameEntry } from "../git/trees.ts";
 import { readRecord, type Snapshot } from "../history/snapshot.ts";
 import { taskOf } from "../protocol/graph.ts";
 import { type AttemptId, branchName, resultPath, workRef } from "../protocol/paths.ts";
-import { pathProblem } from "../protocol/scope.ts";
+import { pathJudge } from "../protocol/scope.ts";
 import { trailerValues } from "../protocol/trailers.ts";
 
 export interface SavedWork {
@@ -47,11 +47,13 @@ export async function sortSavedWork(
   const result = resultPath(run.header, { task, attempt });
   const applicable: Difference[] = [];
   const left: string[] = [];
-  for (const difference of await diffTrees(objects, await treeOf(objects, fork), await treeOf(objects, commit))) {
+  const differences = await diffTrees(objects, await treeOf(objects, fork), await treeOf(objects, commit));
+  const problemAt = pathJudge(run, state, taskOf(run, task), differences);
+  for (const difference of differences) {
     const { path, before, after } = difference;
     const now = await fileAt(objects, tree, path);
     if (path === result || sameEntry(now, after)) continue;
-    if (sameEntry(now, before) && !pathProblem(run, state, taskOf(run, task), path)) applicable.push(difference);
+    if (sameEntry(now, before) && !problemAt(path)) applicable.push(difference);
     else left.push(path);
   }
   return { applicable, left };

@@ -2,6 +2,7 @@ import { release } from "../../commands/attempt/release.ts";
 import { say } from "../../messages/catalogue.ts";
 import { lines } from "../../messages/text-layout.ts";
 import { defineCommand } from "../command.ts";
+import { ignoredNote } from "../views/finish.ts";
 
 export const command = defineCommand({
   group: "Work on a task",
@@ -19,6 +20,8 @@ export const command = defineCommand({
         lines(
           say(done.released ? "release.done" : "release.notHeld", { task: done.task }),
           done.saved && say("release.saved", { branch: done.saved }),
+          done.ignored && ignoredNote(done.ignored),
+          done.unsaved && say("release.unsaved", { folder: done.unsaved }),
         ),
     };
   },

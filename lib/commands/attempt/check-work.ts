@@ -10,7 +10,7 @@ import { sharedPaths } from "../../protocol/scope.ts";
 import { type CheckRun, checkCommit, runChecks } from "../../worktrees/checks.ts";
 import { readWork, type Work } from "../../worktrees/work.ts";
 import type { HandoffContext } from "./context.ts";
-import { isInScope, noteCheckLitter } from "./litter.ts";
+import { asToolTime, isInScope, noteCheckLitter } from "./litter.ts";
 
 export interface Checked extends CheckRun {
   /** The files in scope that the checks changed, as a formatter does. */
@@ -41,7 +41,9 @@ export async function checkInPlace(context: HandoffContext, work: Work, worktree
     );
   };
   const log = logPath(team.repo, attempt.run, attempt);
-  const checked = await runChecks(team, project, worktree, task.checks, log).finally(noteTouched);
+  const checked = await asToolTime(context, () => runChecks(team, project, worktree, task.checks, log)).finally(
+    noteTouched,
+  );
   return { ...checked, rewritten: touched.filter((each) => isRewrite(context, each)) };
 }
 

@@ -154,7 +154,14 @@ export async function completeClaim(
     options.worktree === false
       ? { ...recorded.attempt, worktree: undefined }
       : await makeWorktree(team, recorded, options.reuse);
-  const attempt: BegunAttempt = { ...ready, phase: "open", unanswered: options.unanswered };
+  const begun: BegunAttempt = { ...ready, phase: "open", unanswered: options.unanswered, toolTimes: [[0, Date.now()]] };
+  const attempt =
+    begun.worktree && recordOf(snapshot.state, begun.task).carryOver
+      ? {
+          ...begun,
+          restored: (await import("../../clone/ignored-files.ts")).restoreIgnored(team.repo, begun, begun.worktree),
+        }
+      : begun;
   const files = attemptFiles(team, snapshot, attempt);
   if (!attempt.worktree)
     replaceFile(

@@ -1,12 +1,13 @@
 import { existsSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
-import type { LocalAttempt } from "../../clone/attempts.ts";
-import { forgetAttempt, isOpen, localAttempts, localRuns, wasCutShort } from "../../clone/attempts.ts";
+import type { BegunAttempt, LocalAttempt } from "../../clone/attempts.ts";
+import { forgetAttempt, hasBegun, isOpen, localAttempts, localRuns, wasCutShort } from "../../clone/attempts.ts";
+import { keepIgnored } from "../../clone/ignored-files.ts";
 import { localPath } from "../../clone/local.ts";
+import { followMove, isLostInMove } from "../../clone/moved.ts";
 import type { RunOption, Team } from "../../clone/team.ts";
 import { branchesContaining, treeOf } from "../../git/commits.ts";
 import { deleteRefs, readHead, readRef, worktreeOfBranch } from "../../git/refs.ts";
-import { findWorktree, removeWorktree } from "../../git/worktrees.ts";
+import { findWorktree } from "../../git/worktrees.ts";
 import { ObjectWriter } from "../../git/writer.ts";
 import { isLanded } from "../../history/landed.ts";
 import { passOver, runBranches } from "../../history/run-list.ts";
@@ -15,8 +16,9 @@ import { selectRun } from "../../journal/selection.ts";
 import { hasCode } from "../../messages/errors.ts";
 import { isWithin } from "../../protocol/globs.ts";
 import { branchName, fetchedRef, isTeamRef, runRef, workRef } from "../../protocol/paths.ts";
-import { removeIfEmpty } from "../../system/files.ts";
-import { readWork } from "../../worktrees/work.ts";
+import { discardWorktree, vacate } from "../../worktrees/discard.ts";
+import { tidyFoldersAbove } from "../../worktrees/links.ts";
+import { ignoredWork, readWork } from "../../worktrees/work.ts";
 
 export interface CleanOptions extends RunOption {
   /** Leaves the branches and logs of landed runs. */
@@ -66,9 +68,7 @@ export async function spentAttempts(
   const sorted: Awaited<ReturnType<typeof spentAttempts>> = { spent: [], kept: [] };
   if (attempts.length === 0) return sorted;
   const writer = await ObjectWriter.open(team.repo);
-  const snapshot = await loadRun(team, run).catch((error) =>
-    hasCode(error, "UNKNOWN_RUN") ? undefined : Promise.reject(error),
-  );
+  const snapshot = await loadIfKnown(team, run);
   for (const attempt of attempts) {
     const ref = workRef(run, attempt);
     // A claim that lost its race has no branch: that name is the winner's.
@@ -91,7 +91,9 @@ export async function spentAttempts(
 
 export async function cleanAttempts(team: Team, run: string, attempts: readonly LocalAttempt[]): Promise<Cleaned> {
   const { repo } = team;
-  const { spent, kept } = await spentAttempts(team, run, attempts);
+  const followed: LocalAttempt[] = [];
+  for (const attempt of attempts) followed.push(hasBegun(attempt) ? await followMove(team, attempt) : attempt);
+  const { spent, kept } = await spentAttempts(team, run, followed);
   const removed: string[] = [];
   const refs = new Map<string, string>();
   for (const attempt of spent) {
@@ -99,14 +101,27 @@ export async function cleanAttempts(team: Team, run: string, attempts: readonly 
     if (!worktree) continue;
     const ref = workRef(run, attempt);
     if (existsSync(worktree)) removed.push(worktree);
-    if (existsSync(worktree) || (await worktreeOfBranch(repo, ref)) === worktree) await removeWorktree(repo, worktree);
+    if (hasBegun(attempt) && !attempt.delivered) await keepLastIgnored(team, attempt, worktree);
+    if (existsSync(worktree) || (await worktreeOfBranch(repo, ref)) === worktree) await discardWorktree(team, worktree);
+    else await tidyFoldersAbove(repo, team.checkout, worktree);
     if (tip && !(await worktreeOfBranch(repo, ref))) refs.set(ref, tip);
-    removeIfEmpty(dirname(worktree));
-    removeIfEmpty(dirname(dirname(worktree)));
   }
+  // Its files stay, but nothing that was started for it should run on.
+  for (const { why, worktree } of kept) if (why === "undelivered" && worktree) await vacate(team, worktree);
   await deleteRefs(repo, refs);
   for (const attempt of spent) forgetAttempt(repo, attempt);
   return { kept, removed: [...removed, ...Array.from(refs.keys(), branchName)] };
+}
+
+/** An attempt can end without a save here, as when another machine releases it. */
+async function keepLastIgnored(team: Team, attempt: BegunAttempt, path: string): Promise<void> {
+  const worktree = findWorktree(team.repo, path);
+  if (!worktree) return;
+  keepIgnored(team.repo, attempt, path, await ignoredWork(await loadIfKnown(team, attempt.run), attempt, worktree));
+}
+
+function loadIfKnown(team: Team, run: string): Promise<Snapshot | undefined> {
+  return loadRun(team, run).catch((error) => (hasCode(error, "UNKNOWN_RUN") ? undefined : Promise.reject(error)));
 }
 
 async function reasonToKeep(
@@ -140,7 +155,7 @@ async function reasonToKeep(
   const isSpent = (commit?: string): boolean => !commit || commit === attempt.commit || commit === delivered?.head;
   if (!isSpent(tip)) return "undelivered";
   const worktree = findWorktree(repo, attempt.worktree);
-  if (!worktree) return existsSync(attempt.worktree) ? "undelivered" : undefined;
+  if (!worktree) return existsSync(attempt.worktree) || isLostInMove(team, attempt) ? "undelivered" : undefined;
   const { tree, failure } = await readWork(writer, attempt, worktree, { withResult: isCarried || !delivered });
   const expected = delivered?.tree ?? (await treeOf(repo.objects, attempt.commit));
   return tree === expected && !failure && isSpent((await readHead(repo, worktree.gitDir)).commit)

@@ -2,6 +2,9 @@ import { rmSync } from "node:fs";
 import type { BegunAttempt } from "../../clone/attempts.ts";
 import { amendAttempt, currentAttempt, hasBegun, isOpen, localAttempts, readAttempt } from "../../clone/attempts.ts";
 import { outputPath } from "../../clone/command-output.ts";
+import type { KeptFiles } from "../../clone/ignored-files.ts";
+import { dropKept, keptIgnored } from "../../clone/ignored-files.ts";
+import { requireFollowed } from "../../clone/moved.ts";
 import { lockPath, type RunOption, type Team } from "../../clone/team.ts";
 import type { AttemptRecord, Result } from "../../generated/types.ts";
 import type { ObjectWriter } from "../../git/writer.ts";
@@ -9,7 +12,7 @@ import { commitOfEvent, loadRun, readRecord, type Snapshot } from "../../history
 import { openEarly } from "../../journal/events.ts";
 import { selectRun } from "../../journal/selection.ts";
 import { TeamError } from "../../messages/errors.ts";
-import { requireAttempt } from "../../protocol/attempts.ts";
+import { changedNothing, requireAttempt } from "../../protocol/attempts.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { storedJson } from "../../protocol/paths.ts";
 import { sha256 } from "../../protocol/pins.ts";
@@ -22,6 +25,7 @@ import { saveWork } from "../../worktrees/work.ts";
 import { settle } from "../settle/settle.ts";
 import { attemptFiles } from "./claim.ts";
 import { type HandedOff, type HandOffOptions, handOff } from "./hand-off.ts";
+import { litterInScope } from "./litter.ts";
 import { readSubmission } from "./submission.ts";
 
 export interface FinishOptions extends RunOption {
@@ -45,6 +49,12 @@ export interface Finished {
   /** The tasks that this handoff sent back. */
   reworked: string[];
   state: RunPhase;
+  /** The agent's reason, if its task is there to change files and it changed none. */
+  unchanged?: string;
+  /** What the agent wrote and git ignores, and where the copies are. */
+  ignored?: KeptFiles;
+  /** New files in scope that only a check wrote. */
+  leftByChecks?: string[];
 }
 
 /** Hands off an attempt. If that is refused, the error has all the reasons, and the agent can mend them and try again. */
@@ -103,7 +113,7 @@ export function finishAttempt(
   const { run, task, handoff } = given;
   return withLock(lockPath(team, handoff), async () => {
     const [writer, before] = await Promise.all([opening, loadRun(team, run)]);
-    const attempt = currentAttempt(team.repo, given);
+    const attempt = await requireFollowed(team, currentAttempt(team.repo, given));
     const wasOpen = isOpen(before, attempt);
     const { record, reworked } = wasOpen
       ? await handOff({ team, writer, snapshot: before, task: taskOf(before.run, task), attempt }, options)
@@ -113,6 +123,8 @@ export function finishAttempt(
     const { run: compiled, state } = await settle(team, run);
     team.afterAnswer(() => amendAttempt(team.repo, attempt, { phase: "handed-off" }));
     const files = (record.files ?? []).map(({ path }) => path);
+    dropKept(team.repo, attempt, files);
+    const leftByChecks = litterInScope({ team, attempt }).filter((path) => !files.includes(path));
     return {
       run,
       task,
@@ -122,6 +134,9 @@ export function finishAttempt(
       files,
       reworked,
       state: phaseOf(compiled, state),
+      unchanged: changedNothing(before.run, record) ? record.summary : undefined,
+      ignored: keptIgnored(team.repo, run, attempt),
+      leftByChecks: leftByChecks.length > 0 ? leftByChecks : undefined,
     };
   });
 }

@@ -1,12 +1,14 @@
 // The steps of a handoff, from reading the result to recording the event.
 
 import { amendAttempt } from "../../clone/attempts.ts";
+import { secretProblems } from "../../clone/secrets.ts";
 import type { AttemptRecord, Result } from "../../generated/types.ts";
 import { readHead } from "../../git/refs.ts";
 import { findWorktree } from "../../git/worktrees.ts";
 import { observe } from "../../history/judge-handoff.ts";
 import { type Proposal, recordEvent } from "../../journal/events.ts";
 import type { Recorded } from "../../journal/prepared.ts";
+import { TeamError } from "../../messages/errors.ts";
 import { requireAttempt } from "../../protocol/attempts.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { sha256 } from "../../protocol/pins.ts";
@@ -33,7 +35,7 @@ export interface HandedOff {
 
 /** The caller holds the attempt's lock. */
 export async function handOff(first: HandoffContext, options: HandOffOptions): Promise<HandedOff> {
-  const { team, writer, attempt } = first;
+  const { team, attempt } = first;
   let context = first;
   let accepted = options.inspected;
   for (;;) {
@@ -41,9 +43,8 @@ export async function handOff(first: HandoffContext, options: HandOffOptions): P
     requireActive(snapshot.run, snapshot.state);
     const submission = await readSubmission(attemptFiles(team, snapshot, attempt).result, task, options.result);
 
-    // A blocked attempt delivers nothing. Its work is saved for the next one.
     const isBlocked = submission.result.verdict === "blocked";
-    if (isBlocked) await saveWork(team, writer, attempt);
+    if (isBlocked) await setAside(context, submission.result);
     const inspected = isBlocked ? undefined : (accepted ?? (await inspect(context, submission, options)));
     if (inspected && !options.from) await noteDelivered(context, inspected.own);
 
@@ -54,6 +55,13 @@ export async function handOff(first: HandoffContext, options: HandOffOptions): P
     context = { ...context, snapshot: now, task: taskOf(now.run, task.id) };
     accepted = undefined;
   }
+}
+
+/** A blocked attempt delivers nothing but its questions. Its work is saved for the next one. */
+async function setAside({ team, writer, attempt }: HandoffContext, result: Result): Promise<void> {
+  const problems = await secretProblems(team.repo, writer, attempt, [], result);
+  if (problems.length > 0) throw new TeamError("HANDOFF_REFUSED", attempt, { problems });
+  await saveWork(team, writer, attempt);
 }
 
 /** By this, `clean` can tell later whether the worktree holds anything more. */

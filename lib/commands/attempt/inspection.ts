@@ -1,19 +1,21 @@
 // Decides whether an attempt's work may be handed off: collect it, merge it, judge it, check it.
 
+import { secretProblems, secretsOf, withoutSecrets } from "../../clone/secrets.ts";
 import type { CheckOutcome, Result } from "../../generated/types.ts";
 import { type Difference, editTree, fileAt, sameEntry } from "../../git/trees.ts";
 import { isSparse, type Worktree } from "../../git/worktree-index.ts";
-import { requireWorktree } from "../../git/worktrees.ts";
 import type { ObjectWriter } from "../../git/writer.ts";
 import { type Delivery, judgeHandoff } from "../../history/judge-handoff.ts";
 import { type Problem, problem, TeamError } from "../../messages/errors.ts";
 import { lines } from "../../messages/text-layout.ts";
 import { checkProblems } from "../../protocol/attempts.ts";
+import { lockFilesFor } from "../../protocol/lock-files.ts";
+import { mergedPaths } from "../../protocol/scope.ts";
 import { editsFrom, type Work } from "../../worktrees/work.ts";
 import { checkInPlace, checkInScratch, UNCHECKED } from "./check-work.ts";
-import { type Collected, collectFromWorktree, workInCommit } from "./collect.ts";
+import { type Collected, type CollectOptions, collect } from "./collect.ts";
 import type { Findings, HandoffContext } from "./context.ts";
-import { adoptLitter } from "./litter.ts";
+import { ignoredSourceProblems } from "./ignored-source.ts";
 import { type Submission, usableResult } from "./submission.ts";
 
 export interface Inspected {
@@ -22,13 +24,6 @@ export interface Inspected {
   /** To be handed off: shared files are merged with the tip's. */
   differences: Difference[];
   checks: CheckOutcome[];
-}
-
-export interface InspectOptions {
-  /** A commit that holds the work, in place of the worktree. */
-  from?: string;
-  /** Leaves out the project's pre-commit hook, as when git has just run it. */
-  withoutHook?: boolean;
 }
 
 export interface Examined extends Inspected, Findings {
@@ -41,7 +36,7 @@ export interface Examined extends Inspected, Findings {
 export async function inspect(
   context: HandoffContext,
   submission: Submission,
-  options: InspectOptions = {},
+  options: CollectOptions = {},
 ): Promise<Inspected> {
   const { own, differences, checks, problems, output } = await examineUntilStable(context, submission, options);
   if (problems.length === 0) return { own, differences, checks };
@@ -52,7 +47,7 @@ export async function inspect(
 async function examineUntilStable(
   given: HandoffContext,
   submission: Submission,
-  options: InspectOptions,
+  options: CollectOptions,
 ): Promise<Examined> {
   const collected = await collect(given, options);
   const context = await withGrownScope(given, collected.work, usableResult(submission));
@@ -68,21 +63,17 @@ async function examineUntilStable(
   return first.checkedIn ? second : { ...second, own: first.own };
 }
 
-export async function collect(context: HandoffContext, { from, withoutHook }: InspectOptions): Promise<Collected> {
-  const { team, attempt } = context;
-  if (from || !attempt.worktree) return { work: await workInCommit(context, from), problems: [] };
-  const worktree = requireWorktree(team.repo, attempt.worktree);
-  adoptLitter(context);
-  return { ...(await collectFromWorktree(context, worktree, !withoutHook)), worktree };
-}
-
 /** Where a model guessed the scope, the paths that the work turns out to need are granted if they are free. */
 async function withGrownScope(context: HandoffContext, work: Work, result?: Result): Promise<HandoffContext> {
   const { team, snapshot, attempt } = context;
   if (!result || !snapshot.run.plan.drafted) return context;
   const { growScopeAtHandoff } = await import("../decide/scope-requests.ts");
-  const paths = work.differences.map(({ path }) => path);
-  return { ...context, snapshot: await growScopeAtHandoff(team, snapshot, attempt, paths, result.summary) };
+  const changed = work.differences.map(({ path }) => path);
+  // A lock file needs no grant of its own: it follows its manifest.
+  const locks = lockFilesFor(snapshot.run.header, changed).map(({ path }) => path);
+  const paths = changed.filter((path) => !locks.includes(path));
+  const reason = withoutSecrets(result.summary, secretsOf(attempt));
+  return { ...context, snapshot: await growScopeAtHandoff(team, snapshot, attempt, paths, reason) };
 }
 
 /** One pass over collected work. Without a submission, the files alone are judged and checked. */
@@ -91,23 +82,26 @@ export async function examine(
   collected: Collected,
   submission?: Submission,
 ): Promise<Examined> {
-  const { writer, snapshot, task } = context;
-  const { work: own, worktree } = collected;
+  const { team, writer, snapshot, task, attempt } = context;
+  const { work: own, worktree, ignored = [] } = collected;
   const result = submission && usableResult(submission);
 
-  const work = snapshot.run.header.shared
-    ? await (await import("./merge-shared.ts")).mergeSharedFiles(context, own)
-    : own;
+  const isWhole = worktree !== undefined && !isSparse(worktree);
+  const mayMerge = mergedPaths(snapshot.run.header).length > 0 && own.differences.length > 0;
+  const work = mayMerge ? await (await import("./merge-shared.ts")).mergeSharedFiles(context, own, isWhole) : own;
   const delivery = await layOnTip(writer, snapshot.tree, work.differences);
   const problems = [
     ...(submission?.problems ?? []),
     ...collected.problems,
     ...(work.failure ? [problem("CANNOT_STAGE")] : []),
     ...(await judgeHandoff(writer.objects, snapshot, task, delivery, result)).problems,
+    ...(await secretProblems(team.repo, writer, attempt, delivery.differences, result)),
+    // A mere trial must not use up the one refusal that these get.
+    ...(submission ? await ignoredSourceProblems(context, own, ignored) : []),
   ];
 
   const commands = needsChecks(result, problems) ? task.checks : [];
-  const checkedIn = work === own && worktree && !isSparse(worktree) ? worktree : undefined;
+  const checkedIn = work === own && isWhole ? worktree : undefined;
   const { outcomes, failures, rewritten } =
     commands.length === 0
       ? UNCHECKED
@@ -116,16 +110,23 @@ export async function examine(
     own,
     differences: work.differences,
     checks: outcomes,
-    problems: [...problems, ...checkProblems(commands, outcomes)],
+    problems: withoutSymptom([...problems, ...checkProblems(commands, outcomes)]),
     output: lines(collected.output, work.failure, failures),
     rewritten,
     checkedIn,
   };
 }
 
-/** Failing checks may be the very reason for a rework, and outdated work has to be done again anyway. */
+/** Beside any other problem, such as files that git cannot add, "nothing was changed" would only mislead. */
+function withoutSymptom(problems: Problem[]): Problem[] {
+  return problems.length > 1 ? problems.filter(({ code }) => code !== "NOTHING_DONE") : problems;
+}
+
+/** Failing checks may be the very reason for a rework. On outdated or uninstalled work they would tell nothing. */
 function needsChecks(result: Result | undefined, problems: Problem[]): boolean {
-  return result?.verdict !== "rework" && !problems.some(({ code }) => code === "PIN_CHANGED");
+  return (
+    result?.verdict !== "rework" && !problems.some(({ code }) => code === "PIN_CHANGED" || code === "INSTALL_FAILED")
+  );
 }
 
 /** Work with the changes that checks made to a copy of it. */

@@ -40,7 +40,18 @@ export function adoptLitter(context: HandoffContext): void {
   if (litter?.length !== attempt.litter?.length) amendAttempt(repo, attempt, { litter });
 }
 
+/** Runs the project's own commands in the attempt's worktree, and notes when, to tell their files from the agent's. */
+export async function asToolTime<Value>({ team, attempt }: HandoffContext, run: () => Promise<Value>): Promise<Value> {
+  const from = Date.now();
+  try {
+    return await run();
+  } finally {
+    const { toolTimes = [] } = currentAttempt(team.repo, attempt);
+    amendAttempt(team.repo, attempt, { toolTimes: [...toolTimes, [from, Date.now() + 1]] });
+  }
+}
+
 /** The files inside the scope that only a check wrote. */
-export function litterInScope({ team, attempt }: HandoffContext): string[] {
+export function litterInScope({ team, attempt }: Pick<HandoffContext, "team" | "attempt">): string[] {
   return (currentAttempt(team.repo, attempt).litter ?? []).flatMap(([path, , , time]) => (time ? path : []));
 }

@@ -1,60 +1,70 @@
 import type { BegunAttempt } from "../../clone/attempts.ts";
 import type { Team } from "../../clone/team.ts";
+import type { RunHeader } from "../../generated/types.ts";
 import { mergeText } from "../../git/merge-file.ts";
 import { stageAll } from "../../git/staging.ts";
 import { type Difference, type Entry, editTree, fileAt, LINK_MODE, sameEntry } from "../../git/trees.ts";
 import type { ObjectWriter } from "../../git/writer.ts";
 import { problem, TeamError } from "../../messages/errors.ts";
 import { mergeJson } from "../../protocol/json-merge.ts";
+import type { LockFile } from "../../protocol/lock-files.ts";
+import { followingLocks } from "../../protocol/scope.ts";
 import { inScratchWorktree, runProjectCommand } from "../../worktrees/checks.ts";
 import { editsFrom, type Work } from "../../worktrees/work.ts";
 import type { HandoffContext } from "./context.ts";
 
 /**
- * Lays an attempt's changes to shared files over what other tasks have done to them since its claim. The
- * worktree is not touched. A file that cannot be merged is left as it was, for the rules to refuse.
+ * Lays an attempt's changes to shared files over what other tasks have done to them since its claim, and rebuilds
+ * the files that are generated. The worktree is not touched. A file that cannot be merged is left as it was, for
+ * the rules to refuse. `wasInstalled` says that the work's lock files agree with its own manifests.
  */
-export async function mergeSharedFiles({ team, writer, snapshot, attempt }: HandoffContext, work: Work): Promise<Work> {
-  const { run, tip, tree: tipTree } = snapshot;
+export async function mergeSharedFiles(context: HandoffContext, work: Work, wasInstalled: boolean): Promise<Work> {
+  const { team, writer, snapshot, task, attempt } = context;
+  const { run, state, tip, tree: tipTree } = snapshot;
   const { objects } = team.repo;
-  const commands = new Map(
-    (run.header.shared ?? []).map((file) =>
-      typeof file === "string" ? [file, undefined] : [file.path, file.regenerate],
-    ),
-  );
+  const locks = followingLocks(run, state, task, work.differences);
+  const commands = rebuildCommands(run.header, locks);
   const differences = new Map(work.differences.map((difference) => [difference.path, difference]));
-  const outdated: Difference[] = [];
-  let hasMoved = false;
+  const outdated = new Map<string, Difference>();
+  let isStale = false;
   for (const difference of work.differences.filter(({ path }) => commands.has(path))) {
     const { path } = difference;
     const theirs = await fileAt(objects, tipTree, path);
     const isCurrent = sameEntry(theirs, difference.before);
-    hasMoved ||= !isCurrent;
+    isStale ||= !isCurrent;
     const after = commands.get(path) || isCurrent ? undefined : await mergeFile(team, writer, difference, theirs);
     if (after) differences.set(path, { path, before: theirs, after });
     // Rebuilt from the tip's version, so that the other tasks' choices stay.
-    if (commands.get(path)) outdated.push({ path, before: theirs, after: isCurrent ? difference.after : theirs });
+    if (commands.get(path)) outdated.set(path, { path, before: theirs, after: isCurrent ? difference.after : theirs });
   }
-  if (!hasMoved) return work;
-  for (const difference of outdated) differences.set(difference.path, difference);
+  for (const { path } of wasInstalled ? [] : locks) {
+    const theirs = await fileAt(objects, tipTree, path);
+    if (!outdated.has(path)) outdated.set(path, { path, before: theirs, after: theirs });
+    isStale = true;
+  }
+  if (!isStale) return work;
+
+  for (const [path, difference] of outdated) differences.set(path, difference);
   const merged = (): Promise<string> => editTree(writer, tipTree, editsFrom([...differences.values()]));
-  if (outdated.length > 0) {
-    const commit = await writer.commit({
-      tree: await merged(),
-      parents: [tip],
-      message: "chore(team): regenerate\n",
-      sign: false,
-    });
-    const rebuilt = await regenerate(
-      team,
-      attempt,
-      commit,
-      new Set(outdated.flatMap(({ path }) => commands.get(path) ?? [])),
-    );
-    for (const { path, before } of outdated)
+  if (outdated.size > 0) {
+    const message = "chore(team): regenerate\n";
+    const commit = await writer.commit({ tree: await merged(), parents: [tip], message, sign: false });
+    const needed = new Set([...outdated.keys()].flatMap((path) => commands.get(path) ?? []));
+    const rebuilt = await regenerate(team, attempt, commit, needed);
+    for (const [path, { before }] of outdated)
       differences.set(path, { path, before, after: await fileAt(objects, rebuilt, path) });
   }
   return { ...work, tree: await merged(), differences: [...differences.values()] };
+}
+
+/** Each file that is merged, and its command if it is rebuilt instead. A command in the settings comes first. */
+function rebuildCommands({ shared = [] }: RunHeader, locks: LockFile[]): Map<string, string | undefined> {
+  const commands = new Map<string, string | undefined>();
+  for (const file of [...locks, ...shared]) {
+    const { path, regenerate } = typeof file === "string" ? { path: file, regenerate: undefined } : file;
+    commands.set(path, regenerate ?? commands.get(path));
+  }
+  return commands;
 }
 
 async function mergeFile(

@@ -1,10 +1,17 @@
+import { existsSync } from "node:fs";
 import type { LocalAttempt } from "../../clone/attempts.ts";
 import { hasBegun, isOpen, isUnanswered, readAttempt } from "../../clone/attempts.ts";
+import type { KeptFiles } from "../../clone/ignored-files.ts";
+import { keptIgnored } from "../../clone/ignored-files.ts";
+import { requireFollowed } from "../../clone/moved.ts";
+import { secretsOf, withoutSecrets } from "../../clone/secrets.ts";
 import type { RunOption, Team } from "../../clone/team.ts";
 import type { ReleaseEvent } from "../../generated/types.ts";
+import { findWorktree } from "../../git/worktrees.ts";
 import { ObjectWriter } from "../../git/writer.ts";
 import { recordEvent } from "../../journal/events.ts";
 import { openRun } from "../../journal/selection.ts";
+import { briefText } from "../../messages/brevity.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { recordOf } from "../../protocol/state.ts";
 import { saveWork } from "../../worktrees/work.ts";
@@ -23,6 +30,10 @@ export interface Released {
   released: boolean;
   /** The branch that holds the attempt's work, if it had any on this machine. */
   saved?: string;
+  /** What the agent wrote and git ignores, and where the copies are. */
+  ignored?: KeptFiles;
+  /** A folder that is no worktree any more, so that its files could not be saved. It is left as it is. */
+  unsaved?: string;
 }
 
 /** Needs no token: it saves the work, ends the attempt and frees the task. */
@@ -48,10 +59,12 @@ export async function releaseAttempt(
   team: Team,
   { run, task, handoff }: Pick<LocalAttempt, "run" | "task" | "handoff">,
   why: Pick<ReleaseEvent, "reason" | "carryOver" | "lapsed">,
-): Promise<Pick<Released, "released" | "saved">> {
+): Promise<Omit<Released, "run" | "task">> {
   const writer = await ObjectWriter.open(team.repo);
-  const local = readAttempt(team.repo, run, handoff);
+  const stored = readAttempt(team.repo, run, handoff);
+  const local = hasBegun(stored) ? await requireFollowed(team, stored) : stored;
   const saved = local && (await saveWork(team, writer, local));
+  const reason = briefText(hasBegun(local) ? withoutSecrets(why.reason, secretsOf(local)) : why.reason);
   const { decision } = await recordEvent(
     team,
     run,
@@ -60,10 +73,24 @@ export async function releaseAttempt(
       // An attempt that never began leaves its successor the start that it would have had itself.
       const { carryOver } = local && (!hasBegun(local) || isUnanswered(local)) ? recordOf(now.state, task) : why;
       return {
-        event: { type: "release", task, handoff, ...why, carryOver, usage: hasBegun(local) ? local.usage : undefined },
+        event: {
+          type: "release",
+          task,
+          handoff,
+          ...why,
+          reason,
+          carryOver,
+          usage: hasBegun(local) ? local.usage : undefined,
+        },
       };
     },
     writer,
   );
-  return { released: decision !== undefined, saved };
+  const folder = local?.worktree;
+  return {
+    released: decision !== undefined,
+    saved,
+    ignored: local && keptIgnored(team.repo, run, local),
+    unsaved: folder && existsSync(folder) && !findWorktree(team.repo, folder) ? folder : undefined,
+  };
 }

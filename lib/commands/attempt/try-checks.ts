@@ -10,7 +10,8 @@ import { taskOf } from "../../protocol/graph.ts";
 import { sha256 } from "../../protocol/pins.ts";
 import { pathsOutOfScope } from "../../protocol/scope.ts";
 import { withLock } from "../../system/lock.ts";
-import { collect, examine } from "./inspection.ts";
+import { collect } from "./collect.ts";
+import { examine } from "./inspection.ts";
 import { litterInScope } from "./litter.ts";
 
 export interface Tried {

@@ -1,9 +1,13 @@
 import type { BegunAttempt } from "../../clone/attempts.ts";
 import { isOpen } from "../../clone/attempts.ts";
+import { secretProblems } from "../../clone/secrets.ts";
 import type { Team } from "../../clone/team.ts";
 import { hazardOf } from "../../git/changes.ts";
 import { treeOf } from "../../git/commits.ts";
+import { withoutConversions } from "../../git/conversions.ts";
+import type { Difference } from "../../git/trees.ts";
 import { diffTrees } from "../../git/trees.ts";
+import { ObjectWriter } from "../../git/writer.ts";
 import { attemptTrailers } from "../../git-hooks/notes.ts";
 import type { Snapshot } from "../../history/snapshot.ts";
 import { shellWord } from "../../messages/catalogue.ts";
@@ -30,10 +34,7 @@ export async function judgeWorkCommit(
   const { objects } = team.repo;
   const { run, state } = snapshot;
   const task = taskOf(run, attempt.task);
-  const isNobodys = nobodysWork(attempt);
-  const net = (await diffTrees(objects, await treeOf(objects, attempt.commit), staged.tree)).filter(
-    ({ path, after }) => !isNobodys(path, after) && path !== resultPath(run.header, attempt),
-  );
+  const net = await netChange(team, snapshot, attempt, staged);
   // Scope goes by path and kind, so no file needs hashing.
   const changes = await Promise.all(
     net.map(async (each) => ({
@@ -51,6 +52,19 @@ export async function judgeWorkCommit(
   if (problems.length > 0) throw new TeamError("COMMIT_REFUSED", {}, { problems });
 }
 
+/** What a commit in the making changes since the claim, leaving out all that is not the agent's work. */
+export async function netChange(
+  { repo }: Team,
+  { run }: Snapshot,
+  attempt: BegunAttempt,
+  staged: Staged,
+): Promise<Difference[]> {
+  const isNobodys = nobodysWork(attempt);
+  const all = await diffTrees(repo.objects, await treeOf(repo.objects, attempt.commit), staged.tree);
+  const own = all.filter(({ path, after }) => !isNobodys(path, after) && path !== resultPath(run.header, attempt));
+  return withoutConversions(repo.objects, repo.cwd, own);
+}
+
 /** What stands against any commit in a worktree, beside the rules of a handoff. */
 export async function contentProblems(
   team: Team,
@@ -60,7 +74,9 @@ export async function contentProblems(
 ): Promise<Problem[]> {
   const copied = new Set(attempt.copied);
   const leaked = staged.differences.filter(({ path, after }) => after && copied.has(path));
+  const others = staged.differences.filter(({ path }) => !copied.has(path));
   return [
+    ...(copied.size > 0 ? await secretProblems(team.repo, await ObjectWriter.open(team.repo), attempt, others) : []),
     ...leaked.map(({ path }) => problem("COPIED_FILE_STAGED", { path, word: shellWord(path) })),
     ...(await stagedFileProblems(team, staged, run.header.workflow ?? {})),
   ];

@@ -6,11 +6,12 @@ import { lockPath, type Team } from "../../clone/team.ts";
 import { treeOf } from "../../git/commits.ts";
 import { git } from "../../git/process.ts";
 import { readHead } from "../../git/refs.ts";
-import { diffTrees, textAt } from "../../git/trees.ts";
+import { sameEntry, textAt } from "../../git/trees.ts";
 import { requireWorktree } from "../../git/worktrees.ts";
 import { ObjectWriter } from "../../git/writer.ts";
 import { NOTES } from "../../git-hooks/notes.ts";
 import { judgeHandoff } from "../../history/judge-handoff.ts";
+import type { Snapshot } from "../../history/snapshot.ts";
 import { openRun } from "../../journal/selection.ts";
 import { shellWord } from "../../messages/catalogue.ts";
 import { type Problem, problem, TeamError } from "../../messages/errors.ts";
@@ -20,12 +21,12 @@ import { requireActive } from "../../protocol/preconditions.ts";
 import { readIfPresent, replaceFile } from "../../system/files.ts";
 import { withLock } from "../../system/lock.ts";
 import { isRunning } from "../../system/processes.ts";
-import { projectPreCommit } from "../../worktrees/project-hooks.ts";
-import { nobodysWork, readWork, type Work } from "../../worktrees/work.ts";
+import { preCommitFor } from "../../worktrees/project-hooks.ts";
+import { editsFrom, readWork, type Work } from "../../worktrees/work.ts";
 import { type Finished, finishAttempt } from "../attempt/finish.ts";
 import { type Inspected, inspect, layOnTip } from "../attempt/inspection.ts";
 import { readSubmission, usableResult } from "../attempt/submission.ts";
-import { contentProblems } from "./attempt-commit.ts";
+import { contentProblems, netChange } from "./attempt-commit.ts";
 import type { Staged } from "./staged.ts";
 
 interface Accepted {
@@ -63,7 +64,7 @@ export async function judgeHandoffCommit(team: Team, attempt: BegunAttempt, stag
     problems.push(leftOut(path));
   // A dispatcher takes all that the worktree holds, and runs the project's hook and the checks itself.
   if (work && !isSubmitted) {
-    problems.push(...(await leftOutProblems(team, attempt, path, staged, work)));
+    problems.push(...(await leftOutProblems(team, snapshot, attempt, staged, work)));
     problems.push(...(await skippedHookProblems(team, writer, attempt)));
   }
   if (problems.length > 0 || isSubmitted || !work) {
@@ -95,23 +96,25 @@ function leftOut(path: string): Problem {
 
 /** A handoff cannot be taken back, so a file that `git commit -a` passed over must not be lost from it, or slip in. */
 async function leftOutProblems(
-  { repo }: Team,
+  team: Team,
+  snapshot: Snapshot,
   attempt: BegunAttempt,
-  result: string,
   staged: Staged,
   work: Work,
 ): Promise<Problem[]> {
-  const isNobodys = nobodysWork(attempt);
-  return (await diffTrees(repo.objects, staged.tree, work.tree))
-    .filter(({ path, before }) => path !== result && !isNobodys(path, before))
-    .map(({ path }) => leftOut(path));
+  const [committed, held] = [editsFrom(await netChange(team, snapshot, attempt, staged)), editsFrom(work.differences)];
+  return [...new Set([...committed.keys(), ...held.keys()])]
+    .filter((path) => committed.has(path) !== held.has(path) || !sameEntry(committed.get(path), held.get(path)))
+    .sort()
+    .map(leftOut);
 }
 
 /** The project's hook has seen only this commit's files. Those of earlier commits must have passed it then. */
 async function skippedHookProblems(team: Team, writer: ObjectWriter, attempt: BegunAttempt): Promise<Problem[]> {
   const { repo } = team;
   const claim = attempt.commit;
-  if ((await readHead(repo)).commit === claim || !projectPreCommit(team, writer)) return [];
+  if ((await readHead(repo)).commit === claim) return [];
+  if ((await preCommitFor(team, writer, attempt, repo.cwd)).hooks.length === 0) return [];
   const hooked = new Set(readIfPresent(join(repo.gitDir, NOTES.hooked))?.split("\n"));
   const commits = await git(repo, ["rev-list", "--no-commit-header", "--format=%T %h", `${claim}..HEAD`, "--"]);
   const skipped = commits

@@ -1,7 +1,10 @@
+import type { KeptFiles } from "../../clone/ignored-files.ts";
+import { keptIgnored } from "../../clone/ignored-files.ts";
 import type { RunOption, Team } from "../../clone/team.ts";
 import type { AttemptRecord, Issue, Pin } from "../../generated/types.ts";
 import { readRecords } from "../../history/snapshot.ts";
 import { openRun } from "../../journal/selection.ts";
+import { changedNothing } from "../../protocol/attempts.ts";
 import { pinOf, sameVersion } from "../../protocol/pins.ts";
 import { type IdleAttempt, idleAttempts, movedBase } from "./standstill.ts";
 import { type Status, statusOf } from "./status.ts";
@@ -17,6 +20,10 @@ export interface RunOutcome extends Status {
   /** Issues that no later attempt has been handed off against. */
   unresolved: Issue[];
   risks: { task: string; risk: string }[];
+  /** Tasks that were there to change files, and said why none needed changing. */
+  unchanged: { task: string; summary: string }[];
+  /** Files that agents wrote and git ignores, of which this machine has copies. */
+  ignored: KeptFiles[];
   idle: IdleAttempt[];
   /** The base branch, when a sync may mend the failure that paused the run. */
   movedBase?: string;
@@ -59,6 +66,10 @@ export async function outcome(team: Team, options: RunOption = {}): Promise<RunO
       ...standing.flatMap(({ issues = [] }) => issues),
     ],
     risks: standing.flatMap(({ task, result }) => (result?.risks ?? []).map((risk) => ({ task, risk }))),
+    unchanged: standing
+      .filter((record) => changedNothing(snapshot.run, record) && !state.tasks.get(record.task)?.delivered)
+      .map(({ task, summary }) => ({ task, summary })),
+    ignored: standing.flatMap((record) => keptIgnored(team.repo, state.run, record) ?? []),
     idle: await idleAttempts(team, snapshot),
     movedBase: await movedBase(team, snapshot),
   };

@@ -2,6 +2,7 @@ import type { RunOption, Team } from "../../clone/team.ts";
 import { readRecords, readSnapshot } from "../../history/snapshot.ts";
 import { say } from "../../messages/catalogue.ts";
 import { countDone, STATE_MARKS, usageFigures } from "../../messages/figures.ts";
+import { describeQuestion, dueQuestion } from "../../protocol/questions.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { mermaidOf } from "./mermaid.ts";
 import { outcome } from "./outcome.ts";
@@ -28,8 +29,13 @@ export interface Report {
 }
 
 export async function report(team: Team, options: RunOption = {}): Promise<Report> {
-  const { files, verdicts, approvals, unresolved, risks, idle, movedBase, ...status } = await outcome(team, options);
-  const snapshot = await readSnapshot(team.repo.objects, status.run, status.tip);
+  const { files, verdicts, approvals, unresolved, risks, unchanged, ignored, idle, movedBase, ...local } =
+    await outcome(team, options);
+  const snapshot = await readSnapshot(team.repo.objects, local.run, local.tip);
+  // A report is passed on, so it has the question as recorded, without the output that this machine adds.
+  const asked = local.question && (snapshot.state.question ?? dueQuestion(snapshot.run, snapshot.state));
+  const status = { ...local, question: asked && { ...asked, summary: describeQuestion(asked) } };
+  const withoutChange = new Set(unchanged.map(({ task }) => task));
   const records = await readRecords(team.repo.objects, snapshot);
   const summaries = new Map(records.map(({ task, summary }) => [task, summary]));
   const { tasks, state, landed, usage, question } = status;
@@ -50,7 +56,7 @@ export async function report(team: Team, options: RunOption = {}): Promise<Repor
       rows: tasks.map(({ id, role = say("status.person"), state, goal }) => [
         id,
         role,
-        `${STATE_MARKS[state]} ${say(`task.${state}`)}`,
+        `${STATE_MARKS[state]} ${say(`task.${state}`)}${withoutChange.has(id) ? `, ${say("report.unchanged")}` : ""}`,
         (state === "done" && summaries.get(id)) || goal,
       ]),
     },

@@ -42,6 +42,7 @@ export function freezeHeader(
     createdAt: new Date().toISOString(),
     ...own,
     sharded: plan.tasks.length > SHARD_ABOVE || undefined,
+    signOff: config.landing?.signOff || undefined,
     lease: config.limits?.lease,
     ...freezeWorkflow({ root, settings, config }, roles),
     governance: readIfPresent(join(settings, STATE_FOLDER, "governance.md"))

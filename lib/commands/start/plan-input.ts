@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import type { Team } from "../../clone/team.ts";
 import type { Plan } from "../../generated/types.ts";
 import { hazardOf } from "../../git/changes.ts";
+import { spelledAsIn } from "../../git/spelling.ts";
 import { entryAt, FILE_MODE, FOLDER_MODE, filesUnder, LINK_MODE, SUBMODULE_MODE } from "../../git/trees.ts";
 import { type Problem, problem, TeamError } from "../../messages/errors.ts";
 import type { Project } from "../../project/config.ts";
@@ -14,6 +15,7 @@ import { ancestorsOf, buildGraph } from "../../protocol/graph.ts";
 import { storedJson } from "../../protocol/paths.ts";
 import { isProtocolPath } from "../../protocol/scope.ts";
 import { ifPresent } from "../../system/files.ts";
+import { ignoredPathProblems } from "./ignored-paths.ts";
 
 /** The path of a JSON or YAML file, or the plan itself. */
 export type PlanInput = string | Plan;
@@ -46,12 +48,22 @@ export async function readPlan(
     ...setting,
     settleInputs,
   });
+  if (problems.length === 0) problems.push(...(await ignoredPathProblems(team, checked.plan, setting.tree)));
   if (problems.length > 0)
     throw new TeamError("INVALID_PLAN", { file: source.file }, { problems: await locate(source, problems) });
   return checked;
 }
 
+/** Gives the plan's paths the Unicode form that git has them in. */
+async function respell({ repo }: Team, plan: Plan, { tree, dirty }: PlanSetting): Promise<void> {
+  for (const { inputs, outputs, write, when } of plan.tasks) {
+    for (const paths of [inputs, outputs, write, when?.changed].filter((each) => each !== undefined))
+      for (const [index, path] of paths.entries()) paths[index] = await spelledAsIn(repo.objects, tree, path, dirty);
+  }
+}
+
 async function settle(team: Team, plan: Plan, setting: PlanSetting): Promise<Problem[]> {
+  await respell(team, plan, setting);
   const graph = buildGraph(plan.tasks);
   const problems: Problem[] = [];
   const expansions = new Map<string, string[]>();

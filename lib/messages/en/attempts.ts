@@ -10,6 +10,10 @@ export const errors = {
     "The worktree {path} is gone.",
     "Free the task with team release, and claim it again. To find it: team status",
   ],
+  WORKTREE_MOVED: [
+    "The repository has moved, and the worktree of {task} is no longer at {path}. Nothing was changed.",
+    "If you deleted it, run git worktree prune. Otherwise name its new folder, and try again: git worktree repair NEW_FOLDER",
+  ],
   TOKEN_NEEDED: [
     "Outside an attempt's worktree, finish needs TASK and --token.",
     "Go to the worktree that claim printed. To list them: git worktree list",
@@ -40,7 +44,8 @@ export const phrases = {
   PATH_ENCODING: "The name of {path} is not valid UTF-8. Rename the file.",
   OUTSIDE_PROJECT: "{path} is outside the project. Paths start at its root; team import brings a file in.",
   REVIEW_DOCUMENT: "{path} is the document of the review {task}, which alone may write it.",
-  SUBMODULE: "{path} is a submodule or a nested repository, which no task may change.",
+  SUBMODULE:
+    "{path} is a submodule or a nested repository, which no task may change. If you made it with git init, delete the .git inside it.",
   NESTED_PROJECT: "{path} belongs to another project or repository inside this one.",
   LINK_OUTSIDE: "{path} is a link that may lead outside the project.",
   LINK_PROTECTED: "{path} is a link to {target}, which is protected.",
@@ -64,6 +69,20 @@ export const phrases = {
   MORE_IN_FOLDER: "The same holds for {count} more at {folder}",
   MORE_PROBLEMS: "There are {count} more of that kind.",
   "brief.omitted": "[{count} characters left out]",
+  NOTHING_DONE:
+    "{task} changed no file and gave no reason. Do the work or, if nothing needs to change, say why in the summary.",
+  SECRET_IN_FILE:
+    "{path} holds the value of {name} from {file}, which must not be committed. Read the value at run time, or use a made-up one.",
+  SECRET_IN_RESULT: "The result holds the value of {name} from {file}, which must not be committed. Leave it out.",
+  IGNORED_SOURCE:
+    "git ignores {path}, so it would not be handed off, yet your change mentions it. To deliver it, move it, mend .gitignore, or run: git add --force -- {word}. To leave it out, finish again.",
+  OUTPUT_IGNORED:
+    "git ignores {path} because of the rule {rule}, so nothing written there could be handed off. Choose another path, or change that rule and commit it.",
+  "finish.unchanged": "It changed nothing: {summary}",
+  "finish.ignored": "Not handed off, because git ignores them. Copies are in {folder}",
+  "finish.leftByChecks": "Not handed off, because only a check wrote them:",
+  "release.unsaved": "git cannot read its worktree, so nothing was saved. The files are still in {folder}",
+  "report.unchanged": "changed nothing",
   "stage.inSubmodule": "{path} has changed inside a submodule. Undo that, or commit and push it there.",
   "claim.done": "Claimed {task}, attempt {attempt}.",
   "claim.next": "Read the sheet, do the work, then: {command}",

@@ -1,1 +1,0 @@
-export { isUnderWorkflow } from "../protocol/attempts.ts";
