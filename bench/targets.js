@@ -133,7 +133,7 @@ async function hooks() {
 async function dispatch() {
   const repo = codebase(FILES);
   const { add } = await medians(repo, { add: addWorktree(repo) }, 5);
-  const plan = repo.plan(layers(200, 0).map((task) => (task.role ? { ...task, run: "true" } : task)));
+  const plan = repo.plan(layers(200, 0).map((task) => (task.role ? { ...task, run: "true", write: [] } : task)));
   const times = [];
   for (let round = 0; round < 3; round++)
     times.push((await timed(program(repo, "team", ["run", "--run", repo.team("start", plan).run], 3))) / 200);
@@ -161,7 +161,7 @@ async function growth() {
       plan: { goal: `Run ${index}`, tasks: [work("a"), gate("ship", ["a"])] },
     });
     const { task, token } = await library.claim(team, { run, task: "TASK-a", worktree: false });
-    await library.finish(team, { run, task, token });
+    await library.finish(team, { run, task, token, result: { summary: "Nothing to change" } });
     await library.approve(team, { run, task: "TASK-ship", quote: "Yes", ref: "bench" });
     await library.land(team, { run });
   }

@@ -176,7 +176,7 @@ test("an isolated task sees only its inputs, outputs and scope, and deletes noth
 });
 
 test("a preset's result is the JSON that ends its words, and a refusal repeats the sheet", (t) => {
-  const repo = started(t, [work("api", { run: "true" }), review("check", ["api"])]);
+  const repo = started(t, [work("api", { write: [], run: "true" }), review("check", ["api"])]);
   const script = `#!/bin/sh
     prompt=$(cat)
     case $OPENCODE_PERMISSION in *'"edit"'*) exit 9;; esac

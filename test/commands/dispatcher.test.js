@@ -21,7 +21,7 @@ test("it runs up to --jobs agents at once, keeps their logs and reports", (t) =>
       run: `touch $SIGNALS/${name}; ${waitFor(other)}; echo hello from $TEAM_TASK; mkdir ${name}; touch ${name}/x`,
       timeout: 60,
     });
-  const last = work("c", { run: "[ $(git log --format=%s | grep -c '^feat') -ge 1 ]" });
+  const last = work("c", { write: [], run: "[ $(git log --format=%s | grep -c '^feat') -ge 1 ]" });
   const { status, stdout, stderr } = repo.exec("team", [
     "run",
     repo.plan([meets("a", "b"), meets("b", "a"), last, gate("ship", ["a", "b", "c"])]),
@@ -77,7 +77,7 @@ test("a pause from another terminal stops the agents in flight", async (t) => {
 test("a time-out or a failing agent pauses the run with its words, and resume tries again", (t) => {
   const repo = project(t);
   const run = 'case $TEAM_ATTEMPT in 1) sleep 300;; 2) echo "no API key" >&2; exit 4;; esac';
-  assert.match(repo.exits(3, "run", repo.plan([work("a", { run, timeout: 1 })])).question.text, /after 1 s/);
+  assert.match(repo.exits(3, "run", repo.plan([work("a", { write: [], run, timeout: 1 })])).question.text, /after 1 s/);
   repo.team("resume");
   assert.match(repo.exits(3, "run").question.text, /4\.\nno API key/);
   repo.team("resume");
@@ -100,7 +100,8 @@ test("a review that exits 0 without a verdict never passes; an agent's own finis
   const repo = project(t);
   const run = "[ $TEAM_ATTEMPT = 1 ] || team finish --verdict pass --summary Good --json | grep -q submitted";
   assert.match(
-    repo.exits(3, "run", repo.plan([work("a", { run: "true" }), review("check", ["a"], { run })])).question.text,
+    repo.exits(3, "run", repo.plan([work("a", { write: [], run: "true" }), review("check", ["a"], { run })])).question
+      .text,
     /needs a verdict/,
   );
   repo.team("resume");
@@ -121,7 +122,10 @@ test("nothing of one agent reaches the next through a reused worktree", (t) => {
   const litter = `echo $TEAM_TASK > cache; git update-index --assume-unchanged README.md; echo dirty > README.md
     git rev-parse HEAD > "$(git rev-parse --git-dir)/MERGE_HEAD"; ls -di . > $SIGNALS/first; sleep 300 & echo $! > $SIGNALS/daemon`;
   const look = `ls -di . > $SIGNALS/second; { cat README.md; ls; git status --porcelain --ignored; git ls-files -v README.md; git rev-parse -q --verify MERGE_HEAD; } > $SIGNALS/seen; true`;
-  repo.team("run", repo.plan([work("a", { run: litter }), work("b", { run: look, needs: ["TASK-a"] })]));
+  repo.team(
+    "run",
+    repo.plan([work("a", { write: [], run: litter }), work("b", { write: [], run: look, needs: ["TASK-a"] })]),
+  );
   assert.equal(repo.read("../signals/second"), repo.read("../signals/first"));
   assert.equal(repo.read("../signals/seen"), "clean\nREADME.md\nH README.md\n");
   assert.equal(isAlive(repo, repo.read("../signals/daemon")), false);

@@ -24,7 +24,7 @@ test("a whole local run opens no network connection", (t) => {
   const spy = `const net = require("net"), fs = require("fs"), note = (what) => fs.appendFileSync(${JSON.stringify(log)}, what + "\\n");
     note("loaded"); net.Socket.prototype.connect = () => note("connect"); globalThis.fetch = () => note("fetch");`;
   const watched = repo.write({ "../spy.cjs": spy }).at(".", { NODE_OPTIONS: `--require ${repo.path("../spy.cjs")}` });
-  watched.team("run", repo.plan([work("a", { run: "true" })]));
+  watched.team("run", repo.plan([work("a", { write: [], run: "true" })]));
   watched.team("land");
   assert.equal(readFileSync(log, "utf8"), "loaded\nloaded\n");
 });

@@ -31,7 +31,7 @@ test("a pin made in an LF clone holds in an autocrlf clone, and one changed byte
     clone.git("branch", repo.branch, `origin/${repo.branch}`);
     const agent = clone.claim("TASK-later");
     assert.equal(agent.read("a/file.txt"), "one\r\ntwo\r\n");
-    agent.write({ "a/file.txt": text }).team("finish");
+    agent.write({ "a/file.txt": text }).team("finish", "--summary", "Written again");
     assert.equal(clone.states().check, expected);
   }
 });
@@ -98,7 +98,7 @@ test("a stale review reopens once, just before the gate, and sends back the task
     repo.team("next").tasks.map(({ id }) => id),
     ["TASK-c"],
   );
-  repo.deliver("TASK-c");
+  repo.deliver("TASK-c", {}, "--summary", "Nothing to change");
   assert.deepEqual(repo.states(), { a: "done", check: "ready", b: "done", c: "done", ship: "pending" });
   assert.deepEqual(repo.deliver("TASK-check", {}, "--verdict", "rework", "--issue", "2 is wrong").reworked, ["TASK-b"]);
   assert.equal(repo.states().a, "done");
@@ -118,13 +118,13 @@ test("a handoff is refused when a pinned input has changed under it", (t) => {
     ["PIN_CHANGED"],
   );
   reader.paste({ action: problems[0].summary });
-  assert.equal(repo.deliver("TASK-reader").attempt, 2);
+  assert.equal(repo.deliver("TASK-reader", {}, "--summary", "Nothing to change").attempt, 2);
 });
 
 test("silence, an agent and a bare command never approve", (t) => {
   const repo = started(t, [work("a"), gate("ship", ["a"])]);
   const agent = repo.claim("TASK-a");
-  agent.team("finish");
+  agent.team("finish", "--summary", "Nothing to change");
   const answer = ["approve", "TASK-ship", "--quote", "Yes", "--ref", "me"];
   agent.refused("PERSON_ONLY", ...answer);
   repo.at(".", { TEAM_TASK: "TASK-a" }).refused("PERSON_ONLY", ...answer);

@@ -15,6 +15,8 @@ function assertPausedOnOutput(repo) {
   const { stdout, stderr } = repo.exec("team", ["run"]);
   assert.match(stdout + stderr, /hunter2/);
   assert.match(repo.team("status").question.summary, /hunter2/);
+  for (const report of ["team report --format markdown", "team report -o -", "team report --format markdown --json"])
+    assert.doesNotMatch(repo.sh(report), /hunter2/);
 }
 
 const assertNotCommitted = (repo) => assert.doesNotMatch(repo.git("log", "-p", repo.branch), /hunter2|team-test-/);
@@ -34,7 +36,7 @@ for (const [what, task] of Object.entries({
 
 test("the output of checks that fail together goes to the task that is sent back, and to no commit", (t) => {
   const repo = withSecret(t, [
-    work("a", { run: "true", checks: [`test ! -e b/f || { ${SPILL}; }`] }),
+    work("a", { run: "mkdir a; touch a/f", checks: [`test ! -e b/f || { ${SPILL}; }`] }),
     work("b", { run: "mkdir b; touch b/f", needs: ["TASK-a"] }),
   ]);
   assertPausedOnOutput(repo);

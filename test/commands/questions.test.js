@@ -58,7 +58,7 @@ test("a contested file that is kept still calls for the review that its change d
   handOff(repo, "TASK-security", { verdict: "rework", issues: [{ message: "No password", task: "TASK-design" }] });
   repo.team("resume");
   repo.deliver("TASK-design", { "design/d": "2\n" });
-  repo.deliver("TASK-auth");
+  repo.deliver("TASK-auth", {}, "--summary", "Nothing to change");
   assert.equal(repo.states().security, "ready");
 });
 

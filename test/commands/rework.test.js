@@ -62,7 +62,7 @@ test("sibling reviews report first, so that one round carries all issues", (t) =
 test("at the limit the run pauses, and only resume grants another round", (t) => {
   const repo = started(t, [work("a"), review("check", ["a"])], { plan: { maxRework: 1 } });
   for (const expected of ["active", "paused", "paused"]) {
-    repo.deliver("TASK-a");
+    repo.deliver("TASK-a", {}, "--summary", "Nothing to change");
     assert.equal(repo.deliver("TASK-check", {}, ...rework("Still wrong")).state, expected);
     if (expected === "active") continue;
     assert.equal(reasonOf(repo), "rework-limit");
@@ -79,14 +79,14 @@ test("with no clear target the run asks; a rejection goes to reworkTo", (t) => {
     review("check", ["a", "b"]),
     gate("ship", ["check"], { reworkTo: "TASK-a" }),
   ]);
-  for (const task of ["TASK-a", "TASK-b"]) repo.deliver(task);
+  for (const task of ["TASK-a", "TASK-b"]) repo.deliver(task, {}, "--summary", "Nothing to change");
   repo.deliver("TASK-check", {}, ...rework("Something"));
   assert.equal(reasonOf(repo), "no-target");
   repo.refused("BAD_TARGET", "resume", "--to", "TASK-ship");
   repo.team("resume", "--to", "TASK-b");
   assert.deepEqual(repo.states(), { a: "done", b: "ready", check: "pending", ship: "pending" });
 
-  repo.deliver("TASK-b");
+  repo.deliver("TASK-b", {}, "--summary", "Nothing to change");
   repo.deliver("TASK-check", {}, "--verdict", "PASS");
   repo.team("reject", "TASK-ship", "--quote", "Per user, please", "--ref", "chat");
   assert.match(sheetOf(repo.claim("TASK-a")), /Per user, please/);
@@ -101,7 +101,7 @@ test("a withdrawal that would undo other work pauses instead", (t) => {
     review("check", ["a"]),
     gate("ship", ["check", "after", "other"]),
   ]);
-  repo.deliver("TASK-a");
+  repo.deliver("TASK-a", {}, "--summary", "Nothing to change");
   repo.deliver("TASK-after", { notes: "1" });
   repo.deliver("TASK-other", { notes: "1 2" });
   repo.deliver("TASK-check", {}, ...rework("No"));

@@ -110,7 +110,7 @@ test("tasks whose scopes may overlap take turns, and next says why", (t) => {
   );
   assert.deepEqual(waiting, [{ id: "TASK-b", reason: "takes turns with TASK-a, which may write the same files" }]);
   repo.refused("NOT_READY", "claim", "TASK-b");
-  agent.team("finish");
+  agent.team("finish", "--summary", "Nothing to change");
   assert.equal(repo.states().b, "ready");
 });
 

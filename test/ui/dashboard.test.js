@@ -51,7 +51,7 @@ test("in Chromium", async (suite) => {
     await shows(page, "No runs yet");
     const waitFor = (file) => `until test -e "$HOME/${file}"; do sleep 0.05; done`;
     const run = `mkdir api; echo draft > api/a.js; echo reading; ${waitFor("one")}; echo writing; ${waitFor("two")}`;
-    repo.start([work("api", { run }), work("web", { needs: ["TASK-api"], run: "true" })]);
+    repo.start([work("api", { run }), work("web", { needs: ["TASK-api"], write: [], run: "true" })]);
     const dispatcher = keepRunning(t, repo, "run");
     await node(page, "api", "claimed").click();
     assert.match(await node(page, "web", "pending").innerText(), /needs api/);
