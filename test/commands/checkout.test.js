@@ -35,7 +35,7 @@ test("another branch's older settings are ignored, but a person who mends them t
   earlier.configure(noting("stale"));
   repo.git("switch", "-q", "main");
   repo.configure(noting("main"));
-  repo.start([work("a"), work("b"), work("c")]);
+  repo.start([work("a"), work("b"), work("c"), gate("ship", ["a", "b", "c"])]);
   repo.git("switch", "-q", "other");
   repo.claim("TASK-a");
   repo.write({ [PROJECT_FILE]: repo.read(PROJECT_FILE).replace("stale", "edited") }).claim("TASK-b");
@@ -46,7 +46,7 @@ test("another branch's older settings are ignored, but a person who mends them t
 
 test("a standing grant still covers its run on a branch that lacks the ledger", (t) => {
   const repo = project(t);
-  repo.team("auth", "grant", "--roles", "implementer", "--quote", "Go on", "--ref", "chat");
+  repo.team("auth", "grant", "--role", "implementer", "--quote", "Go on", "--ref", "chat");
   repo.sh("git add -A && git commit -qm grant --allow-empty");
   repo.team("start", repo.plan([work("a")]), "--manager");
   repo.git("switch", "-qc", "old", "main~2");

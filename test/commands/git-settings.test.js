@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { project, repository, started, work } from "../support/sandbox.js";
+import { gate, project, repository, started, work } from "../support/sandbox.js";
 
 test("a line inside an alias is no setting", (t) => {
   const repo = repository(t);
@@ -31,7 +31,7 @@ test("a commit has the author, the committer and the zone that git would give it
 test("a handoff is dated after its checks, and after an event that was recorded during them", (t) => {
   const check =
     'sleep 1.1; (cd "$HOME/../app" && team claim TASK-b --no-worktree >/dev/null); date +%s >"$HOME/checked"';
-  const repo = started(t, [work("a", { checks: [`unset TEAM_TASK TEAM_HANDOFF; ${check}`] }), work("b")]);
+  const repo = started(t, [work("a", { checks: [`unset TEAM_TASK TEAM_HANDOFF; ${check}`] }), work("b"), gate("ship", ["a", "b"])]);
   repo.deliver("TASK-a", { "a/x": "1" });
   assert.deepEqual(repo.events().slice(-2), ["claim TASK-b", "handoff TASK-a"]);
   const dates = repo.git("log", "-2", "--format=%at %ct", repo.branch).split(/\s/).map(Number);
@@ -40,7 +40,7 @@ test("a handoff is dated after its checks, and after an event that was recorded 
 });
 
 test("files named like revisions confuse no command, and the log can be asked for an allow", (t) => {
-  const repo = started(t, [work("a"), work("b")], { files: { main: "", HEAD: "", side: "" } });
+  const repo = started(t, [work("a"), work("b", { needs: ["TASK-a"] })], { files: { main: "", HEAD: "", side: "" } });
   const worktree = repo.claim("TASK-a").write({ "a/x": "1", extra: "1" });
   repo.team("allow", "TASK-a", "extra", "--quote", "Yes", "--ref", "chat");
   worktree.team("finish");

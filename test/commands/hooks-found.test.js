@@ -4,7 +4,7 @@ import { execFile } from "node:child_process";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import { installHusky, resultOf, tryCommit } from "../support/hooks.js";
-import { project, repository, sandbox, work } from "../support/sandbox.js";
+import { gate, project, repository, sandbox, work } from "../support/sandbox.js";
 
 const NO_TODO = "! git diff --cached | grep TODO";
 const script = (text) => `#!/bin/sh\n${text}\n`;
@@ -24,7 +24,7 @@ test("husky's hook runs from the user's linked worktree, from an older branch an
   const config = repo.read(".git/config");
   repo.git("worktree", "add", "-qb", "second", "../second");
   const second = repo.at("../second");
-  second.start([work("a"), work("b"), work("c")]);
+  second.start([work("a"), work("b"), work("c"), gate("ship", ["a", "b", "c"])]);
   assertHookJudges(second, "a");
   assert.equal(repo.read(".git/config"), config);
   assert.match(second.sh("team hooks"), /Husky is not installed in this checkout/);
@@ -50,7 +50,7 @@ test("a hook that git's configuration names judges the handoff", (t) => {
   repo.git("config", "hook.todo.command", NO_TODO);
   repo.git("config", "hook.todo.event", "pre-commit");
   if (repo.exec("git", ["hook", "list", "pre-commit"]).status !== 0) return t.skip("needs git 2.54");
-  repo.start([work("a"), work("b")]);
+  repo.start([work("a"), work("b"), gate("ship", ["a", "b"])]);
   assertHookJudges(repo, "a");
   const worktree = repo.claim("TASK-b");
   tryCommit(worktree, { "b/x": "TODO" }, "--no-verify");
@@ -103,12 +103,12 @@ test("hooks that use the stash, which worktrees share, take turns, also after on
   const alone = 'mkdir "$HOME/inside" && git stash list && sleep 0.5 && rm -r "$HOME/inside"';
   const repo = repository(t).write({ ".git/hooks/pre-commit": script(alone) });
   repo.team("init");
-  repo.start([work("a"), work("b")]);
+  repo.start([work("a"), work("b"), gate("ship", ["a", "b"])]);
   const [one, other] = ["a", "b"].map((name) => repo.claim(`TASK-${name}`).write({ [`${name}/x`]: "1" }));
   repo.sh("ln -s $$ .git/team/hook-turn");
   const run = ({ root, env }, line) => promisify(execFile)("sh", ["-c", line], { cwd: root, env });
   await Promise.all([run(one, "git add a && git commit -qm a"), run(other, "team finish")]);
-  assert.deepEqual(repo.states(), { a: "claimed", b: "done" });
+  assert.deepEqual(repo.states(), { a: "claimed", b: "done", ship: "waiting" });
 });
 
 test("with reftable, a revert of a landing can be continued, and init waits for it", (t) => {
