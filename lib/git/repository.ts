@@ -32,6 +32,7 @@ function findPlainRepository(folder: string, env: Environment): Location | undef
     return mayBeGitDir || dirname(folder) === folder ? undefined : findPlainRepository(dirname(folder), env);
   }
   const gitDir = found.isDirectory() ? marker : linkedGitDir(folder);
+  if (gitDir && !existsSync(gitDir)) throw new TeamError("REPOSITORY_MOVED", { folder, gitDir });
   if (!gitDir || found.uid !== process.getuid?.() || !existsSync(join(gitDir, "HEAD"))) return undefined;
   const commonDir = resolve(gitDir, readIfPresent(join(gitDir, "commondir"))?.trimEnd() ?? ".");
   if (gitDir === commonDir && mayBeBare(gitDir)) return undefined;

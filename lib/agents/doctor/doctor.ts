@@ -1,6 +1,28 @@
+import type { Failure } from "../../clone/last-failure.ts";
+import { lastFailure } from "../../clone/last-failure.ts";
 import { requirePerson, type Team } from "../../clone/team.ts";
-import { asTeamError, type ErrorReport } from "../../messages/errors.ts";
-import { EXAMINATIONS, type Finding } from "./examinations.ts";
+import { asTeamError, type ErrorReport, TeamError } from "../../messages/errors.ts";
+import { type Finding, findingOf } from "./finding.ts";
+import { hosts } from "./hosts.ts";
+import { gitLocks, ownLocks } from "./locks.ts";
+import { base, basics, branches, hooks, settings } from "./project.ts";
+import { runs } from "./runs.ts";
+import { attemptWorktrees, otherWorktrees } from "./worktrees.ts";
+
+/** In order, since a repair can depend on an earlier one, as every event does on a free lock. */
+const EXAMINATIONS = [
+  basics,
+  branches,
+  gitLocks,
+  ownLocks,
+  settings,
+  hooks,
+  hosts,
+  runs,
+  attemptWorktrees,
+  otherWorktrees,
+  base,
+];
 
 export interface Diagnosis extends Pick<ErrorReport, "code" | "summary" | "action" | "detail"> {
   /** `--fix` can repair it. */
@@ -14,20 +36,26 @@ export interface Checkup {
   /** Nothing is left that stops work. */
   healthy: boolean;
   findings: Diagnosis[];
+  /** The last command that does work ended in this error. Its cause may be one that no examination sees. */
+  lastFailure?: Failure;
 }
 
 /** Explains what is wrong with this clone and, with `fix`, repairs what it can. It never deletes work. */
 export async function doctor(team: Team, { fix = false }: { fix?: boolean } = {}): Promise<Checkup> {
   if (fix) requirePerson(team, "doctor --fix");
   const findings: Diagnosis[] = [];
-  // In order, since a repair can depend on an earlier one, as every event does on a free lock.
   for (const examine of EXAMINATIONS) {
-    for (const finding of await examine(team).catch((cause): Finding[] => [{ error: asTeamError(cause) }])) {
+    for (const finding of await examine(team).catch(findingOf)) {
+      if (team.signal?.aborted) throw new TeamError("INTERRUPTED", {});
       const diagnosis = await treat(finding, fix);
       if (!findings.some(({ summary }) => summary === diagnosis.summary)) findings.push(diagnosis);
     }
   }
-  return { healthy: findings.every(({ fixed, advisory }) => fixed || advisory), findings };
+  return {
+    healthy: findings.every(({ fixed, advisory }) => fixed || advisory),
+    findings,
+    lastFailure: lastFailure(team),
+  };
 }
 
 async function treat({ error, repair, advisory = false }: Finding, fix: boolean): Promise<Diagnosis> {

@@ -5,11 +5,11 @@ import { defineCommand, EXIT } from "../command.ts";
 
 export const command = defineCommand({
   group: "Set up",
-  summary: "Explain dead locks, orphaned agents and worktrees, missing hooks and missing hosts",
+  summary: "Find what stands in the way of a run, and try the project's install and checks",
   options: { fix: { help: "Repair what can be repaired. No work is ever deleted" } },
   examples: ["team doctor", "team doctor --fix"],
   async run({ flags, team }) {
-    const checkup = await doctor(await team(), flags);
+    const checkup = await doctor(await team({ interruptible: true }), flags);
     const entries = checkup.findings.map(({ summary, detail, action, fixed, advisory }) =>
       lines(
         say(fixed ? "doctor.fixed" : advisory ? "doctor.note" : "doctor.problem", { summary }),
@@ -17,10 +17,18 @@ export const command = defineCommand({
         !fixed && indent(action),
       ),
     );
+    const { healthy, lastFailure } = checkup;
+    const ending = lastFailure
+      ? lines(
+          say("doctor.lastFailure", { command: lastFailure.command, summary: lastFailure.summary }),
+          indent(lastFailure.detail),
+          indent(lastFailure.action),
+        )
+      : healthy && say("doctor.healthy");
     return {
       json: checkup,
-      text: () => lines(...entries, checkup.healthy && say("doctor.healthy")),
-      exit: checkup.healthy ? EXIT.done : EXIT.failed,
+      text: () => lines(...entries, ending),
+      exit: healthy ? EXIT.done : EXIT.failed,
     };
   },
 });

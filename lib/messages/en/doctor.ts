@@ -40,6 +40,23 @@ export const errors = {
   ],
   PLANNER_LEFT: ["The worktree {path} was left by planning that was cut short.", "Remove it: team doctor --fix"],
   SCRATCH_LEFT: ["The worktree {path} was left by checks that were cut short.", "Remove it: team doctor --fix"],
+  HUSKY_ABSENT: [
+    "Husky is not installed in this checkout, so git runs no hook for your own commits. Agents' work still goes through the hooks.",
+    "Install it: npx husky",
+  ],
+  TRIAL_INSTALL_FAILED: [
+    "The project cannot be installed or set up in a new worktree.",
+    "Mend the cause, or worktrees.install or worktrees.setup in .team-orchestrator/project.json. The output: cat {log}",
+  ],
+  TRIAL_CHECKS_FAILED: [
+    "The project's checks fail in a new worktree, before any agent has changed it.",
+    'Mend the cause, or "checks" in .team-orchestrator/project.json. The output: cat {log}',
+  ],
+  RUN_STOPPED: ["{run} is paused after a failure.", "Mend the cause, then: team resume --run {run}"],
+  HANDOFF_LEFT: [
+    "The work on {task} in {run} was not accepted, and waits in its worktree.",
+    "See why, and what can be done: team run --run {run}",
+  ],
 } as const;
 
 export const phrases = {
@@ -48,4 +65,5 @@ export const phrases = {
   "doctor.note": "note: {summary}",
   "doctor.fixed": "fixed: {summary}",
   "doctor.healthy": "Nothing stands in the way.",
+  "doctor.lastFailure": "The last team {command} failed: {summary}",
 } as const;

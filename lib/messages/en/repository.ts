@@ -44,6 +44,10 @@ export const errors = {
     "Runs live on branches under team/run/ and team/work/, which git cannot make beside your branch {branch}.",
     "Rename it; its commits and upstream stay: git branch -m {branch} {branch}-branch",
   ],
+  REPOSITORY_MOVED: [
+    "{folder} is a worktree of a repository that no longer has it at {gitDir}.",
+    "If the repository was moved, go to its new place and run: team doctor --fix",
+  ],
 } as const;
 
 export const phrases = {

@@ -25,6 +25,20 @@ export const errors: Translation<typeof english.errors> = {
   UNKNOWN_WORKTREE: ["工作树 {path} 不属于本克隆已知的任何尝试。", "查看其中的内容: git -C {path} status"],
   PLANNER_LEFT: ["工作树 {path} 是被打断的规划留下的。", "删除它: team doctor --fix"],
   SCRATCH_LEFT: ["工作树 {path} 是被打断的检查留下的。", "删除它: team doctor --fix"],
+  HUSKY_ABSENT: [
+    "此工作区没有安装 husky，因此你自己的提交不会运行任何钩子。智能体的工作仍会经过钩子。",
+    "安装: npx husky",
+  ],
+  TRIAL_INSTALL_FAILED: [
+    "项目无法在新工作树中完成安装或准备。",
+    "请排除原因，或修改 .team-orchestrator/project.json 中的 worktrees.install 或 worktrees.setup。完整输出: cat {log}",
+  ],
+  TRIAL_CHECKS_FAILED: [
+    "还没有智能体改动，项目的检查就已在新工作树中失败。",
+    '请排除原因，或修改 .team-orchestrator/project.json 中的 "checks"。完整输出: cat {log}',
+  ],
+  RUN_STOPPED: ["{run} 因失败而暂停。", "排除原因后: team resume --run {run}"],
+  HANDOFF_LEFT: ["{run} 中 {task} 的工作未被接受，仍留在其工作树中。", "查看原因和可行的做法: team run --run {run}"],
 };
 
 export const phrases: Translation<typeof english.phrases> = {
@@ -33,4 +47,5 @@ export const phrases: Translation<typeof english.phrases> = {
   "doctor.note": "说明：{summary}",
   "doctor.fixed": "已修复：{summary}",
   "doctor.healthy": "没有妨碍工作的问题。",
+  "doctor.lastFailure": "上一次 team {command} 失败了：{summary}",
 };

@@ -32,6 +32,10 @@ export const errors: Translation<typeof english.errors> = {
     "运行使用 team/run/ 和 team/work/ 下的分支，而你的分支 {branch} 使 git 无法创建它们。",
     "请给它改名，其提交和上游不变: git branch -m {branch} {branch}-branch",
   ],
+  REPOSITORY_MOVED: [
+    "{folder} 是某个仓库的工作树，但 {gitDir} 已不存在。",
+    "如果仓库被移动过，请到它的新位置运行: team doctor --fix",
+  ],
 };
 
 export const phrases: Translation<typeof english.phrases> = {
