@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { gate, project, started, until, work } from "../support/sandbox.js";
+import { atGate, gate, onPath, project, sandbox, started, until, work } from "../support/sandbox.js";
 
 const codes = ({ findings }) => findings.filter(({ advisory }) => !advisory).map(({ code }) => code);
 const notes = ({ findings }) => findings.filter(({ advisory }) => advisory).map(({ code }) => code);
@@ -44,7 +44,13 @@ test("doctor removes spent and scratch worktrees, and no other", (t) => {
   kept.write({ "late.txt": "an idea" });
   const others = ["checks.scratch", "by-hand"].map((name) => spent.at(`../${name}`));
   for (const { root } of others) repo.git("worktree", "add", "-q", "--detach", root);
-  repo.team("doctor", "--fix");
+  assert.deepEqual(notes(repo.team("doctor", "--fix")).sort(), [
+    "HOST_MISSING",
+    "SCRATCH_LEFT",
+    "SPENT_WORKTREES",
+    "UNDELIVERED_WORK",
+    "UNKNOWN_WORKTREE",
+  ]);
   assert.deepEqual(
     [spent, kept, ...others].map((folder) => folder.has(".git")),
     [false, true, false, true],
@@ -76,4 +82,69 @@ test("doctor removes the worktree of a killed planner, and leaves that of a live
   repo.team("doctor", "--fix");
   assert.deepEqual([repo.at(folder).has("."), notes(repo.team("doctor"))], [false, []]);
   assert.doesNotMatch(repo.git("worktree", "list"), /planning-/);
+});
+
+const HEALTHY = /Nothing stands in the way/;
+
+test("doctor tries the project's set-up and checks in a new worktree, anew after a failure", (t) => {
+  const config = { checks: ['test -e "$HOME/up" || { echo No database; false; }'] };
+  const repo = project(t, { config: { ...config, worktrees: { setup: "false" } } });
+  assert.deepEqual(codes(repo.exits(1, "doctor")), ["TRIAL_INSTALL_FAILED"]);
+  repo.team("init", "--setup", "true");
+  const finding = repo.exits(1, "doctor").findings.find(({ code }) => code === "TRIAL_CHECKS_FAILED");
+  assert.match(repo.paste(finding), /No database/);
+  assert.match(repo.write({ "../home/up": "" }).sh("team doctor"), HEALTHY);
+});
+
+test("doctor names a branch in the way, faulty settings, a logged-out host and a git that is too old", (t) => {
+  const repo = project(t);
+  repo.git("branch", "team");
+  repo.write({ "../bin/claude": `#!/bin/sh\necho '{"loggedIn": false}'\n`, ".team-orchestrator/workflow.yaml": "[" });
+  assert.deepEqual(codes(repo.exits(1, "doctor")), ["BRANCH_IN_THE_WAY", "INVALID_FILE", "HOST_LOGGED_OUT"]);
+  const old = `#!/bin/sh\n[ "$1" != --version ] || exec echo git version 2.30.1\nexec ${onPath("git")} "$@"\n`;
+  repo.write({ "../bin/git": null }).write({ "../bin/git": old });
+  assert.equal(codes(repo.exits(1, "doctor"))[0], "GIT_TOO_OLD");
+});
+
+test("doctor does not call a run healthy that a failure has stopped, nor a clone whose last command failed", (t) => {
+  const repo = project(t);
+  repo.exits(3, "run", repo.plan([work("a", { run: "exit 7" })]));
+  const stopped = repo.exits(1, "doctor");
+  assert.deepEqual(codes(stopped), ["RUN_STOPPED"]);
+  repo.paste(stopped.findings.find(({ code }) => code === "RUN_STOPPED"));
+  repo.refused("NOT_COMPLETE", "land");
+  repo.team("status");
+  const said = repo.sh("team doctor");
+  assert.match(said, /The last team land failed/);
+  assert.doesNotMatch(said, HEALTHY);
+  repo.claim("TASK-a");
+  assert.match(repo.sh("team doctor"), HEALTHY);
+});
+
+test("doctor names work that was refused and left", (t) => {
+  const repo = project(t);
+  repo.exec("team", ["run", repo.plan([work("a", { run: "touch elsewhere" })])]);
+  assert.ok(codes(repo.exits(1, "doctor")).includes("HANDOFF_LEFT"));
+});
+
+test("doctor records the gate that a crash left out, whatever is wrong with another run", (t) => {
+  const repo = atGate(t);
+  const { branch } = repo;
+  repo.git("branch", "-f", branch, `${branch}~`);
+  repo.git("branch", "team/run/RUN-000000000000", "main");
+  const found = notes(repo.team("doctor", "--fix"));
+  assert.ok(found.includes("STEP_LEFT") && found.includes("RUN_UNREADABLE"), String(found));
+  assert.equal(repo.states("--run", repo.id).ship, "waiting");
+});
+
+test("doctor says that husky is not installed in the user's linked worktree, which stops nothing", (t) => {
+  const repo = project(t);
+  repo.git("config", "core.hooksPath", ".husky/_");
+  assert.ok(notes(repo.team("doctor")).includes("HUSKY_ABSENT"));
+});
+
+test("a command that needs a commit says so in a repository without one", (t) => {
+  const repo = sandbox(t).at("app").write({ x: "1" });
+  repo.git("init", "-q");
+  repo.refused("NO_COMMIT_YET", "review");
 });

@@ -8,7 +8,8 @@ import { PACKAGE, repository } from "../support/sandbox.js";
 
 const textOf = (path) => readFileSync(join(PACKAGE, path), "utf8");
 
-test("nothing shipped installs the package by its registry name", () => {
+test("nothing shipped installs the package by its registry name, or from a git URL, which npm 12 refuses", () => {
+  const fromGit = /\bnpm (i|install)\b(?!.*--allow-git).*(git\+\w+:|github:|\.git\b)/;
   const byName = /\b(npx|bunx|(npm|pnpm|yarn|bun)( global)? (i|install|add|exec|dlx))( -\S+)* team-orchestrator\b/;
   const paths = ["docs", "hooks", "lib", "templates"].flatMap((folder) =>
     readdirSync(join(PACKAGE, folder), { recursive: true, withFileTypes: true })
@@ -16,9 +17,16 @@ test("nothing shipped installs the package by its registry name", () => {
       .map(({ parentPath, name }) => join(parentPath, name).slice(PACKAGE.length)),
   );
   assert.deepEqual(
-    ["README.md", ...paths].filter((path) => byName.test(textOf(path))),
+    ["README.md", ...paths].filter((path) => [byName, fromGit].some((form) => form.test(textOf(path)))),
     [],
   );
+  assert.doesNotMatch(textOf("package-lock.json"), /"resolved": "git/);
+});
+
+test("the workers push with a token that may change workflows, if the repository has one", () => {
+  const { steps } = parse(textOf("hooks/github-workers.yml")).jobs.work;
+  const checkout = steps.find(({ uses }) => uses?.startsWith("actions/checkout"));
+  assert.match(checkout.with.token, /^\$\{\{ secrets\.TEAM_PUSH_TOKEN \|\| github\.token \}\}$/);
 });
 
 for (const file of ["github-verify.yml", "github-workers.yml"]) {
