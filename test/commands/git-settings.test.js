@@ -31,7 +31,11 @@ test("a commit has the author, the committer and the zone that git would give it
 test("a handoff is dated after its checks, and after an event that was recorded during them", (t) => {
   const check =
     'sleep 1.1; (cd "$HOME/../app" && team claim TASK-b --no-worktree >/dev/null); date +%s >"$HOME/checked"';
-  const repo = started(t, [work("a", { checks: [`unset TEAM_TASK TEAM_HANDOFF; ${check}`] }), work("b"), gate("ship", ["a", "b"])]);
+  const repo = started(t, [
+    work("a", { checks: [`unset TEAM_TASK TEAM_HANDOFF; ${check}`] }),
+    work("b"),
+    gate("ship", ["a", "b"]),
+  ]);
   repo.deliver("TASK-a", { "a/x": "1" });
   assert.deepEqual(repo.events().slice(-2), ["claim TASK-b", "handoff TASK-a"]);
   const dates = repo.git("log", "-2", "--format=%at %ct", repo.branch).split(/\s/).map(Number);

@@ -94,7 +94,7 @@ test("with nobody at a terminal, a silent remote is given up", async (t) => {
 
 test("a token that may not change workflows is named", (t) => {
   const repo = project(t);
-  repo.sh("git clone -q --bare . ../server.git && git remote add origin ../server.git");
+  repo.sh("git clone -q --bare . ../server.git && git remote add origin $PWD/../server.git");
   repo.team("start", repo.plan([work("ci", { write: [".github/workflows/**"] })]), "--shared");
   const worktree = repo.claim("TASK-ci").write({ ".github/workflows/ci.yml": "on: push\n" });
   const said = "refusing to allow a GitHub App to create or update workflow without workflows permission";
