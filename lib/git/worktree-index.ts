@@ -16,7 +16,8 @@ const PLAIN_INDEX = [
   "core.fsmonitor=false",
 ];
 
-export const NO_HOOKS = ["-c", "core.hooksPath=/dev/null"];
+/** The second is for hooks that are named in git's settings. */
+export const NO_HOOKS = ["-c", "core.hooksPath=/dev/null", "-c", "hook.post-checkout.enabled=false"];
 
 export interface Worktree extends Place {
   gitDir: string;

@@ -1,6 +1,6 @@
 import { basename, join, resolve } from "node:path";
 import { sha256 } from "../protocol/pins.ts";
-import { canWriteIn } from "../system/places.ts";
+import { canWriteIn, realOrGiven } from "../system/places.ts";
 import type { Project } from "./config.ts";
 
 /**
@@ -11,5 +11,5 @@ export function worktreeFolder({ root, config }: Project): string {
   const beside = resolve(root, config.worktrees?.directory ?? `../${basename(root)}.team`);
   if (config.worktrees?.directory || canWriteIn(beside)) return beside;
   const state = process.env.XDG_STATE_HOME || join(process.getBuiltinModule("node:os").homedir(), ".local", "state");
-  return join(state, "team", `${basename(root)}-${sha256(root).slice(0, 8)}.team`);
+  return join(realOrGiven(state), "team", `${basename(root)}-${sha256(root).slice(0, 8)}.team`);
 }

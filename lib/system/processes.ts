@@ -62,13 +62,23 @@ export function isRunning({ pid, startedAt }: ProcessId): boolean {
 }
 
 /**
- * A variable with a word for each program or worktree that a process comes from. A daemon leaves its
- * parent, group and session behind, but it keeps its environment.
+ * A variable with a mark, which is a number, for each program or worktree that a process comes from.
+ * A daemon leaves its parent, group and session behind, but it keeps its environment.
  */
 export const MARKS = "TEAM_MARKS";
 
+/**
+ * Some daemons clear or overwrite their environment, as Redis and nginx do. So on Linux the last mark is
+ * also set as the limit on file locks, which is inherited, and which the kernel has long ceased to enforce.
+ * bash calls that limit -x, and dash -w.
+ */
+export const SET_LIMIT_TO_MARK =
+  process.platform === "linux"
+    ? `[ -z "$${MARKS}" ] || { ulimit -S -x "\${${MARKS}##*,}" || ulimit -S -w "\${${MARKS}##*,}"; } 2>/dev/null`
+    : ":";
+
 export function markOf({ pid, startedAt }: ProcessId): string {
-  return `p${pid}-${startedAt}`;
+  return `${pid}${String(startedAt).slice(-9)}`;
 }
 
 /** What Linux tells of each process that we may look at. Nothing, on other systems. */
@@ -85,12 +95,12 @@ function fromProc(read: (folder: string) => string): [pid: number, text: string]
 }
 
 function markedWith(mark: string): number[] {
-  const pattern = new RegExp(`${MARKS}=[\\w,-]*\\b${mark}\\b`);
-  const environments =
+  const pattern = new RegExp(`${MARKS}=[\\d,]*,${mark}\\b|^Max file locks +${mark} `, "m");
+  const described =
     process.platform === "linux"
-      ? fromProc((folder) => readFileSync(`${folder}/environ`, "latin1"))
+      ? ["environ", "limits"].flatMap((name) => fromProc((folder) => readFileSync(`${folder}/${name}`, "latin1")))
       : (ps("-Eww", "-o", "pid=", "-o", "command=") ?? []).map((line) => [Number.parseInt(line, 10), line] as const);
-  return environments.filter(([, text]) => pattern.test(text)).map(([pid]) => pid);
+  return described.filter(([, text]) => pattern.test(text)).map(([pid]) => pid);
 }
 
 /** Whether any process has its working directory in a folder. Only Linux tells cheaply; elsewhere it is no. */

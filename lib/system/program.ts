@@ -1,15 +1,15 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Writable } from "node:stream";
-import { MARKS, markOf, type ProcessId, sendSignal, stopMarked, stopTree } from "./processes.ts";
+import { MARKS, markOf, type ProcessId, SET_LIMIT_TO_MARK, sendSignal, stopMarked, stopTree } from "./processes.ts";
 import { stopwatch } from "./stopwatch.ts";
 
 const TAIL_LENGTH = 4000;
 /** A process that left the group can hold the pipes open for ever. */
 const DRAIN_MS = 500;
 
-/** The program waits until its id has been noted, so a crash in between cannot leave it running unseen. It is told its marks. */
-const START_WHEN_TOLD = `read -r ${MARKS} <&3 && export ${MARKS} && exec "$@" 3<&-`;
+/** The program waits to be told its marks. By then its id is noted, so a crash cannot leave it running unseen. */
+const START_WHEN_TOLD = `read -r ${MARKS} <&3 || exit; export ${MARKS}; ${SET_LIMIT_TO_MARK}; exec "$@" 3<&-`;
 
 export type Environment = Record<string, string | undefined>;
 
@@ -93,7 +93,7 @@ export async function runProgram(file: string, args: readonly string[], options:
   const go = (child.stdio[3] as Writable).on("error", () => {});
   try {
     onStart?.(started);
-    go.write(`${env[MARKS] ?? ""},${markOf(started)}\n`);
+    go.write(`${env[MARKS] ?? ""}${options.keepsDaemons ? "" : `,${markOf(started)}`}\n`);
   } finally {
     go.end();
   }

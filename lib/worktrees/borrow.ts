@@ -1,8 +1,10 @@
 // The dependencies that the user has installed, for a worktree that cannot get its own or has no lock file to go by.
+
 import { copyFileSync, existsSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { shellWord } from "../messages/catalogue.ts";
 import type { Part } from "../project/environment/detect.ts";
+import { filesOf } from "../project/environment/detect.ts";
 import { isWithin } from "../protocol/globs.ts";
 import { ifPresent, removeFolder } from "../system/files.ts";
 import { realOrGiven } from "../system/places.ts";
@@ -19,12 +21,10 @@ export function dependencyFolders({ ecosystem: { dependencies }, packages }: Par
 }
 
 /** Whether the worktree asks for just the dependencies that the checkout does. */
-export function hasCheckoutsManifests({ team, worktree }: Site, { inputs, lockFile }: Part): boolean {
+export function hasCheckoutsManifests({ team, worktree }: Site, part: Part): boolean {
   const bytes = (root: string, path: string): string | undefined =>
     ifPresent(() => readFileSync(join(root, path), "latin1"));
-  return [...inputs, ...(lockFile ? [lockFile.path] : [])].every(
-    (path) => bytes(team.checkout, path) === bytes(worktree.cwd, path),
-  );
+  return filesOf(part).every((path) => bytes(team.checkout, path) === bytes(worktree.cwd, path));
 }
 
 /** Copies the checkout's dependencies in place of the worktree's. Returns whether there were any. */

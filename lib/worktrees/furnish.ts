@@ -9,7 +9,7 @@ import type { ObjectWriter } from "../git/writer.ts";
 import { hookFolders } from "../git-hooks/folders.ts";
 import { shellWord } from "../messages/catalogue.ts";
 import { TeamError } from "../messages/errors.ts";
-import { type Detected, detectEnvironment } from "../project/environment/detect.ts";
+import { detectEnvironment, filesOf, type Part } from "../project/environment/detect.ts";
 import { type InstallStep, preparationOf } from "../project/environment/install-steps.ts";
 import { isInUse } from "../system/processes.ts";
 import { dependencyFolders, hasCheckoutsManifests, unshareDependencies } from "./borrow.ts";
@@ -50,7 +50,7 @@ export interface Furnished {
   ran: boolean;
   failure?: CommandFailure & {
     step: "install" | "setup";
-    /** Set for a plain install: the files that it goes by. The worktree may be of use without it. */
+    /** Set where only a plain install failed: the files that it goes by. Checks may pass without it. */
     inputs?: string[];
   };
 }
@@ -59,56 +59,70 @@ export interface Furnished {
 export async function furnish(site: Site, writer: ObjectWriter): Promise<Furnished> {
   const { team, project, worktree } = site;
   const detected = await detectEnvironment(worktree);
+  const { parts } = detected;
   const preparation = preparationOf(project.config, detected);
-  const steps = runnableSteps(site, preparation);
   const { setup } = preparation;
-  await ignoreOutputFromStart(team, worktree, detected.parts);
-  await linkSiblings(team, worktree, detected.parts);
+  const steps = runnableSteps(site, preparation);
+  await ignoreOutputFromStart(team, worktree, parts);
+  await linkSiblings(team, worktree, parts);
   amendNotes(worktree, { isFurnished: true });
   const ranHook = await runPostCheckout(site, writer);
-  const runSetup = async (): Promise<Furnished["failure"]> => {
-    // What it starts is there for the worktree's whole life.
-    const failure = setup ? await failureOf(site, setup, { keepsDaemons: true }) : undefined;
-    await unshareDependencies(site, detected.parts);
-    return failure && { ...failure, step: "setup" };
-  };
-  const hasPython = await providePython(site, detected.parts);
-  await unshareDependencies(site, detected.parts);
+  await unshareDependencies(site, parts);
+  // A command that makes an environment of its own must find the place free.
+  const first = preparation.isImplied ? setup : steps[0]?.command;
+  const makesVirtualEnv = /(-m|uv) +venv\b|\bvirtualenv |\b(ln|cp) .*venv/.test(first ?? "");
+  const hasPython = !makesVirtualEnv && (await providePython(site, parts));
 
-  // With a `setup` and no `install`, the set-up may be what installs. Only what it leaves missing is added.
-  const setupComesFirst = preparation.isImplied && setup !== undefined;
-  const early = setupComesFirst ? await runSetup() : undefined;
-  if (early) return { ran: true, failure: early };
-  const isNeeded = ({ parts, isPlain }: InstallStep): boolean =>
-    !isPlain ||
-    parts.length === 0 ||
-    parts.some((part) => {
-      const folders = dependencyFolders(part);
-      if (setupComesFirst) return folders.length > 0 && !folders.some((path) => existsSync(join(worktree.cwd, path)));
-      return !(
-        part.ecosystem.language === "python" &&
-        hasPython &&
-        !part.lockFile &&
-        hasCheckoutsManifests(site, part)
-      );
-    });
-  const needed = steps.filter(isNeeded);
-  const failure = await installAll(site, needed, detected);
+  let needed: InstallStep[];
+  let failure: Furnished["failure"];
+  if (preparation.isImplied && setup) {
+    // With a `setup` and no `install`, the set-up may be what installs. Only what it leaves missing is added.
+    failure = await runSetup(site, setup, parts);
+    const isMissing = (path: string): boolean => !existsSync(join(worktree.cwd, path));
+    const lacksFolder = (part: Part): boolean =>
+      Boolean(part.ecosystem.dependencies) && dependencyFolders(part).every(isMissing);
+    needed = steps.filter((step) => step.parts.some(lacksFolder));
+    failure ??= await installAll(site, needed, parts);
+  } else {
+    // With no lock file to go by, the user's own Python environment is as good as any install.
+    const isAtHand = (part: Part): boolean =>
+      hasPython && part.ecosystem.language === "python" && !part.lockFile && hasCheckoutsManifests(site, part);
+    needed = steps.filter((step) => !(step.isPlain && step.parts.length > 0 && step.parts.every(isAtHand)));
+    failure = await installAll(site, needed, parts);
+    const inSetup = setup ? await runSetup(site, setup, parts) : undefined;
+    // A set-up command mostly needs the dependencies, so after a failed install that is the cause to name.
+    if (inSetup) failure = failure ? { ...failure, inputs: undefined } : inSetup;
+  }
+  if (makesVirtualEnv) await providePython(site, parts);
   noteInstalled(worktree, steps);
-  const late = setupComesFirst || (failure && !failure.inputs) ? undefined : await runSetup();
-  return { ran: ranHook || needed.length > 0 || setup !== undefined, failure: late ?? failure };
+  return { ran: ranHook || needed.length > 0 || setup !== undefined, failure };
+}
+
+export function requireSetup(failure: Furnished["failure"], log: string): void {
+  if (failure?.step !== "setup") return;
+  throw new TeamError(
+    "SETUP_FAILED",
+    { command: failure.command, exit: failure.exit, log },
+    { detail: failure.output },
+  );
+}
+
+async function runSetup(site: Site, command: string, parts: readonly Part[]): Promise<Furnished["failure"]> {
+  // What it starts is there for the worktree's whole life.
+  const failure = await failureOf(site, command, { keepsDaemons: true });
+  await unshareDependencies(site, parts);
+  return failure && { ...failure, step: "setup" };
 }
 
 async function installAll(
   site: Site,
   steps: readonly InstallStep[],
-  { parts }: Detected,
+  parts: readonly Part[],
 ): Promise<Furnished["failure"]> {
   let first: Furnished["failure"];
   for (const step of steps) {
     const failure = await install(site, step);
-    const inputs = parts.flatMap(({ inputs, lockFile }) => [...inputs, ...(lockFile ? [lockFile.path] : [])]);
-    first ??= failure && { ...failure, step: "install", inputs: step.isPlain ? inputs : undefined };
+    first ??= failure && { ...failure, step: "install", inputs: step.isPlain ? parts.flatMap(filesOf) : undefined };
   }
   return first;
 }

@@ -1,4 +1,5 @@
 // What a project's tools write is nobody's work, also where the project does not ignore it.
+import { existsSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { localPath } from "../clone/local.ts";
 import type { Team } from "../clone/team.ts";
@@ -7,9 +8,11 @@ import { IGNORE_FILE, type Worktree } from "../git/worktree-index.ts";
 import type { Part } from "../project/environment/detect.ts";
 import { isWithin } from "../protocol/globs.ts";
 import { readIfPresent, readJson, replaceFile } from "../system/files.ts";
+import type { Environment } from "../system/program.ts";
 
 /** Past this many, a check writes more than a few programs or reports, and the project will ignore them itself. */
 const MOST_LEARNED = 500;
+const SETTINGS_FILE = "team-config";
 
 const anchored = (path: string): string => posix.join("/", path).replace(/[\\[\]*? ]/g, "\\$&");
 const learnedFile = ({ repo }: Team): string => localPath(repo, "build-output.json");
@@ -33,7 +36,7 @@ export function unwantedLockFiles({ ecosystem, folder, lockFile }: Part): string
   return lockFile ? [] : (ecosystem.lockFiles ?? []).map((name) => posix.join(folder, name));
 }
 
-/** Adds to the rules that team's own git commands follow in a worktree. */
+/** Adds to the rules that git follows in a worktree. */
 export async function ignoreOutput(
   worktree: Worktree,
   parts: readonly Part[],
@@ -55,6 +58,16 @@ export async function ignoreOutput(
   const file = join(worktree.gitDir, IGNORE_FILE);
   const before = readIfPresent(file) ?? (await usersOwnRules(worktree));
   replaceFile(file, [before, ...patterns, ...[...untracked, ...paths].map(anchored), ""].join("\n"));
+  replaceFile(join(worktree.gitDir, SETTINGS_FILE), `[core]\nexcludesFile = ${JSON.stringify(file)}\n`);
+}
+
+/** Has an agent's git follow those rules too, in that worktree alone. This is the variable that `git -c` sets. */
+export function ignoreRulesFor({ gitDir, env }: Worktree): Environment {
+  const settings = join(gitDir, SETTINGS_FILE);
+  if (!existsSync(settings)) return {};
+  const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
+  const include = `${quoted(`includeIf.gitdir:${anchored(gitDir)}.path`)}=${quoted(settings)}`;
+  return { GIT_CONFIG_PARAMETERS: [env.GIT_CONFIG_PARAMETERS, include].filter(Boolean).join(" ") };
 }
 
 /** Git reads only one such file, and ours takes the place of the user's. */

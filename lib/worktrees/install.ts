@@ -2,6 +2,7 @@ import { existsSync, readFileSync, realpathSync, rmSync, statSync } from "node:f
 import { join } from "node:path";
 import type { Team } from "../clone/team.ts";
 import { IGNORE_FILE, isSparse, type Worktree } from "../git/worktree-index.ts";
+import { say } from "../messages/catalogue.ts";
 import type { Project } from "../project/config.ts";
 import { detectEnvironment, type Part } from "../project/environment/detect.ts";
 import { type InstallStep, type Preparation, preparationOf } from "../project/environment/install-steps.ts";
@@ -116,6 +117,10 @@ export async function install(
   site: Site,
   { command, parts, isPlain }: InstallStep,
 ): Promise<CommandFailure | undefined> {
+  // Without an environment of the worktree's own, these would change the user's. uv makes one itself.
+  const needsVirtualEnv = ({ ecosystem }: Part): boolean => ecosystem.language === "python" && ecosystem.name !== "uv";
+  if (isPlain && parts.some(needsVirtualEnv) && !readNotes(site.worktree)?.virtualEnv)
+    return { command, exit: 1, output: say("environment.noPython") };
   const at = (path: string): string => join(site.worktree.cwd, path);
   const isAbsent = (path: string): boolean => !existsSync(at(path));
   const [unwanted, fresh] = [parts.flatMap(unwantedLockFiles), parts.flatMap(dependencyFolders)].map((paths) =>

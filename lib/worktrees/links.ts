@@ -60,10 +60,12 @@ export async function linkSiblings({ repo, checkout }: Team, { cwd }: Worktree, 
   });
 }
 
-/** Removes the two folders above a worktree that is gone, once they hold nothing but links to siblings. */
+/** Removes team's folders above a worktree that is gone, once they hold nothing but links to siblings. */
 export function tidyFoldersAbove(repo: Repository, checkout: string, path: string): Promise<void> {
+  // A planner's worktree lies only one folder deep, and what is above that is not ours.
+  const isTwoDeep = /^(RUN-[0-9a-f]+|trial)$/.test(basename(dirname(path)));
   return withWorktreeList(repo, async () => {
-    for (const up of ["..", "../.."]) {
+    for (const up of isTwoDeep ? ["..", "../.."] : [".."]) {
       const folder = resolve(path, up);
       const entries = namesIn(folder).map((name) => join(folder, name));
       const isOurs = (entry: string): boolean =>

@@ -45,7 +45,8 @@ export async function notesOf(repo: Repository, worktree: Worktree, run?: string
       const taken = new Set(namesIn(all).map((name) => readNotes({ gitDir: join(all, name) })?.slot));
       let slot = 1;
       while (taken.has(slot)) slot++;
-      const notes = readNotes(worktree) ?? { slot, mark: `w${Math.random().toString(36).slice(2)}`, run };
+      const mark = String(Math.floor((1 + Math.random()) * 1e15));
+      const notes = readNotes(worktree) ?? { slot, mark, run };
       amendNotes(worktree, notes);
       return notes;
     })

@@ -21,7 +21,7 @@ import { resultPath, workRef } from "../protocol/paths.ts";
 import { strandedTask } from "../protocol/resolvers.ts";
 import { recordOf } from "../protocol/state.ts";
 import { discardWorktree } from "./discard.ts";
-import { furnish, openWorktree } from "./furnish.ts";
+import { furnish, openWorktree, requireSetup } from "./furnish.ts";
 import { provideHooks } from "./project-hooks.ts";
 import type { SavedWork } from "./saved-work.ts";
 import { savedWork, sortSavedWork } from "./saved-work.ts";
@@ -55,11 +55,11 @@ export async function prepareWorktree(
     const log = logPath(repo, state.run, attempt);
     const hasStranded = await showStrandedWork(team, writer, snapshot, task, attempt, worktree);
     const { ran, failure } = await furnish({ team, project, worktree, log }, writer);
+    requireSetup(failure, log);
+    // The task may be the one that mends the install, so its agent starts all the same.
     if (failure) {
-      const values = { command: failure.command, exit: failure.exit, setting: `worktrees.${failure.step}`, log };
-      // The task may be the one that mends a plain install, so its agent starts all the same.
-      if (!failure.inputs) throw new TeamError("SETUP_FAILED", values, { detail: failure.output });
-      team.warn?.(new TeamError("NOT_INSTALLED", values, { detail: failure.output }));
+      const { command, exit, output } = failure;
+      team.warn?.(new TeamError("NOT_INSTALLED", { command, exit, log }, { detail: output }));
     }
     if (ran || hasStranded) {
       const { differences, failure: setupFailure } = await readWork(writer, attempt, worktree);

@@ -1,4 +1,5 @@
 // Before any agent is paid, finds out whether the project installs and passes its own checks as it stands.
+
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { localPath } from "../clone/local.ts";
@@ -20,7 +21,7 @@ import { withLock } from "../system/lock.ts";
 import { type CheckRun, inWorktreeAt, runChecks, SCRATCH_SUFFIX } from "./checks.ts";
 import { type Site, transcriptOf } from "./commands.ts";
 import { includedPaths } from "./copy-list.ts";
-import { furnish } from "./furnish.ts";
+import { furnish, requireSetup } from "./furnish.ts";
 import { learnOutput } from "./ignored-output.ts";
 import { toolVersions } from "./install.ts";
 
@@ -33,7 +34,6 @@ export interface Trial extends CheckRun {
   ok: boolean;
   /** It is the outcome of an earlier trial. */
   remembered: boolean;
-  /** `install` also stands for the set-up command. */
   failed?: "install" | "checks";
   checks: string[];
   /** The file with all output. */
@@ -47,7 +47,10 @@ export interface TrialOptions {
   retryFailed?: boolean;
 }
 
-/** Installs a commit in a new worktree and runs the project's checks there, unless the outcome is known already. */
+/**
+ * Installs a commit in a new worktree and runs the project's checks there, unless the outcome is known already.
+ * A failing set-up command is an error, since no attempt could start.
+ */
 export async function tryBase(team: Team, project: Project, options: TrialOptions = {}): Promise<Trial> {
   const { repo } = team;
   const commit = options.commit ?? ((await readHead(repo)).commit as string);
@@ -83,6 +86,7 @@ export async function tryBase(team: Team, project: Project, options: TrialOption
 async function run(site: Site, checks: string[]): Promise<Trial> {
   const { team, project, worktree, log } = site;
   const { failure } = await furnish(site, await ObjectWriter.open(team.repo));
+  requireSetup(failure, log);
   const before = new Set(await newFiles(worktree));
   const canCheck = !failure || failure.inputs;
   const { outcomes, failures } = await runChecks(team, project, worktree, canCheck ? checks : [], log);

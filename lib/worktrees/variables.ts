@@ -10,6 +10,7 @@ import { readIfPresent } from "../system/files.ts";
 import { realOrGiven } from "../system/places.ts";
 import { MARKS } from "../system/processes.ts";
 import type { Environment } from "../system/program.ts";
+import { ignoreRulesFor } from "./ignored-output.ts";
 import { notesOf } from "./notes.ts";
 
 /** From above the usual development servers to below the ports that systems hand out themselves. */
@@ -29,11 +30,14 @@ export async function worktreeEnvironment(team: Team, worktree: Worktree): Promi
   const { repo, checkout } = team;
   const { slot, mark, run, virtualEnv } = await notesOf(repo, worktree);
   const attempt = attemptIn({ ...repo, gitDir: worktree.gitDir });
+  // An agent that calls `team` brings variables that lead to its own worktree.
+  const callers = worktree.env.TEAM_CHECKOUT === checkout ? worktree.env.TEAM_WORKTREE : team.attempt?.worktree;
   // An isolated task has no code of its own to be led to.
-  const env = isSparse(worktree) ? { ...worktree.env } : redirected(checkout, worktree);
+  const others = isSparse(worktree) ? [] : [callers, checkout].filter((each) => each && each !== worktree.cwd);
+  const env = (others as string[]).reduce((each, from) => redirected(each, from, worktree.cwd), { ...worktree.env });
   if (virtualEnv) {
-    const PATH = [join(worktree.cwd, virtualEnv, "bin"), env.PATH].filter(Boolean).join(delimiter);
     const folder = join(worktree.cwd, virtualEnv);
+    const PATH = [join(folder, "bin"), env.PATH].filter(Boolean).join(delimiter);
     Object.assign(env, { PATH, VIRTUAL_ENV: folder, UV_PROJECT_ENVIRONMENT: folder });
   }
   for (const name of sharedBuildFolders(worktree)) env[name] = join(worktree.cwd, "target");
@@ -43,8 +47,10 @@ export async function worktreeEnvironment(team: Team, worktree: Worktree): Promi
     ...env,
     ...(run && { TEAM_RUN: run }),
     ...(attempt && { TEAM_RUN: attempt.run, TEAM_TASK: attempt.task, TEAM_ATTEMPT: String(attempt.attempt) }),
+    ...ignoreRulesFor(worktree),
     PWD: worktree.cwd,
     TEAM_CHECKOUT: checkout,
+    TEAM_WORKTREE: worktree.cwd,
     TEAM_SLOT: String(slot),
     TEAM_PORT: String(FIRST_PORT + range * PORTS_PER_SLOT),
     [MARKS]: `${env[MARKS] ?? ""},${mark}`,
@@ -63,7 +69,7 @@ function sharedBuildFolders({ cwd, env }: Worktree): string[] {
   ];
 }
 
-function redirected(checkout: string, { cwd, env }: Worktree): Environment {
+function redirected(env: Environment, checkout: string, cwd: string): Environment {
   const redirect = (name: string, value: string): string =>
     SEARCH_PATH.test(name)
       ? value
@@ -77,13 +83,15 @@ function redirected(checkout: string, { cwd, env }: Worktree): Environment {
   );
 }
 
-/** The worktree's folder in place of one in the checkout. A hidden one that only the checkout has holds tools, and stays. */
-export function searchedFolder(checkout: string, worktree: string, entry: string): string {
+/** The worktree's folder in place of one in the checkout, unless that is where the user keeps tools. */
+function searchedFolder(checkout: string, worktree: string, entry: string): string {
   const real = isAbsolute(entry) ? realOrGiven(entry) : "";
   if (!isWithin(real, checkout) || isWithin(real, worktree)) return entry;
   const path = relative(checkout, real);
   const top = path.split("/")[0] as string;
-  const holdsTools = top === ".git" || (top.startsWith(".") && !existsSync(join(worktree, path)));
+  const isBeside = (name: string): boolean => existsSync(join(real, "..", name));
+  const isHidden = top.startsWith(".") && !existsSync(join(worktree, path)) && !isBeside("pyvenv.cfg");
+  const holdsTools = top === ".git" || isHidden || isBeside("conda-meta");
   return holdsTools ? entry : join(worktree, path);
 }
 

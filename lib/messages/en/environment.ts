@@ -1,7 +1,7 @@
 export const errors = {
   SETUP_FAILED: [
     "The set-up command failed with exit code {exit}: {command}",
-    "Fix {setting} in .team-orchestrator/project.json. Its output: cat {log}",
+    "Fix worktrees.setup in .team-orchestrator/project.json. Its output: cat {log}",
   ],
   NOT_INSTALLED: [
     "A worktree may lack its dependencies, because the install failed with exit code {exit}: {command}",
@@ -19,6 +19,10 @@ export const errors = {
     "The submodule {path} could not be checked out in a worktree.",
     "Fetch it in your checkout, from where worktrees copy it: git submodule update --init --recursive",
   ],
+  NO_VIRTUAL_ENV: [
+    "A worktree has no Python environment of its own, so its checks may import the code in your checkout.",
+    "Activate an environment of Python 3 that can make others. To see why this one cannot: {python} -m venv --help",
+  ],
   NO_PLACE_FOR_WORKTREES: [
     "Worktrees cannot be made in {folder}, because you may not write there.",
     "Set worktrees.directory in .team-orchestrator/project.json to a folder outside the checkout that you may write.",
@@ -26,5 +30,6 @@ export const errors = {
 } as const;
 
 export const phrases = {
+  "environment.noPython": "It was not run: no Python on PATH could make an environment for the worktree.",
   INSTALL_FAILED: "Installing the changed dependencies failed with exit code {exit}: {command}",
 } as const;

@@ -79,6 +79,11 @@ export async function detectEnvironment(place: Place, listing: readonly string[]
   };
 }
 
+/** Every file that a part's install goes by. */
+export function filesOf({ inputs, lockFile }: Part): string[] {
+  return lockFile ? [...inputs, lockFile.path] : inputs;
+}
+
 /** The project's own checks: those in its settings, or else those that its manifests imply. */
 export async function projectChecks({ root, config }: Project, env: Environment): Promise<string[]> {
   return config.checks ?? (await detectEnvironment({ cwd: root, env: withoutRepository(env) })).checks;
