@@ -1,5 +1,5 @@
 import { existsSync, rmSync } from "node:fs";
-import { delimiter, join, relative } from "node:path";
+import { join, relative } from "node:path";
 import type { BegunAttempt, LocalAttempt } from "../clone/attempts.ts";
 import { attemptIn } from "../clone/attempts.ts";
 import { logPath } from "../clone/command-output.ts";
@@ -13,7 +13,7 @@ import { entryAt } from "../git/trees.ts";
 import type { Worktree } from "../git/worktree-index.ts";
 import type { ObjectWriter } from "../git/writer.ts";
 import { hookFolders } from "../git-hooks/folders.ts";
-import { areHooksDeclined, ensureHooks, passOnHooksPath, projectHook } from "../git-hooks/install.ts";
+import { areHooksDeclined, ensureHooks, passOnHooksPath } from "../git-hooks/install.ts";
 import { NOTES, writeCommitNotes } from "../git-hooks/notes.ts";
 import type { PreCommit } from "../git-hooks/pre-commit.ts";
 import { findPreCommit } from "../git-hooks/pre-commit.ts";
@@ -21,12 +21,11 @@ import { placeShims, shipped } from "../git-hooks/shims.ts";
 import { projectOfRun } from "../history/project-of-run.ts";
 import { loadRun } from "../history/snapshot.ts";
 import { say, shellWord } from "../messages/catalogue.ts";
-import type { Project } from "../project/config.ts";
 import { leavesProject } from "../protocol/globs.ts";
 import { branchName } from "../protocol/paths.ts";
 import { packagePath, readIfPresent, replaceFile } from "../system/files.ts";
 import type { ProgramExit } from "../system/program.ts";
-import { runProjectCommand } from "./checks.ts";
+import { runProjectCommand } from "./commands.ts";
 
 /** Sees to it that both team's hooks and the project's run in an attempt's worktree. */
 export async function provideHooks(team: Team, writer: ObjectWriter, worktree: Worktree): Promise<void> {
@@ -47,49 +46,6 @@ export async function provideHooks(team: Team, writer: ObjectWriter, worktree: W
   rmSync(folder, { recursive: true, force: true });
   replaceFile(join(folder, ".gitignore"), "*\n");
   placeShims(folder, { forwardTo: project, withTeam });
-}
-
-/** The project's pre-commit hook as the user's checkout has it, where no agent can have changed it. */
-export function projectPreCommit(team: Team, writer: ObjectWriter): string | undefined {
-  return projectHook(hookFolders(team, writer.settings("core.hookspath")), "pre-commit")?.program;
-}
-
-export interface HookRun {
-  hook: string;
-  /** The attempt's whole change is `tree` against `base`, whatever the agent has committed. */
-  base: string;
-  tree: string;
-  log: string;
-}
-
-/** Runs a pre-commit hook with an attempt's net change staged. Team's own part of it stays out. */
-export async function runPreCommit(
-  team: Team,
-  project: Project,
-  worktree: Worktree,
-  { hook, base, tree, log }: HookRun,
-): Promise<ProgramExit> {
-  const head = await readHead(team.repo, worktree.gitDir);
-  const moveHead = (commit: string): Promise<string> => git(worktree, ["update-ref", "--no-deref", "HEAD", commit]);
-  const PATH = [
-    join(worktree.gitDir, NOTES.programs),
-    worktree.env.PATH,
-    join(team.checkout, "node_modules", ".bin"),
-  ].join(delimiter);
-  await readIntoIndex(worktree, tree);
-  if (head.commit !== base) await moveHead(base);
-  try {
-    return await runProjectCommand(
-      team,
-      project,
-      { cwd: worktree.cwd, env: { ...worktree.env, PATH, TEAM_HOOKS_DONE: worktree.cwd } },
-      shellWord(hook),
-      log,
-    );
-  } finally {
-    if (head.commit !== base)
-      await (head.ref ? git(worktree, ["symbolic-ref", "HEAD", head.ref]) : moveHead(head.commit ?? base));
-  }
 }
 
 /** Signs, in what a hook printed or in its script, that it may have a rule for the names of branches. */

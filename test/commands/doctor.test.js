@@ -151,3 +151,15 @@ test("a command that needs a commit says so in a repository without one", (t) =>
   repo.git("init", "-q");
   repo.refused("NO_COMMIT_YET", "review");
 });
+
+test("doctor links the worktrees of a moved repository again, and names an ignored docs folder", (t) => {
+  const repo = started(t, [work("a")], { files: { ".gitignore": "docs/\n" } });
+  repo.claim("TASK-a").write({ "a/x": "1" });
+  repo.at("..").sh("mkdir new && mv app app.team new");
+  const [moved, worktree] = [repo.at("../new/app"), repo.at(`../new/app.team/${repo.id}/TASK-a.1`)];
+  const lost = worktree.refused("REPOSITORY_MOVED", "finish");
+  const found = moved.exits(1, "doctor");
+  assert.deepEqual([codes(found), notes(found).includes("DOCUMENTS_IGNORED")], [["WORKTREE_UNLINKED"], true]);
+  assert.match(moved.paste(lost), /fixed: The repository has moved/);
+  assert.deepEqual(worktree.team("finish").files, ["a/x"]);
+});

@@ -111,6 +111,13 @@ test("hooks that use the stash, which worktrees share, take turns, also after on
   assert.deepEqual(repo.states(), { a: "claimed", b: "done", ship: "waiting" });
 });
 
+test("a trailer that is not true of an attempt is named", (t) => {
+  const repo = project(t);
+  repo.start([work("a")]);
+  const { output } = tryCommit(repo.claim("TASK-a"), { "a/x": "1" }, "-m", "Add x\n\nTeam-Task: TASK-other");
+  assert.match(output, /Team-Task: TASK-other is not true of this commit/, "TRAILER_NOT_YOURS");
+});
+
 test("with reftable, a revert of a landing can be continued, and init waits for it", (t) => {
   const initArguments = ["--ref-format=reftable"];
   if (sandbox(t).exec("git", ["init", ...initArguments]).status !== 0) return t.skip("needs git 2.45");

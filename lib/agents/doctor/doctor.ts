@@ -5,9 +5,9 @@ import { asTeamError, type ErrorReport, TeamError } from "../../messages/errors.
 import { type Finding, findingOf } from "./finding.ts";
 import { hosts } from "./hosts.ts";
 import { gitLocks, ownLocks } from "./locks.ts";
-import { base, basics, branches, hooks, settings } from "./project.ts";
+import { base, basics, branches, documents, hooks, settings } from "./project.ts";
 import { runs } from "./runs.ts";
-import { attemptWorktrees, otherWorktrees } from "./worktrees.ts";
+import { attemptWorktrees, moves, otherWorktrees } from "./worktrees.ts";
 
 /** In order, since a repair can depend on an earlier one, as every event does on a free lock. */
 const EXAMINATIONS = [
@@ -15,7 +15,9 @@ const EXAMINATIONS = [
   branches,
   gitLocks,
   ownLocks,
+  moves,
   settings,
+  documents,
   hooks,
   hosts,
   runs,

@@ -2,6 +2,7 @@
 
 import type { Team } from "../../clone/team.ts";
 import { validate } from "../../commands/configure/validate.ts";
+import { ignoringRules } from "../../commands/start/ignored-paths.ts";
 import { git } from "../../git/process.ts";
 import { readRef } from "../../git/refs.ts";
 import { ObjectWriter } from "../../git/writer.ts";
@@ -10,6 +11,7 @@ import { isFileFault, TeamError } from "../../messages/errors.ts";
 import { requireOwnProject, requireProject } from "../../project/config.ts";
 import { isRoleFile } from "../../project/roles/role-file.ts";
 import { worktreeFolder } from "../../project/worktree-folder.ts";
+import { ARTIFACTS_FOLDER } from "../../protocol/artifact-index.ts";
 import { canWriteIn } from "../../system/places.ts";
 import { tryBase } from "../../worktrees/trial.ts";
 import type { Finding } from "./finding.ts";
@@ -46,6 +48,15 @@ export async function settings(team: Team): Promise<Finding[]> {
     // A faulty role stops only the plans that name it.
     return [{ error, advisory: error.problems.every(({ file = "" }) => isRoleFile(file)) }];
   }
+}
+
+/** Only plans that write documents are stopped by this. */
+export async function documents(team: Team): Promise<Finding[]> {
+  const rules = await ignoringRules(team, [`${ARTIFACTS_FOLDER}/run/plan.md`]);
+  return Array.from(rules.values(), (rule) => ({
+    error: new TeamError("DOCUMENTS_IGNORED", { folder: ARTIFACTS_FOLDER, rule }),
+    advisory: true,
+  }));
 }
 
 export async function hooks(team: Team): Promise<Finding[]> {

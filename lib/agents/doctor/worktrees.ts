@@ -2,6 +2,7 @@ import { lstatSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { localAttempts, localRuns } from "../../clone/attempts.ts";
 import { localPath } from "../../clone/local.ts";
+import { movedAttempts, requireFollowed } from "../../clone/moved.ts";
 import type { Team } from "../../clone/team.ts";
 import { dispatchLock } from "../../clone/team.ts";
 import { cleanAttempts, spentAttempts } from "../../commands/attempt/clean.ts";
@@ -14,6 +15,18 @@ import { SCRATCH_SUFFIX } from "../../worktrees/checks.ts";
 import { discardWorktree } from "../../worktrees/discard.ts";
 import { PLANNER_PREFIX } from "../drafting/planner.ts";
 import { type Finding, forEachRun, isHeld } from "./finding.ts";
+
+export async function moves(team: Team): Promise<Finding[]> {
+  return movedAttempts(team).map(({ attempt, foundAt }) => {
+    const { task, worktree: path = "" } = attempt;
+    return foundAt
+      ? {
+          error: new TeamError("WORKTREE_UNLINKED", { task, path: foundAt }),
+          repair: () => requireFollowed(team, attempt),
+        }
+      : { error: new TeamError("WORKTREE_MOVED", { task, path }) };
+  });
+}
 
 export function attemptWorktrees(team: Team): Promise<Finding[]> {
   const idle = localRuns(team.repo).filter((run) => !isHeld(team, dispatchLock(run)));

@@ -26,6 +26,7 @@ import { randomHex, randomId } from "../../system/random.ts";
 import { requireVerifiableHeader } from "../../verify/project-identity.ts";
 import { settle } from "../settle/settle.ts";
 import { type Status, statusOf } from "../show/status.ts";
+import { withDependencyFiles } from "./dependencies.ts";
 import { artifactsFolder, freezeHeader } from "./header.ts";
 import { type PlanInput, planSource, readPlan } from "./plan-input.ts";
 
@@ -124,7 +125,7 @@ async function createRun(team: Team, request: Request): Promise<Pick<Started, "r
 
   const base = { commit: head, branch: ref && branchName(ref) };
   const header = {
-    ...freezeHeader(project, checked, { id, base, artifacts }, writer),
+    ...(await withDependencyFiles(team, freezeHeader(project, checked, { id, base, artifacts }, writer), checked.plan)),
     source: planKey,
     authority,
     ...(remote && { published: true }),

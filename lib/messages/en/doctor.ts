@@ -57,6 +57,14 @@ export const errors = {
     "The work on {task} in {run} was not accepted, and waits in its worktree.",
     "See why, and what can be done: team run --run {run}",
   ],
+  WORKTREE_UNLINKED: [
+    "The repository has moved, and git has lost sight of the worktree of {task}, which is at {path}.",
+    "Link it again: team doctor --fix",
+  ],
+  DOCUMENTS_IGNORED: [
+    "git ignores {folder} because of the rule {rule}, so a plan that writes documents there cannot start.",
+    "To let agents write there, narrow that rule and commit the change.",
+  ],
 } as const;
 
 export const phrases = {

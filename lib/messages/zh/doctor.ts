@@ -39,6 +39,11 @@ export const errors: Translation<typeof english.errors> = {
   ],
   RUN_STOPPED: ["{run} 因失败而暂停。", "排除原因后: team resume --run {run}"],
   HANDOFF_LEFT: ["{run} 中 {task} 的工作未被接受，仍留在其工作树中。", "查看原因和可行的做法: team run --run {run}"],
+  WORKTREE_UNLINKED: ["仓库被移动过，git 已找不到 {task} 的工作树，它现在位于 {path}。", "重新关联: team doctor --fix"],
+  DOCUMENTS_IGNORED: [
+    "由于规则 {rule}，git 会忽略 {folder}，因此要在那里写文档的计划无法启动。",
+    "若要让智能体写到那里，请收窄该规则并提交。",
+  ],
 };
 
 export const phrases: Translation<typeof english.phrases> = {
