@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import type { BegunAttempt, LocalAttempt } from "../../clone/attempts.ts";
-import { amendAttempt } from "../../clone/attempts.ts";
+import { amendAttempt, hasBegun } from "../../clone/attempts.ts";
 import { keepOutput } from "../../clone/command-output.ts";
+import { secretsOf, withoutSecrets } from "../../clone/secrets.ts";
 import type { Team } from "../../clone/team.ts";
 import type { BegunClaim } from "../../commands/attempt/claim.ts";
 import { finishAttempt } from "../../commands/attempt/finish.ts";
@@ -23,8 +24,9 @@ import { giveUpSandbox } from "./offer.ts";
 
 /** Keeps the whole reason on this machine, and returns what goes into the record. */
 export function setAside({ repo }: Team, attempt: LocalAttempt, { reason, forRecord = reason }: Account): string {
-  keepOutput(repo, attempt.run, attempt, forRecord === reason ? "" : reason);
-  return forRecord;
+  const recorded = hasBegun(attempt) ? withoutSecrets(forRecord, secretsOf(attempt)) : forRecord;
+  keepOutput(repo, attempt.run, attempt, recorded === reason ? "" : reason);
+  return recorded;
 }
 
 /** Runs an agent on a claim, and hands off its work, releases it, or pauses the run. */
