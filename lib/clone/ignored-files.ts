@@ -7,6 +7,7 @@ import type { Repository } from "../git/repository.ts";
 import { indexOptions, type Worktree } from "../git/worktree-index.ts";
 import { isManifest } from "../project/dependency-files.ts";
 import { isToolOutput } from "../project/environment/ecosystems.ts";
+import { isGlob } from "../protocol/globs.ts";
 import { type AttemptId, STATE_FOLDER } from "../protocol/paths.ts";
 import { ifPresent, namesIn } from "../system/files.ts";
 import type { BegunAttempt } from "./attempts.ts";
@@ -54,11 +55,26 @@ export async function findIgnoredWork(
   worktree: Worktree,
   attempt: BegunAttempt,
   isInScope: (path: string) => boolean,
+  scope: readonly string[] = ["**"],
 ): Promise<IgnoredWork[]> {
-  const listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-  const roots = (await gitFields(worktree, [...indexOptions(worktree), ...listing])).map((path) =>
-    path.replace(/\/$/, ""),
-  );
+  // Only the scope's top folders are searched, which spares most of a large tree.
+  const tops = scope.flatMap((pattern) => (pattern.startsWith("!") ? [] : pattern.split("/", 1)));
+  const listing = [
+    "--literal-pathspecs",
+    "ls-files",
+    "-z",
+    "--others",
+    "--ignored",
+    "--exclude-standard",
+    "--directory",
+  ];
+  const listed = await gitFields(worktree, [
+    ...indexOptions(worktree),
+    ...listing,
+    "--",
+    ...(tops.some(isGlob) ? [] : new Set(tops)),
+  ]);
+  const roots = listed.map((path) => path.replace(/\/$/, ""));
   const seen = new Set<string>();
   return roots.flatMap((root) => {
     // A folder that holds only ignored files is listed, and so are they.

@@ -90,8 +90,9 @@ export async function ignoredWork(
   const task = snapshot?.run.tasks.get(attempt.task);
   if (!snapshot || !task) return findIgnoredWork(worktree, attempt, () => true);
   const { run, state } = snapshot;
-  if (writablePatterns(state, task).length === 0) return [];
-  return findIgnoredWork(worktree, attempt, (path) => !pathProblem(run, state, task, path));
+  const scope = writablePatterns(state, task);
+  if (scope.length === 0) return [];
+  return findIgnoredWork(worktree, attempt, (path) => !pathProblem(run, state, task, path), scope);
 }
 
 /** The tree to save. A secret is cut out of the saved copy; the worktree keeps the file whole. */

@@ -65,6 +65,27 @@ test("ignored files that an agent wrote are named and kept; dependencies and bui
   assert.equal(repo.at(ignored.folder).read("src/notes.local"), "notes\n");
 });
 
+test("an ignored file that nothing mentions does not hold a handoff up, also in a new or an ignored folder", (t) => {
+  const repo = started(t, [work("a", { write: ["a", "lib/new"] })], { files: { ".gitignore": "lib/\n" } });
+  const files = { "a/new/main.js": "1\n", "a/new/lib/x.js": "2\n", "lib/new/y.js": "3\n", "lib/other.js": "4\n" };
+  const shown = repo.claim("TASK-a").write(files).sh("team finish");
+  assert.match(shown, /git ignores them\. Copies are in \S+\n {2}a\/new\/lib\/x\.js\n {2}lib\/new\/y\.js\nThe run/);
+});
+
+test("a file cannot be handed off where another task has since made a folder", (t) => {
+  const write = ["notes", "notes/today"];
+  const repo = started(
+    t,
+    [work("a", { write: ["notes"] }), work("b", { write: ["notes/today"] }), gate("g", ["a", "b"])],
+    {
+      config: { shared: write },
+    },
+  );
+  const agent = repo.claim("TASK-a").write({ notes: "a file\n" });
+  repo.deliver("TASK-b", { "notes/today": "in a folder\n" });
+  agent.refused("PATH_CLASH", "finish");
+});
+
 test("a plan that writes into an ignored docs/ is refused before it starts", (t) => {
   const repo = project(t, { files: { "docs/kept.md": "old\n" } });
   repo.commit({ ".gitignore": "docs/\n" });
@@ -134,7 +155,6 @@ test("a commit that hands off must hold all the work, and must have passed the p
   agent.write({ "a/two": "2\n", [agent.claim.result.slice(agent.root.length + 1)]: '{"summary": "Done"}' });
   agent.git("add", agent.claim.result);
   const { stderr } = agent.exec("git", ["commit", "-m", "feat: done"]);
-  const { LEFT_OUT, HOOKS_SKIPPED } = { LEFT_OUT: /a\/two/, HOOKS_SKIPPED: /git reset/ };
-  assert.match(stderr, LEFT_OUT);
-  assert.match(stderr, HOOKS_SKIPPED);
+  assert.match(stderr, /git add -- a\/two/, "LEFT_OUT");
+  assert.match(stderr, /git reset --soft/, "HOOKS_SKIPPED");
 });

@@ -8,6 +8,7 @@ import { block, lines, paragraphs, table } from "../../messages/text-layout.ts";
 import { addUsage } from "../../protocol/state.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { EXIT, type Output } from "../command.ts";
+import { ignoredNote } from "./finish.ts";
 import { describeUsage, headline, paintStatus, prospect, taskTable } from "./status.ts";
 
 const MOST_ROWS = 40;
@@ -67,6 +68,11 @@ export function dispatchOutput(report: Dispatched, planning?: Usage): Output {
         say("report.files"),
         files.map(({ path, task, mode }) => [path, task, mode ? "" : say("report.deleted")]),
       ),
+      section(
+        say("report.unchangedTasks"),
+        report.unchanged.map(({ task, summary }) => [task, summary]),
+      ),
+      ...report.ignored.map(ignoredNote),
       section(
         say("report.verdicts"),
         verdicts.map(({ task, attempt, outcome, summary }) => [

@@ -83,6 +83,7 @@ export const phrases = {
   "finish.leftByChecks": "Not handed off, because only a check wrote them:",
   "release.unsaved": "git cannot read its worktree, so nothing was saved. The files are still in {folder}",
   "report.unchanged": "changed nothing",
+  "report.unchangedTasks": "Changed nothing:",
   "stage.inSubmodule": "{path} has changed inside a submodule. Undo that, or commit and push it there.",
   "claim.done": "Claimed {task}, attempt {attempt}.",
   "claim.next": "Read the sheet, do the work, then: {command}",

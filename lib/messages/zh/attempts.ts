@@ -74,6 +74,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "finish.leftByChecks": "以下文件只由检查生成，未交接：",
   "release.unsaved": "git 无法读取它的工作树，因此没有保存任何内容。文件仍在 {folder}",
   "report.unchanged": "没有改动",
+  "report.unchangedTasks": "没有改动的任务：",
   "stage.inSubmodule": "{path} 在子模块内有改动。请撤销，或在子模块中提交并推送。",
   "claim.done": "已认领 {task}，第 {attempt} 次尝试。",
   "claim.next": "阅读交接单，完成工作，然后: {command}",
