@@ -13,6 +13,7 @@ import { projectOfRun } from "../../history/project-of-run.ts";
 import { problem, TeamError } from "../../messages/errors.ts";
 import { affectsInstall } from "../../project/dependency-files.ts";
 import { resultPath } from "../../protocol/paths.ts";
+import { hasRule } from "../../protocol/rules.ts";
 import { runProjectPreCommit } from "../../worktrees/project-hooks.ts";
 import { editsFrom, ignoredWork, readWork, type Work } from "../../worktrees/work.ts";
 import type { Findings, HandoffContext } from "./context.ts";
@@ -55,6 +56,8 @@ export async function collect(context: HandoffContext, { from, withoutHook }: Co
 /** Installs what the attempt's manifests ask for now. Undefined if there was nothing to do. */
 async function installChanged(context: HandoffContext, worktree: Worktree, work: Work): Promise<Findings | undefined> {
   const { team, attempt } = context;
+  // Under earlier rules, the rewritten lock file would be refused as out of scope.
+  if (!hasRule(context.snapshot.run.header, "lockFilesFollow")) return undefined;
   if (!work.differences.some(({ path }) => affectsInstall(path))) return undefined;
   const { installIfChanged } = await import("../../worktrees/install.ts");
   const project = await projectOfRun(team, attempt.run);

@@ -8,7 +8,7 @@ import { isAncestor } from "../../git/commits.ts";
 import { readRef } from "../../git/refs.ts";
 import type { Snapshot } from "../../history/snapshot.ts";
 import { taskOf } from "../../protocol/graph.ts";
-import { pathProblem } from "../../protocol/scope.ts";
+import { pathJudge, pathsOutOfScope } from "../../protocol/scope.ts";
 
 /** An open attempt of this clone at which no agent of a dispatcher is at work. */
 export interface IdleAttempt {
@@ -30,10 +30,13 @@ export async function idleAttempts(team: Team, { run, state }: Snapshot): Promis
     if (!local.dispatched) found.push({ task, worktree, why: "claimed", outside: [] });
     if (!local.dispatched || local.phase !== "submitted") continue;
     const { files } = await (await import("./diff.ts")).diff(team, { run: state.run, task, attempt: local.attempt });
-    const outside = files.filter((path) => {
-      const code = pathProblem(run, state, taskOf(run, task), path)?.code;
-      return code === "OUT_OF_SCOPE" || code === "CONFIGURATION_PATH";
-    });
+    const problemAt = pathJudge(
+      run,
+      state,
+      taskOf(run, task),
+      files.map((path) => ({ path })),
+    );
+    const outside = pathsOutOfScope(files.flatMap((path) => problemAt(path) ?? []));
     const log = logPath(team.repo, state.run, local);
     found.push({ task, worktree, why: "refused", log: existsSync(log) ? log : undefined, outside });
   }
