@@ -47,8 +47,7 @@ test("a secret in a file, a summary or a question is refused, and ordinary value
   assert.deepEqual(asked.codes, ["SECRET_IN_RESULT"]);
 
   const { stderr } = agent.exec("sh", ["-c", "git add a; git add -f .env; git commit -m 'feat: all'"]);
-  const COPIED_FILE_STAGED = /git (rm|restore|reset).* \.env/;
-  assert.match(stderr, COPIED_FILE_STAGED);
+  assert.match(stderr, /git restore --staged -- \.env/, "COPIED_FILE_STAGED");
   assert.match(stderr, /a\/0 holds the value of ADMIN_PASSWORD/);
 
   agent.write({ a: null }).write({ "a/plain": ORDINARY }).team("finish", "--summary", ORDINARY);
