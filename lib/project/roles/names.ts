@@ -3,13 +3,10 @@ import { describeProblem, type Problem, problem, TeamError } from "../../message
 import { firstNames } from "../../messages/lists.ts";
 import { suggestion } from "../../protocol/suggest.ts";
 import { folded } from "../../protocol/text.ts";
+import { mentionsIn } from "./mentions.ts";
 import { type Role, stemOf } from "./role-file.ts";
 
 const MOST_CANDIDATES = 12;
-
-/** Code in backticks is matched only to be passed over. An address or a package such as `@types/node` is no mention. */
-const MENTION =
-  /`[^`]*`|(?<![\w@./\\-])@(?:\{([^{}\n]+)\}|((?=(?<word>[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]*))\k<word>)(?!\/))/gu;
 
 type Candidate = Role | Unreadable;
 type Index = Map<string, Candidate[]>;
@@ -108,7 +105,7 @@ export function mentionOf({ ref }: Pick<Role, "ref">): string {
 export function resolveMentions(roster: Roster, goal: string): Mentions {
   const roles = new Set<Role>();
   const problems: Problem[] = [];
-  for (const [, braced, word] of goal.matchAll(MENTION)) {
+  for (const { braced, word } of mentionsIn(goal)) {
     const name = braced ?? (word && nameAtStart(roster, word));
     if (name === undefined) continue;
     const found = resolveRole(roster, name);
