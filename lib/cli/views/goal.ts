@@ -50,6 +50,7 @@ export function goalDialogue(team: Team, flags: GoalFlags, progress: Progress): 
     onOutput: (text) => progress.update(label, text),
     onNotice: progress.onNotice,
     onPlan(plan, usage) {
+      progress.end(label);
       progress.onNotice(lines(usage && `${label}: ${describeUsage(usage)}`, describePlan(plan)));
     },
   };
