@@ -4,11 +4,13 @@ import { test } from "node:test";
 import { tsImport } from "tsx/esm/api";
 import { project, review, started, work } from "../support/sandbox.js";
 
+const { say } = await tsImport("../../lib/messages/catalogue.ts", import.meta.url);
+const sentenceOf = (code) => say(code, { path: "docs/folder.md" });
 const sheetOf = (tree) => tree.at("/").read(tree.claim.sheet);
 
 /** A host that keeps each task's prompt and arguments in HOME, and passes every review. */
-function withRecordingHost(repo) {
-  const answer = { type: "result", is_error: false, structured_output: { summary: "Fine", verdict: "pass" } };
+function withRecordingHost(repo, more) {
+  const answer = { type: "result", is_error: false, structured_output: { summary: "Fine", verdict: "pass", ...more } };
   const home = repo.at(repo.env.HOME).write({
     "host.sh": `#!/bin/sh
       cat > "$HOME/$TEAM_TASK"; printf '%s\\n' "$@" > "$HOME/$TEAM_TASK.args"
@@ -77,6 +79,18 @@ test("a builder is offered only the result keys that it can use, and told what t
   assert.match(prompt, /## Read first\n\n- `spec.md`\n- `AGENTS.md`\n/);
   assert.match(prompt, /team does not run them.*\n\n- `touch \$HOME\/ran`/);
   assert.ok(!repo.at(repo.env.HOME).has("ran"));
+});
+
+test("documents in an answer are refused unless they were asked for, well formed and in a plain place", (t) => {
+  const repo = project(t, { files: { "docs/folder.md/kept": "1\n" } });
+  withRecordingHost(repo, { documents: [{ path: "docs/folder.md", content: "x" }, { path: "docs/empty.md" }] });
+  const reasonsFor = (task) => {
+    repo.start([task], { goal: task.role });
+    return repo.exits(3, "run", "--run", repo.id).question.text;
+  };
+  const asked = reasonsFor(work("notes", { role: "planner", write: ["docs/**"] }));
+  for (const code of ["DOCUMENT_PLACE", "DOCUMENT_FORM"]) assert.ok(asked.includes(sentenceOf(code)), asked);
+  assert.ok(reasonsFor(work("api")).includes(sentenceOf("DOCUMENT_UNASKED")));
 });
 
 test("a strict sheet limits the reading, and its review lists each criterion", (t) => {

@@ -88,6 +88,7 @@ export async function composeSheet(subject: Subject, recipient: Recipient): Prom
 
 function goalSections({ snapshot, task, words }: Subject): Part[] {
   const { goal, instruction } = snapshot.run.plan;
+  const hasSiblings = snapshot.run.order.some(({ id, kind }) => kind === "work" && id !== task.id);
   const isNews = (text: string): boolean => oneLine(text) !== oneLine(task.goal);
   return [
     section(
@@ -95,6 +96,7 @@ function goalSections({ snapshot, task, words }: Subject): Part[] {
       printable(task.goal),
       task.source && words("sheet.source", { source: oneLine(task.source) }),
       isNews(goal) && goal !== instruction && words("sheet.partOf", { goal: oneLine(goal) }),
+      task.kind === "work" && (task.source !== undefined || hasSiblings) && words("sheet.onlyYours"),
     ),
     section(words("sheet.instruction"), instruction && isNews(instruction) && quoted(instruction)),
     section(words("sheet.acceptance"), list(task.acceptance ?? [])),

@@ -2,6 +2,7 @@ export const sheet = {
   "sheet.title": "{task}, attempt {attempt}",
   "sheet.goal": "Goal",
   "sheet.partOf": "This is one task of a run whose goal is: {goal}",
+  "sheet.onlyYours": "Do only this task. The rest of the work is not yours.",
   "sheet.source": "It comes from this item: {source}",
   "sheet.instruction": "The person's own words",
   "sheet.acceptance": "Acceptance",

@@ -5,6 +5,7 @@ export const sheet: Translation<typeof english.sheet> = {
   "sheet.title": "{task}，第 {attempt} 次尝试",
   "sheet.goal": "目标",
   "sheet.partOf": "这是一次运行中的一项任务。整个运行的目标是：{goal}",
+  "sheet.onlyYours": "你只做这一项任务，其余工作不归你。",
   "sheet.source": "它来自这一条目：{source}",
   "sheet.instruction": "用户原话",
   "sheet.acceptance": "验收条件",
