@@ -15,11 +15,14 @@ import { say, shellWord } from "../messages/catalogue.ts";
 import { TeamError } from "../messages/errors.ts";
 import { firstRows } from "../messages/lists.ts";
 import { block, lines, paragraphs } from "../messages/text-layout.ts";
+import { taskOf } from "../protocol/graph.ts";
 import { branchName } from "../protocol/paths.ts";
 import { sha256 } from "../protocol/pins.ts";
 import { requireComplete } from "../protocol/preconditions.ts";
 import { answerCommand } from "../protocol/questions.ts";
 import { reworkTargets } from "../protocol/rework.ts";
+import { hasRule } from "../protocol/rules.ts";
+import { recordOf } from "../protocol/state.ts";
 import { oneLine } from "../protocol/text.ts";
 import { shortStatus } from "./short-status.ts";
 import { badArguments, defineTool, Form, inRun } from "./tool.ts";
@@ -142,13 +145,14 @@ const askQuestion: Asker = async (team, now) => {
   }) as Form;
 };
 
-const askAllow: Asker = async (team, { run, tasks }, { task, paths = [] }) => {
+const askAllow: Asker = async (team, { run }, { task, paths = [] }) => {
   if (!task || paths.length === 0 || paths.length > MOST_PATHS)
     badArguments(say("mcp.allowNeeds", { most: MOST_PATHS }));
-  const held = tasks.find(({ id, state }) => id === task && state === "claimed");
-  if (!held) throw new TeamError("NOT_CLAIMED", { task, run });
+  const snapshot = await loadRun(team, run);
+  const { attempt, open } = recordOf(snapshot.state, taskOf(snapshot.run, task).id);
+  if (!open && !hasRule(snapshot.run.header, "growingScope")) throw new TeamError("NOT_CLAIMED", { task, run });
   return confirmation(
-    pathList(say("form.allow", { task, attempt: held.attempt, run }), paths),
+    pathList(say("form.allow", { task, attempt: open ? attempt : attempt + 1, run }), paths),
     `team allow ${[task, ...paths].map(shellWord).join(" ")} --run ${run}`,
     async (ref) => shortStatus(await allow(team, { run, task, paths, quote: "yes", ref })),
   );
@@ -189,7 +193,7 @@ const ASKERS = {
 
 export const ask = defineTool({
   description: `Put a decision to the person in a form, and record their answer; you cannot answer for them. gate: \
-approve or reject a waiting gate. question: answer a paused run. allow: widen a claimed task's scope. sync: merge their \
+approve or reject a waiting gate. question: answer a paused run. allow: widen a task's scope. sync: merge their \
 branch into the run. land: merge a \
 complete run into their branch. cancel: end the run.`,
   input,

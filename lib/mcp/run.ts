@@ -1,11 +1,13 @@
 // A run lasts far longer than a client waits for a call. So it goes on in the server, and each call waits a while.
 import { z } from "zod";
 import type { Activity } from "../agents/dispatch/activity.ts";
+import type { Drafted } from "../agents/drafting/planner.ts";
 import { readTaskList } from "../agents/drafting/task-list.ts";
 import { continueRun, runGoal, runPlan } from "../agents/run.ts";
 import type { Team } from "../clone/team.ts";
 import type { Started } from "../commands/start/start.ts";
 import { say } from "../messages/catalogue.ts";
+import { lines } from "../messages/text-layout.ts";
 import { oneLine } from "../protocol/text.ts";
 import { sleep } from "../system/processes.ts";
 import { shortStatus } from "./short-status.ts";
@@ -60,6 +62,9 @@ async function work(caller: Team, { goal, file, run, wait, ...choices }: Input, 
   const options = {
     ...choices,
     manager: true,
+    onPlan({ leftOut = [] }: Drafted) {
+      if (leftOut.length > 0) onNotice(lines(say("plan.leftOut"), ...leftOut));
+    },
     onNotice,
     onActivity: (activity: Activity) => void progress.news.push(...newsOf(activity)),
     onStarted(started: Started) {
