@@ -44,6 +44,6 @@ test("--quick runs the project's checks too, and work that stays broken cannot l
   };
   const { status, output } = await runGoal(checkout, GOAL, { "TASK-build": builder }, "--quick");
   assert.equal(status, 3, output);
-  checkout.repo.refused("NOT_COMPLETE", "land");
+  checkout.repo.refused("RUN_UNFINISHED", "land");
   assert.equal(checkout.repo.read("src/range.c"), project.files["src/range.c"]);
 });

@@ -56,7 +56,7 @@ for (const host of HOSTS) {
       const own = await agent.tries("npm test");
       assert.match(own.output, host === "claude" ? /pass 2/ : /EPERM|fail [12]/);
       await meet();
-      assert.match(await agent.uses("run_checks"), /passed/);
+      assert.match(await agent.uses("run_checks"), /^Passed: npm test$/m);
       await meet();
       return { summary: `Add /${name}` };
     };

@@ -43,7 +43,8 @@ export function plannerSchema(hasList: boolean): Outline {
   });
   const questions = { type: "array", description: "What the person must answer first.", items: { type: "string" } };
   const nothingOpen = { type: "string", description: "Why the list leaves nothing to do." };
-  return { type: "object", properties: { plan, questions, ...(hasList && { nothingOpen }) } };
+  const leftOut = { type: "array", description: "Open items that no task covers, and why.", items: { type: "string" } };
+  return { type: "object", properties: { plan, questions, ...(hasList && { leftOut, nothingOpen }) } };
 }
 
 /** `resultFile` is for a host that takes no schema and returns no answer. */
@@ -77,6 +78,7 @@ function rules({ words, checks }: PlannerBriefing): string[] {
     words("planner.few"),
     words("planner.alone"),
     words("planner.write"),
+    words("planner.guarded"),
     words("planner.inputs"),
     words("planner.documents", { folder: ARTIFACTS_VARIABLE }),
     words("planner.acceptance"),
@@ -93,7 +95,11 @@ function listSection(words: Words, { file, text }: Source): Part {
   return section(
     words("list.title"),
     words("list.job", { file: code(oneLine(file)) }),
-    list((["list.skip", "list.items", "list.ids", "list.order", "list.copy"] as const).map((key) => words(key))),
+    list(
+      (["list.skip", "list.leftOut", "list.items", "list.ids", "list.order", "list.copy"] as const).map((key) =>
+        words(key),
+      ),
+    ),
     text.length > LIST_SHOWN
       ? words("list.tooLong", { lines: text.trimEnd().split("\n").length, copy: code(LIST_COPY) })
       : indented(text.trimEnd()),

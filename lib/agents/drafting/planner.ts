@@ -38,6 +38,8 @@ export interface Drafted {
   /** Absent while there are questions. */
   plan?: Plan;
   questions: string[];
+  /** The open items of a task list that no task covers, each with the reason. */
+  leftOut?: string[];
   usage?: Usage;
 }
 
@@ -61,6 +63,8 @@ export function askPlanner(context: DispatchContext, choice: Choice, drafting: D
     });
   });
 }
+
+const sentencesIn = (value: unknown): string[] => [value ?? []].flat().flatMap((each) => oneLine(String(each)) || []);
 
 /** Not every host holds an answer to its schema, and `choices` would hand commands to later steps of a workflow. */
 function asDraft(answer: object, instruction: string): Plan {
@@ -133,7 +137,8 @@ async function draftIn(
   replaceFile(sheet, prompt);
   for (let repairs = 0; ; ) {
     const answer = await tell(prompt);
-    const questions = [answer.questions ?? []].flat().flatMap((each) => oneLine(String(each)) || []);
+    const questions = sentencesIn(answer.questions);
+    const leftOut = list && sentencesIn(answer.leftOut);
     if (questions.length > 0) {
       const answered = await drafting.consult(questions);
       if (!answered) return { questions, usage: conversation.usage };
@@ -144,10 +149,14 @@ async function draftIn(
       continue;
     }
     if (list && answer.nothingOpen && !answer.plan)
-      throw new TeamError("NOTHING_OPEN", { file: list.file }, { detail: oneLine(String(answer.nothingOpen), 1000) });
+      throw new TeamError(
+        "NOTHING_OPEN",
+        { file: list.file },
+        { detail: [...sentencesIn(answer.nothingOpen), ...(leftOut ?? [])].join("\n") },
+      );
     const plan = isRecord(answer.plan) ? asDraft(answer.plan, instruction) : undefined;
     const problems = plan ? await problemsOf(plan) : [problem("ANSWER_MISSING")];
-    if (problems.length === 0) return { plan, questions, usage: conversation.usage };
+    if (problems.length === 0) return { plan, questions, leftOut, usage: conversation.usage };
     if (!host.resubmits || repairs++ === RESUBMISSIONS) throw new TeamError("DRAFT_INVALID", { log }, { problems });
     onNotice(say("hosts.sentBack", { reason: oneLine(problems[0]?.summary ?? "", 160) }));
     prompt = refusalPrompt(words, problems.map(describeProblem).join("\n"));

@@ -23,8 +23,8 @@ import type { Drafted } from "./planner.ts";
 export interface GoalOptions extends DraftOptions, Omit<StartOptions, "plan" | "reuse"> {
   /** What to do if the project's checks fail before any work. Without a choice, no run is started then. */
   failingChecks?: FailingChecks | ((base: FailingBase) => Promise<FailingChecks | undefined>);
-  /** The plan is settled, and its run is about to start. */
-  onPlan?: (plan: Plan, planning?: Usage) => void;
+  /** The plan is settled, and its run starts once this returns, unless the signal has been aborted. */
+  onPlan?: (draft: Required<Pick<Drafted, "plan">> & Drafted) => void | Promise<void>;
   onStarted?: (started: Started) => void;
 }
 
@@ -63,7 +63,8 @@ export async function startGoal(team: Team, options: GoalOptions): Promise<{ run
   await tellEnvironment(team, request, options);
   const settled = await settledPlan(team, request, options);
   if ("state" in settled) return settled;
-  options.onPlan?.(settled.plan, settled.usage);
+  await options.onPlan?.(settled);
+  if (team.signal?.aborted) throw new TeamError("INTERRUPTED", {});
   const started = await start(team, { plan: settled.file, includeDirty, manager, shared, reuse: true });
   rmSync(heldFile(request), { force: true });
   options.onStarted?.(started);
@@ -91,7 +92,7 @@ async function settledPlan(
   team: Team,
   request: Request,
   options: GoalOptions,
-): Promise<{ plan: Plan; file: string; usage?: Usage } | Halted> {
+): Promise<(Drafted & { plan: Plan; file: string }) | Halted> {
   const { failingChecks, quick } = options;
   const { commit } = await readHead(team.repo);
   const held = quick ? undefined : readJson<HeldDraft>(heldFile(request));
@@ -109,7 +110,7 @@ async function settledPlan(
     if (failingBase && choice) options.onNotice?.(say(`base.${choice}`, { commands: failingBase.checks }));
     const completed = await completePlan(request, plan, options, failure && checksAfter(failure, choice ?? "skip"));
     if (team.signal?.aborted) throw new TeamError("INTERRUPTED", {});
-    return { ...completed, usage };
+    return { ...drafted, ...completed };
   } finally {
     await trial.stop();
   }

@@ -10,7 +10,7 @@ import { replaceFile } from "../../system/files.ts";
 import { defineCommand } from "../command.ts";
 import { AGENT_OPTIONS, agentOptionsFrom, GOAL_OPTIONS } from "../options/agent-options.ts";
 import { print, STDERR } from "../terminal.ts";
-import { describePlan, goalDialogue, haltedOutput } from "../views/goal.ts";
+import { describeLeftOut, describePlan, goalDialogue, haltedOutput } from "../views/goal.ts";
 import { showProgress } from "../views/progress.ts";
 import { describeUsage } from "../views/status.ts";
 
@@ -36,6 +36,7 @@ export const command = defineCommand({
     const { plan, usage } = draft;
     if (usage) print(STDERR, `${say("plan.label")}: ${describeUsage(usage)}`);
     if (!plan) return haltedOutput("plan", goal, flags, draft);
+    print(STDERR, describeLeftOut(draft.leftOut));
     const file = output ?? (draft.file as string);
     const text = /\.json$/i.test(output ?? "") ? storedJson(plan) : (await import("yaml")).stringify(plan);
     const next = say("cli.next", { command: `team run ${shellWord(file)}` });

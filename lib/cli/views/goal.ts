@@ -49,9 +49,11 @@ export function goalDialogue(team: Team, flags: GoalFlags, progress: Progress): 
     onStart: (host) => progress.begin(label, host),
     onOutput: (text) => progress.update(label, text),
     onNotice: progress.onNotice,
-    onPlan(plan, usage) {
+    onPlan({ plan, usage, leftOut }) {
       progress.end(label);
-      progress.onNotice(lines(usage && `${label}: ${describeUsage(usage)}`, describePlan(plan)));
+      progress.onNotice(
+        lines(usage && `${label}: ${describeUsage(usage)}`, describePlan(plan), describeLeftOut(leftOut)),
+      );
     },
   };
 }
@@ -70,6 +72,10 @@ export function describePlan(plan: Plan): string {
     block(say("plan.heading", { goal: oneLine(plan.goal, 200) }), lines(...described)),
     plan.tasks.some((task) => task.suggestedChecks) && say("plan.suggested"),
   );
+}
+
+export function describeLeftOut(items: string[] = []): string {
+  return block(say("plan.leftOut"), lines(...items));
 }
 
 function describeBase({ step, output, log }: FailingBase): string {

@@ -17,7 +17,7 @@ export const errors = {
   ],
   LIST_NOT_QUICK: ["{file} is a task list, which only the planner can read.", "Leave out --quick: team run {file}"],
   NOTHING_OPEN: [
-    "The planner finds nothing left to do in {file}. No run was started.",
+    "The planner finds nothing left for agents to do in {file}. No run was started.",
     "To have an item done again, mark it as open.",
   ],
   NOTHING_ASKED: [
@@ -46,6 +46,7 @@ export const phrases = {
   "plan.initialised": "Set up {project} and committed .team-orchestrator/.",
   DRAFT_SOURCE: "{task} has no source. Name the item of the list that it comes from.",
   "usage.allAlone": "--all goes with --land, and with no goal, plan or --run.",
+  "plan.leftOut": "Open in the list, and not in the plan:",
   "plan.install": "Worktrees get their dependencies with: {command}",
   "plan.checks": "Every change must pass: {commands}",
   "plan.noChecks":

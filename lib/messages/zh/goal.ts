@@ -16,7 +16,10 @@ export const errors: Translation<typeof english.errors> = {
   SEVERAL_USUAL_ROLES: ["多个角色都可以担任 {class}：{roles}。", "请在目标中用 @ 指定其中一个。"],
   NOT_QUICK: ["快速运行只有一名实现者及其复核人，无法安排 {roles}。", "交给规划者安排: team run --goal={goal}"],
   LIST_NOT_QUICK: ["{file} 是任务清单，只有规划者能读懂它。", "请去掉 --quick: team run {file}"],
-  NOTHING_OPEN: ["规划者认为 {file} 中没有未完成的工作，没有启动任何运行。", "若要重做某个条目，请把它标记为未完成。"],
+  NOTHING_OPEN: [
+    "规划者认为 {file} 中没有智能体可做的工作，没有启动任何运行。",
+    "若要重做某个条目，请把它标记为未完成。",
+  ],
   NOTHING_ASKED: ["规划者对这段原话没有待回答的问题。", "不带回答重新开始: team plan {goal}"],
   PLANNER_FAILED: [
     "{host} 上的规划者未能完成，没有启动任何运行。",
@@ -40,6 +43,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "plan.initialised": "已初始化 {project} 并提交 .team-orchestrator/。",
   DRAFT_SOURCE: "{task} 缺少 source。请写明它来自清单中的哪个条目。",
   "usage.allAlone": "--all 须与 --land 一起使用，且不能同时给出目标、计划或 --run。",
+  "plan.leftOut": "清单中尚未完成、但未列入计划的条目：",
   "plan.install": "工作树的依赖安装命令: {command}",
   "plan.checks": "每项变更都必须通过: {commands}",
   "plan.noChecks":

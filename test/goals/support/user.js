@@ -6,8 +6,8 @@ import { lend } from "./toolchains.js";
 
 export const HOSTS = ["claude", "codex"];
 
-/** What any machine has beyond the sandbox's few tools, and what Claude Code's own sandbox needs. */
-const EVERYDAY_TOOLS = ["awk", "bwrap", "gzip", "socat", "tar", "which"];
+/** What any machine has beyond the sandbox's few tools. */
+const EVERYDAY_TOOLS = ["awk", "gzip", "tar", "which"];
 
 /** A shell line that must succeed. Unlike `folder.sh`, it lets this process's servers answer meanwhile. */
 export async function sh(folder, line) {
