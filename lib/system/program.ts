@@ -1,6 +1,7 @@
-import { appendFileSync, mkdirSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Writable } from "node:stream";
+import type { Readable, Writable } from "node:stream";
+import { appendToLog } from "./log-file.ts";
 import { MARKS, markOf, type ProcessId, SET_LIMIT_TO_MARK, sendSignal, stopMarked, stopTree } from "./processes.ts";
 import { stopwatch } from "./stopwatch.ts";
 
@@ -16,8 +17,11 @@ export type Environment = Record<string, string | undefined>;
 export interface ProgramOptions {
   cwd: string;
   env: Environment;
-  input?: string;
+  /** A stream keeps its standard input open until that ends. */
+  input?: string | Readable;
   timeoutSeconds?: number;
+  /** While this holds, the time does not count towards the time-out. */
+  isPaused?: () => boolean;
   /** With a signal, the program gets its own process group and is stopped only through it. */
   signal?: AbortSignal;
   /** A file to which all output is added. */
@@ -75,7 +79,7 @@ export async function runProgram(file: string, args: readonly string[], options:
     child[stream].setEncoding("utf8").on("data", (text: string) => {
       tail = (tail + text).slice(-TAIL_LENGTH);
       try {
-        if (log) appendFileSync(log, text, { mode: 0o600 });
+        if (log) appendToLog(log, text);
         onOutput?.(text, stream);
       } catch (error) {
         logFailure ??= error;
@@ -87,7 +91,7 @@ export async function runProgram(file: string, args: readonly string[], options:
   const watch = stopwatch((elapsed) => {
     const isRunning = child.exitCode === null && child.signalCode === null;
     if (isRunning && timeoutSeconds && elapsed >= timeoutSeconds * 1000) stop("timeout");
-  });
+  }, options.isPaused);
   signal?.addEventListener("abort", onAbort);
   if (signal?.aborted) onAbort();
   const go = (child.stdio[3] as Writable).on("error", () => {});
@@ -98,7 +102,9 @@ export async function runProgram(file: string, args: readonly string[], options:
     go.end();
   }
   // A program may exit without reading its input.
-  child.stdin.on("error", () => {}).end(input);
+  child.stdin.on("error", () => {});
+  if (typeof input === "object") input.pipe(child.stdin);
+  else child.stdin.end(input);
 
   const code = await exited;
   const ms = watch.elapsed();

@@ -10,12 +10,13 @@ export interface Stopwatch {
 
 /**
  * Counts the time in which this process was awake. While it is suspended nobody reads an agent's output
- * or sees it end, so that time cannot be held against the agent.
+ * or sees it end, so that time cannot be held against the agent. Nor does it count while `isPaused` says so.
  */
-export function stopwatch(onTick?: (elapsed: number) => void): Stopwatch {
+export function stopwatch(onTick?: (elapsed: number) => void, isPaused?: () => boolean): Stopwatch {
   let counted = 0;
   let last = Date.now();
-  const elapsed = (): number => counted + Math.min(Math.max(Date.now() - last, 0), LONGEST_TICK_MS);
+  const elapsed = (): number =>
+    counted + (isPaused?.() ? 0 : Math.min(Math.max(Date.now() - last, 0), LONGEST_TICK_MS));
   const timer = setInterval(() => {
     counted = elapsed();
     last = Date.now();

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Usage } from "../../generated/types.ts";
 import { say } from "../../messages/catalogue.ts";
 import { TeamError } from "../../messages/errors.ts";
-import { EDITING, WEB } from "../../project/roles/tools.ts";
+import { EDITING, READING, WEB } from "../../project/roles/tools.ts";
 import { STATE_FOLDER } from "../../protocol/paths.ts";
 import { addUsage } from "../../protocol/state.ts";
 import { namesIn, readIfPresent, replaceFile } from "../../system/files.ts";
@@ -142,20 +142,18 @@ async function turn(file: string, job: Job, permissionFlags: string[]): Promise<
   let { session } = job;
   let last: ClaudeEvent | undefined;
   let limit: ClaudeEvent["rate_limit_info"];
-  const exit = await runEvents<ClaudeEvent>(file, args, { ...job, program: { ...program, env } }, (event) => {
+  const exit = await runEvents<ClaudeEvent>(file, args, { ...program, env, input: job.prompt }, (event) => {
     session = event.session_id ?? session;
+    if (session && event.subtype === "init") job.onSession(session);
     limit = event.rate_limit_info ?? limit;
     if (event.type === "result") last = event;
-    const { text, name, input } = (event.type === "assistant" && event.message?.content?.at(-1)) || {};
-    return name ? describeCall(name, input, program.cwd) : text;
+    reportEvent(job, event);
   });
   if (isSandboxed) for (const folder of [program.cwd, join(program.cwd, ".claude")]) removeStandIns(folder);
   const hasFailed = last?.is_error && !exit.stopped;
   return {
     ...(last && hasFailed ? failureOf(last) : { ...exitOutcome(exit), answer: last?.structured_output }),
     resetsAt: hasFailed && limit?.status === "rejected" && limit.resetsAt ? limit.resetsAt * 1000 : undefined,
-    denied: last?.permission_denials?.map((call) => describeCall(call.tool_name, call.tool_input, program.cwd)),
-    session,
     // A turn that was stopped prints no totals, but stores them.
     usage: usageSince(before, totalsOf(last) ?? storedTotals(session, env)),
   };
@@ -217,9 +215,19 @@ async function permitTool(desk: Desk): Promise<AgentTool> {
   });
 }
 
-function describeCall(tool: string, input: Record<string, unknown> | undefined, cwd: string): string {
-  const { file_path: file, command, pattern, url, host } = input ?? {};
-  return `${tool} ${file ?? command ?? pattern ?? url ?? host ?? ""}`.replace(`${cwd}/`, "").trim();
+function reportEvent({ report, program }: Job, event: ClaudeEvent): void {
+  const subjectOf = ({ file_path: file, command, pattern, url, host }: Record<string, unknown> = {}): string =>
+    `${file ?? command ?? pattern ?? url ?? host ?? ""}`.replace(`${program.cwd}/`, "");
+  for (const { tool_name: tool, tool_input: input } of event.permission_denials ?? [])
+    report("denied", `${tool} ${subjectOf(input)}`.trim());
+  for (const { text = "", name, input } of (event.type === "assistant" && event.message?.content) || []) {
+    if (!name) report("said", text);
+    else if (name === "StructuredOutput") report("said", `${input?.summary ?? ""}`);
+    else if (name === "Bash") report("ran", subjectOf(input));
+    else if (EDITING.includes(name)) report("edited", subjectOf(input));
+    else if (READING.includes(name)) report("read", subjectOf(input));
+    else report("called", `${name.replace(`mcp__${SERVER_NAME}__`, "")} ${subjectOf(input)}`.trim());
+  }
 }
 
 function failureOf(event: ClaudeEvent): HostOutcome {
@@ -229,6 +237,7 @@ function failureOf(event: ClaudeEvent): HostOutcome {
   const failure = [result, ...errors].filter(Boolean).join("\n") || subtype;
   if (subtype === "error_max_budget_usd") return { failure, cause: "budget" };
   if (event.startup_failure_reason === "sandbox_required_unavailable") return { failure, cause: "sandbox" };
+  if (failure?.includes("No conversation found")) return { failure, cause: "session" };
   const isTransient = status
     ? status >= 500 || status === 408 || status === 429
     : /connect|timed? ?out|overloaded/i.test(failure ?? "");

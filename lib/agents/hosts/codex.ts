@@ -107,8 +107,7 @@ function open(name: string, file: string): Host {
 async function turn(file: string, job: Job, server?: ServerCommand): Promise<HostOutcome> {
   const { schema, model, program } = job;
   const listing = await askProgram<{ name: string }[]>(file, [...NO_EXTRAS, "mcp", "list", "--json"], program);
-  if (!listing.value)
-    return { failure: "codex mcp list --json gave no list.", ...exitOutcome(listing.exit), session: job.session };
+  if (!listing.value) return { failure: "codex mcp list --json gave no list.", ...exitOutcome(listing.exit) };
   const schemaFile = `${program.log}.schema.json`;
   replaceFile(schemaFile, JSON.stringify(hostSchema(schema, true)));
   const args = [
@@ -119,29 +118,33 @@ async function turn(file: string, job: Job, server?: ServerCommand): Promise<Hos
     ...["--json", "--output-schema", schemaFile, "-"],
   ];
   const before = storedTotals(job.session, program.env);
-  const denied: string[] = [];
   let { session } = job;
   let ending: CodexEvent | undefined;
   let said = "";
-  const onEvent = (event: CodexEvent): string | undefined => {
+  const onEvent = (event: CodexEvent): void => {
     const { type, thread_id: thread, item } = event;
     session = thread ?? session;
+    if (thread) job.onSession(thread);
     if (type === "turn.completed" || type === "turn.failed") ending = event;
     if (item?.type === "agent_message") said = item.text ?? "";
-    return item?.command ?? item?.tool ?? item?.changes?.[0]?.path.replace(`${program.cwd}/`, "") ?? item?.text;
+    if (type === "item.started" && item?.command) job.report("ran", item.command);
+    if (type === "item.started" && item?.tool) job.report("called", item.tool);
+    if (type !== "item.completed") return;
+    for (const { path } of item?.changes ?? []) job.report("edited", path.replace(`${program.cwd}/`, ""));
+    if (item?.type === "agent_message") job.report("said", parseJson<{ summary?: string }>(said)?.summary ?? said);
   };
-  const exit = await runEvents(file, args, job, onEvent, (line) => {
+  const exit = await runEvents(file, args, { ...program, input: job.prompt }, onEvent, (line) => {
     const [, command, rejection = command] = REJECTION.exec(line) ?? [];
-    if (rejection) denied.push(rejection);
+    if (rejection) job.report("denied", rejection);
   });
   const usage = usageSince(before, totalsOf(ending?.usage) ?? storedTotals(session, program.env));
   const message = exit.stopped ? undefined : ending?.error?.message;
-  if (!message) return { ...exitOutcome(exit), answer: fromStrict(parseJson(said), schema), denied, session, usage };
+  if (!message) return { ...exitOutcome(exit), answer: fromStrict(parseJson(said), schema), usage };
   return {
     failure: parseJson<CodexEvent>(message)?.error?.message ?? message,
     cause: TRANSIENT.test(message) ? "transient" : undefined,
     resetsAt: resetOf(message, session, program.env),
-    ...{ denied, session, usage },
+    usage,
   };
 }
 

@@ -1,8 +1,10 @@
+import type { ActivityKind } from "../../clone/activity-feed.ts";
 import type { Usage } from "../../generated/types.ts";
 import type { Place } from "../../git/process.ts";
 import type { TeamError } from "../../messages/errors.ts";
 import type { Outline } from "../../project/validation.ts";
 import type { Environment, ProgramExit, ProgramOptions } from "../../system/program.ts";
+import type { Inbox } from "../conversation/inbox.ts";
 import type { Desk } from "../tools/tool.ts";
 import type { Access, Sandbox } from "./access.ts";
 import type { Profile } from "./profile.ts";
@@ -24,23 +26,29 @@ export interface Job {
   allowance?: number;
   /** To be passed on to `runProgram` or `runShell`. Files that the host needs go beside its log. */
   program: ProgramOptions & { log: string };
+  /** What a person says during the turn. Words that the host does not take get a turn of their own. */
+  inbox: Pick<Inbox, "listen">;
+  /** Adds to the activity feed. */
+  report(kind: ActivityKind, text: string): void;
+  /** To be called as soon as the host names its session. */
+  onSession(id: string): void;
 }
+
+/** What stays the same from turn to turn. */
+export type Work = Omit<Job, "prompt" | "inbox" | "report" | "onSession">;
 
 export interface HostOutcome {
   /** Why the agent did not get to the end, in the host's own words. */
   failure?: string;
   /**
    * `transient`: another try may work. `budget`: the turn's allowance is used up. `timeout`: so is its time.
-   * `sandbox`: the host would not start in its sandbox.
+   * `sandbox`: the host would not start in its sandbox. `session`: it cannot go on with that session.
    */
-  cause?: "transient" | "budget" | "timeout" | "sandbox";
+  cause?: "transient" | "budget" | "timeout" | "sandbox" | "session";
   /** When the usage limit that ended the turn is lifted, in milliseconds since 1970. */
   resetsAt?: number;
-  /** The tool calls that the host refused, one line each. */
-  denied?: string[];
   /** As the host gave it, not yet validated. */
   answer?: unknown;
-  session?: string;
   /** Of this turn alone. */
   usage?: Usage;
 }

@@ -1,6 +1,5 @@
 import { readIfPresent } from "../../system/files.ts";
 import { type ProgramExit, type ProgramOptions, runProgram } from "../../system/program.ts";
-import type { Job } from "./host.ts";
 
 const ASKING_SECONDS = 30;
 
@@ -20,14 +19,14 @@ export function recordsWith<Value>(key: string, path: string | undefined): Value
 }
 
 /**
- * Runs a host that prints one JSON event a line. `onEvent` may return what the agent is doing, for a person to see.
+ * Runs a host that prints one JSON event a line.
  * The exit's `tail` has only what the host printed beside its events.
  */
 export async function runEvents<Event>(
   file: string,
   args: string[],
-  { prompt, program }: Pick<Job, "prompt" | "program">,
-  onEvent: (event: Event) => string | undefined,
+  program: ProgramOptions,
+  onEvent: (event: Event) => void,
   onOtherLine?: (line: string) => void,
 ): Promise<ProgramExit> {
   const partial = { stdout: "", stderr: "" };
@@ -38,12 +37,10 @@ export async function runEvents<Event>(
       other = `${other}${line}\n`.slice(-2000);
       onOtherLine?.(line);
     }
-    const doing = event && onEvent(event);
-    if (doing) program.onOutput?.(doing, "stdout");
+    if (event) onEvent(event);
   };
   const exit = await runProgram(file, args, {
     ...program,
-    input: prompt,
     onOutput(text, stream) {
       const lines = text.split("\n");
       lines[0] = partial[stream] + lines[0];
