@@ -10,7 +10,7 @@ import { PROJECT_FILE } from "../protocol/paths.ts";
 import { readVersioned } from "./reading/parse.ts";
 import { readSource } from "./reading/source.ts";
 
-const DEFAULT_LIMITS = { jobs: 4, timeout: 3600, checkTimeout: 1800 };
+const DEFAULT_LIMITS = { jobs: 4, timeout: 3600, checkTimeout: 1800, patience: 600 };
 
 export interface Project {
   /** The user's checkout. */
