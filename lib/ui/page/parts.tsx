@@ -37,6 +37,7 @@ const LOOKS = {
   skipped: "off",
   released: "off",
   cancelled: "off",
+  reverted: "off",
 } as const satisfies Record<string, keyof typeof SHAPES>;
 
 export type State = keyof typeof LOOKS;
