@@ -52,12 +52,6 @@ export async function mergedInto(place: Place, commit: string, since: string): P
   return lines.split("\n").flatMap((line) => line.split(" ")[2] ?? []);
 }
 
-/** Git's own account of each conflict in a merge, which names the two sides by these ids. */
-export async function conflictMessages(place: Place, ours: string, theirs: string): Promise<string[]> {
-  const output = await git(place, ["merge-tree", "--write-tree", "--name-only", ours, theirs], { accept: [1] });
-  return output.split("\n").filter((line) => /^(CONFLICT|warning:) /.test(line));
-}
-
 /** Where two commits forked. Empty if they share no history. */
 export function forkOf(place: Place, one: string, other: string): Promise<string> {
   return git(place, ["merge-base", one, other], { accept: [1] });

@@ -14,6 +14,9 @@ const REPOSITORY_VARIABLES = [
   "GIT_NAMESPACE",
 ];
 
+/** A git that a signal ends says nothing itself. This stands in the detail of its failure. */
+export const KILLED_BY = "git was ended by";
+
 /** Where git runs. */
 export interface Place {
   cwd: string;
@@ -81,11 +84,11 @@ function runOnce(place: Place, args: readonly string[], options: GitOptions): Pr
     child.stdout.on("data", (chunk: Buffer) => stdout.push(chunk));
     child.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
     child.on("error", (cause) => reject(spawnFailure(cause)));
-    child.on("close", (exit) =>
+    child.on("close", (exit, signal) =>
       resolve({
         code: exit ?? 128,
         stdout: Buffer.concat(stdout),
-        stderr: Buffer.concat(stderr).toString().trim(),
+        stderr: `${Buffer.concat(stderr)}${signal ? `\n${KILLED_BY} ${signal}` : ""}`.trim(),
       }),
     );
     // Git may fail before it reads; its exit code tells.

@@ -1,10 +1,11 @@
 import type { Team } from "../clone/team.ts";
-import type { AttemptRecord, Plan, RunHeader, StoredState } from "../generated/types.ts";
+import type { AttemptRecord, LandedRecord, Plan, RunHeader, StoredState } from "../generated/types.ts";
 import { treeOf } from "../git/commits.ts";
 import type { ObjectReader } from "../git/objects.ts";
 import { git } from "../git/process.ts";
-import { readRef } from "../git/refs.ts";
-import { folderAt, textAt } from "../git/trees.ts";
+import { readHead, readRef } from "../git/refs.ts";
+import type { Repository } from "../git/repository.ts";
+import { fileAt, folderAt, textAt } from "../git/trees.ts";
 import { TeamError } from "../messages/errors.ts";
 import { compileRun, type Run } from "../protocol/graph.ts";
 import {
@@ -19,6 +20,7 @@ import {
 } from "../protocol/paths.ts";
 import { hasRule, requireKnownRules } from "../protocol/rules.ts";
 import { indexState, type RunState } from "../protocol/state.ts";
+import { findPastRun } from "./past-runs.ts";
 
 /** A run as one commit holds it. */
 export interface Snapshot {
@@ -26,6 +28,8 @@ export interface Snapshot {
   tree: string;
   run: Run;
   state: RunState;
+  /** Set when the run's record is all that this clone has of it. `tip` is then the commit that landed it. */
+  record?: LandedRecord;
 }
 
 /** The last snapshot of each repository, and the blobs that its `run` was compiled from. */
@@ -65,18 +69,23 @@ export async function readSnapshot(objects: ObjectReader, id: string, tip: strin
 
 /** A run's latest state: on its branch or, once that is gone, in the history of HEAD. */
 export async function loadRun({ repo }: Team, id: string): Promise<Snapshot> {
-  const inHistory = [
-    "log",
-    "-1",
-    "--no-show-signature",
-    "--format=%H",
-    "HEAD",
-    "--",
-    `:(top)${runFilePath(id, "state")}`,
-  ];
-  const tip = isRunId(id) && ((await readRef(repo, runRef(id))) ?? (await git(repo, inHistory, { accept: [128] })));
-  if (!tip) throw new TeamError("UNKNOWN_RUN", { run: id });
-  return readSnapshot(repo.objects, id, tip);
+  const tip = isRunId(id) && (await readRef(repo, runRef(id)));
+  if (tip) return readSnapshot(repo.objects, id, tip);
+  const past = isRunId(id) && (await loadPastRun(repo, id, (await readHead(repo)).commit));
+  if (!past) throw new TeamError("UNKNOWN_RUN", { run: id });
+  return past;
+}
+
+/** A run in the history of a commit. After a squash, it is only what its record tells. */
+export async function loadPastRun(repo: Repository, id: string, from?: string): Promise<Snapshot | undefined> {
+  const { objects } = repo;
+  const tip = from && (await findPastRun(repo, id, from));
+  if (!tip) return undefined;
+  const tree = await treeOf(objects, tip);
+  const hasState = await fileAt(objects, tree, runFilePath(id, "state"));
+  const record = !hasState && (await (await import("./landed-record.ts")).readLanded(objects, id, tip));
+  if (!record) return readSnapshot(objects, id, tip);
+  return { tip, tree, record, ...(await import("../protocol/landed-record.ts")).runOfRecord(record) };
 }
 
 export async function readRecord(

@@ -5,7 +5,7 @@ import { isLanded } from "../history/landed.ts";
 import { runBranches, runsInCheckout, unlandedRuns } from "../history/run-list.ts";
 import { loadRun, type Snapshot } from "../history/snapshot.ts";
 import { hasCode, TeamError } from "../messages/errors.ts";
-import { isRunId, RUN_REFS, RUNS_FOLDER, runIdsIn } from "../protocol/paths.ts";
+import { isRunId, LANDED_FOLDER, RUN_REFS, RUNS_FOLDER, runIdsIn } from "../protocol/paths.ts";
 import { oneLine } from "../protocol/text.ts";
 import { readIfPresent, replaceFile } from "../system/files.ts";
 
@@ -80,6 +80,7 @@ async function latestRun(team: Team, branches: string[]): Promise<string> {
     "--format=",
     "HEAD",
     "--",
+    LANDED_FOLDER,
     RUNS_FOLDER,
   ];
   const [id] = runIdsIn(await git(repo, branches.length > 0 ? newestBranch : newestLanded, { accept: [128] }));

@@ -1,4 +1,4 @@
-import type { Plan, RunHeader } from "../generated/types.ts";
+import type { LandedRecord, Plan, RunHeader } from "../generated/types.ts";
 import { isRunId } from "./paths.ts";
 import { oneLine } from "./text.ts";
 
@@ -14,18 +14,19 @@ const cell = (text: string): string => oneLine(text, 120).replace(/[\\`*_[\]<>|&
 const target = (path: string): string =>
   path.replace(/[^\p{L}\p{N}./_-]/gu, (each) => Buffer.from(each).toString("hex").replace(/../g, "%$&"));
 
-export function indexRow(
-  { id, createdAt, artifacts, workflow }: RunHeader,
-  plan: Plan,
-  status: string,
-  documents: string[],
-): string {
+/** A step whose conclusions return to another says nothing of how far the work got. */
+export function lastStepOf({ workflow }: RunHeader, plan: Plan): string | undefined {
+  return plan.tasks.findLast((task) => task.step && !workflow?.steps[task.step]?.returnsTo)?.step;
+}
+
+/** What a row tells of a run. */
+export type IndexedRun = Pick<LandedRecord, "run" | "createdAt" | "artifacts" | "goal" | "step"> & { status: string };
+
+export function indexRow({ run, createdAt, artifacts, goal, step, status }: IndexedRun, documents: string[]): string {
   const folder = artifacts.slice(ARTIFACTS_FOLDER.length + 1);
   const links = documents.slice(0, MOST_LINKS).map((name) => `[${cell(name)}](${target(`${folder}/${name}`)})`);
   if (documents.length > MOST_LINKS) links.push(`[…](${target(folder)})`);
-  // A step whose conclusions return to another says nothing of how far the work got.
-  const step = plan.tasks.findLast((task) => task.step && !workflow?.steps[task.step]?.returnsTo)?.step;
-  const cells = [createdAt.slice(0, 10), id, cell(plan.goal), cell(step ? `${status} (${step})` : status)];
+  const cells = [createdAt.slice(0, 10), run, cell(goal), cell(step ? `${status} (${step})` : status)];
   return `| ${[...cells, links.join(", ")].join(" | ")} |`;
 }
 
@@ -36,7 +37,8 @@ export function withRows(index: string, rows: string[]): string {
   const last = lines.findLastIndex(
     (line) => line.startsWith("|") && isRunId(line.split("|").slice(0, -1)[2]?.trim() ?? ""),
   );
-  if (last < 0) lines.push("", COLUMNS, "|---|---|---|---|---|");
+  // A formatter would pad every row to the longest, and so change them all at each landing.
+  if (last < 0) lines.push("", "<!-- prettier-ignore -->", COLUMNS, "|---|---|---|---|---|");
   const at = last < 0 ? lines.length : last + 1;
   return [...lines.slice(0, at), ...rows.toSorted(), ...lines.slice(at), ""].join(end);
 }

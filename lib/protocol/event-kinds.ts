@@ -10,6 +10,7 @@ import { cancel, pause, resume } from "./pausing.ts";
 import { personChange } from "./person-change.ts";
 import { replan } from "./replan.ts";
 import type { RunState } from "./state.ts";
+import { ownSubject, type Subject } from "./subjects.ts";
 import { sync } from "./sync.ts";
 export type EventType = RunEvent["type"];
 
@@ -18,7 +19,7 @@ interface EventKind<Event> {
   /** Changes the draft, or throws the reason why the event cannot happen. `proposed` is a replan's plan and header. */
   apply(run: Run, state: RunState, event: Event, draft: Draft, proposed: Pick<Run, "header" | "plan">): void;
   /** The subject of its commit, and the words to quote in the body. */
-  describe(event: Event, decision: Decision): [subject: string, words?: string];
+  describe(event: Event, decision: Decision): [subject: Subject, words?: string];
   /** Whether it holds values that a caller typed, which are validated before it is recorded. */
   hasFreeValues: boolean | ((event: Event) => boolean);
   /** Its `Team-Event`, where that is not its type. */
@@ -29,7 +30,7 @@ interface EventKind<Event> {
   oneTimeNames?(event: Event): string[];
 }
 
-const chore = (text: string, words?: string): [string, string?] => [`chore(team): ${text}`, words];
+const chore = (text: string, words?: string): [Subject, string?] => [ownSubject(text), words];
 
 const answer: EventKind<ApproveEvent | RejectEvent> = {
   apply: answerGate,

@@ -31,6 +31,16 @@ export function brokenPins(state: RunState, pins: readonly Pin[] = []): string[]
   return pins.filter((pin) => !sameVersion(pin, currentVersion(state, pin.path))).map((pin) => pin.path);
 }
 
+/** The paths that a standing review or approval covers. */
+export function pinnedPaths(state: RunState): Set<string> {
+  return new Set([...state.tasks.values()].flatMap(({ done }) => done?.pins ?? []).map(({ path }) => path));
+}
+
+/** Those files, as the run holds them now. */
+export function standingPins(state: RunState): Pin[] {
+  return [...pinnedPaths(state)].sort().map((path) => pinOf(path, currentVersion(state, path)));
+}
+
 export const RESOLVER_PREFIX = "TASK-sync-";
 
 /** The tasks that syncs have added. They are nobody's ancestors. */

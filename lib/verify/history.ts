@@ -37,9 +37,13 @@ export async function recordsIn(objects: ObjectReader, tree: string, run: string
 /** Undefined for a file that is missing or is not JSON. */
 export async function jsonAt(objects: ObjectReader, tree: string, path: string): Promise<unknown> {
   const entry = await fileAt(objects, tree, path);
-  const content = entry && (await objects.read(entry.oid));
+  return entry && jsonIn(objects, entry.oid);
+}
+
+export async function jsonIn(objects: ObjectReader, oid: string): Promise<unknown> {
+  const content = await objects.read(oid);
   try {
-    return content && JSON.parse(content.toString());
+    return JSON.parse(content.toString());
   } catch {
     return undefined;
   }

@@ -1,23 +1,26 @@
 // The two checks that guard a branch: a pull request, and a push.
 
 import type { Team } from "../clone/team.ts";
-import { isAncestor, resolveCommit, treeOf } from "../git/commits.ts";
+import { forkOf, isAncestor, readCommit, resolveCommit, treeOf } from "../git/commits.ts";
 import { mergeTrees } from "../git/merge.ts";
 import { git } from "../git/process.ts";
 import { readHead, readRef } from "../git/refs.ts";
 import type { Repository } from "../git/repository.ts";
 import { diffTrees, folderAt } from "../git/trees.ts";
+import { landedIn, landedInTree } from "../history/landed-record.ts";
 import { readSnapshot } from "../history/snapshot.ts";
+import { say } from "../messages/catalogue.ts";
 import { problem, TeamError } from "../messages/errors.ts";
-import { isWithin } from "../protocol/globs.ts";
-import { branchName, isRunId, RUN_REFS, RUNS_FOLDER, runFolder } from "../protocol/paths.ts";
+import { branchName, isRunId, landedPath, RUN_REFS, RUNS_FOLDER } from "../protocol/paths.ts";
+import { trailerValues } from "../protocol/trailers.ts";
 import { requireVerified } from "./branch.ts";
 import { changedRuns, originsOf, runsIn } from "./origins.ts";
 import { projectIn } from "./project-identity.ts";
-import { changedPins, pinnedPaths, pinProblems, requireLandable } from "./records-only.ts";
-import type { Checked, Verified } from "./report.ts";
+import { changedRecords, recordOriginsOf } from "./record-origins.ts";
+import { changedPins, pinProblems, requireLandable } from "./records-only.ts";
+import { accountsFor, type Checked, pinsOf, type Verified, type VerifiedRun } from "./report.ts";
 import { runBranchesOf, Verifier } from "./verifier.ts";
-import { refuse, violation } from "./violation.ts";
+import { refuseWithWayOn, violation } from "./violation.ts";
 
 /** One line of what git gives a pre-receive hook. An id of zeros stands for no commit. */
 export interface RefUpdate {
@@ -39,6 +42,20 @@ async function requireAdmissible(
   if (report.signatures || listed) throw violation(site, problem("SIGNATURES_LOST", { run: report.run }));
 }
 
+/** The records that are new in `after`. One that the branch holds already may be reformatted or removed, and no more. */
+async function newRecords(
+  repo: Repository,
+  before: string | undefined,
+  after: Map<string, string>,
+  commit: string,
+): Promise<string[]> {
+  const held = await landedIn(repo.objects, before);
+  const runs = await changedRecords(repo.objects, held, after);
+  for (const run of runs.filter((each) => held.has(each)))
+    throw violation({ run, commit }, problem("RECORD_EDITED", { path: landedPath(run) }));
+  return runs;
+}
+
 /** Checks the runs that merging `head` would bring into `base`, and that their pins would hold there. */
 export async function verifyProposal(
   repo: Repository,
@@ -47,31 +64,70 @@ export async function verifyProposal(
   head: string,
 ): Promise<Verified> {
   const { objects } = repo;
-  const fork = await git(repo, ["merge-base", base, head], { accept: [1] });
-  if (!fork) throw new TeamError("NO_COMMON_HISTORY", { base: base.slice(0, 12) });
+  if (!(await forkOf(repo, base, head))) throw new TeamError("NO_COMMON_HISTORY", { base: base.slice(0, 12) });
   const { tree } = await mergeTrees(repo, { ours: base, theirs: head });
   const runs = changedRuns(await runsIn(repo, base), await folderAt(objects, tree, RUNS_FOLDER));
+  const recorded = await newRecords(repo, base, await landedInTree(objects, tree), head);
   const checked: Checked[] = [];
   for (const origin of await originsOf(repo, head, runs)) checked.push(await verifier.landed(origin));
+  for (const origin of await recordOriginsOf(repo, head, recorded)) checked.push(await verifier.recorded(origin));
   const lapsed = new Map<Checked, string[]>();
   for (const each of checked) {
     await requireAdmissible(repo, each, base);
-    lapsed.set(each, await changedPins(objects, each.snapshot.state, tree));
+    lapsed.set(each, await changedPins(objects, pinsOf(each.snapshot), tree));
   }
-  for (const [{ report, snapshot }, paths] of lapsed) {
+  for (const [{ report, snapshot, departures }, paths] of lapsed) {
     const { syncedTo } = snapshot.state;
     const site = { run: report.run, commit: head };
-    if (syncedTo && report.mode === "history" && !report.landing && !(await isAncestor(repo, syncedTo, base)))
+    const isUnmerged = departures ? await isAncestor(repo, snapshot.tip, head) : !report.landing;
+    if (
+      syncedTo &&
+      report.mode === "history" &&
+      isUnmerged &&
+      !(await isAncestor(repo, syncedTo, base)) &&
+      !(await wasMerged(repo, report))
+    )
       throw violation(site, problem("BASE_ABANDONED", { base: syncedTo }));
     // A later run of the same proposal may have changed the file again, and had it judged again.
     const isJudgedElsewhere = (path: string): boolean =>
-      checked.some((other) => !lapsed.get(other)?.includes(path) && pinnedPaths(other.snapshot.state).has(path));
-    refuse(site, pinProblems(paths.filter((path) => !isJudgedElsewhere(path))));
+      checked.some(
+        (other) => !lapsed.get(other)?.includes(path) && pinsOf(other.snapshot).some((pin) => pin.path === path),
+      );
+    const wayOn = say("verify.pushAgain", { run: report.run });
+    refuseWithWayOn(site, pinProblems(paths.filter((path) => !isJudgedElsewhere(path))), wayOn);
+    refuseWithWayOn({ ...site, commit: report.landing ?? head }, departures ?? [], wayOn);
   }
-  const isAccounted = (path: string): boolean =>
-    checked.some(({ snapshot: { state } }) => isWithin(path, runFolder(state.run)) || state.files.get(path)?.changedAt);
   const changed = (await diffTrees(objects, await treeOf(objects, base), tree)).map(({ path }) => path);
-  return { runs: checked.map(({ report }) => report), outside: changed.filter((path) => !isAccounted(path)) };
+  const outside = changed.filter((path) => !checked.some((each) => accountsFor(each, path)));
+  return { runs: checked.map(({ report }) => report), outside };
+}
+
+/** Whether a merge landed the run on a branch of its own, where its base was judged. */
+async function wasMerged({ objects }: Repository, { run, landing }: VerifiedRun): Promise<boolean> {
+  const [first, second] = landing ? (await readCommit(objects, landing)).parents : [];
+  return second !== undefined && !(await landedIn(objects, first)).has(run);
+}
+
+/** The way on takes the landing off the pusher's branch, keeps their later commits, and lands the run anew. */
+async function requireUnchanged(
+  { objects }: Repository,
+  { report, snapshot, departures = [] }: Checked,
+): Promise<void> {
+  const { run, landing } = report;
+  if (!landing || departures.length === 0) return;
+  let before = (await readCommit(objects, landing)).parents[0] as string;
+  for (
+    let link = await readCommit(objects, before);
+    trailerValues(link.message, "Team-Run").includes(run) && link.parents[0];
+  ) {
+    before = link.parents[0];
+    link = await readCommit(objects, before);
+  }
+  const commits = { tip: snapshot.record?.tip ?? snapshot.tip, before, landing };
+  const short = Object.fromEntries(
+    Object.entries(commits).map(([key, id]) => [key, id.slice(0, 12)]),
+  ) as typeof commits;
+  refuseWithWayOn({ run, commit: landing }, departures, say("verify.landAgain", { run, ...short }));
 }
 
 /** Throws unless every update of a push may be taken. Branches that bring no run pass untouched. */
@@ -98,12 +154,24 @@ export async function verifyPush(team: Team, updates: readonly RefUpdate[]): Pro
     const held = await runsIn(repo, after);
     const newToMain = new Set(changedRuns(mainRuns, held));
     const incoming = changedRuns(await runsIn(repo, commitOf(before)), held).filter((run) => newToMain.has(run));
-    for (const origin of await originsOf(repo, after, incoming)) {
-      const checked = await verifier.landed(origin);
-      // Any other branch may be someone's look at a run that is still under way.
-      if (ref === main.ref || branchName(ref) === checked.snapshot.run.header.base.branch)
-        await requireAdmissible(repo, checked, commitOf(before));
-      runs.push(checked.report);
+    const records = await landedIn(repo.objects, after);
+    const isNew = new Set(await changedRecords(repo.objects, await landedIn(repo.objects, main.commit), records));
+    const recorded = await changedRecords(repo.objects, await landedIn(repo.objects, commitOf(before)), records);
+    const checked: Checked[] = [];
+    for (const origin of await originsOf(repo, after, incoming)) checked.push(await verifier.landed(origin));
+    for (const origin of await recordOriginsOf(
+      repo,
+      after,
+      recorded.filter((run) => isNew.has(run)),
+    ))
+      checked.push(await verifier.recorded(origin));
+    for (const each of checked) {
+      runs.push(each.report);
+      // Any other branch may be a pull request that people work on, or someone's look at a run under way.
+      if (ref !== main.ref && branchName(ref) !== each.snapshot.run.header.base.branch) continue;
+      await newRecords(repo, commitOf(before), records, after);
+      await requireAdmissible(repo, each, commitOf(before));
+      await requireUnchanged(repo, each);
     }
   }
   return { runs };

@@ -3,7 +3,7 @@ import { schema as planSchema } from "../generated/plan.js";
 import { schema as recordSchema } from "../generated/record.js";
 import { schema as headerSchema } from "../generated/run.js";
 import { schema as stateSchema } from "../generated/state.js";
-import type { AttemptRecord, Outcome } from "../generated/types.ts";
+import type { AttemptRecord, Outcome, Pin } from "../generated/types.ts";
 import { pinsAt } from "../git/changes.ts";
 import { treeOf } from "../git/commits.ts";
 import type { ObjectReader } from "../git/objects.ts";
@@ -14,11 +14,11 @@ import { checkProblems } from "../protocol/attempts.ts";
 import { configurationProblems } from "../protocol/configuration.ts";
 import { compileRun, type Task } from "../protocol/graph.ts";
 import { resultPath, runFilePath, runFolder } from "../protocol/paths.ts";
-import { brokenPins, pinsFor } from "../protocol/pins.ts";
+import { pinsFor, sameVersion } from "../protocol/pins.ts";
 import { planProblems } from "../protocol/plan-checks.ts";
 import { progressOf } from "../protocol/progress.ts";
 import { isProtocolPath, patternProblem, reviewDocuments } from "../protocol/scope.ts";
-import { indexState, type RunState } from "../protocol/state.ts";
+import { indexState } from "../protocol/state.ts";
 import { requireLastStep } from "../protocol/step-checks.ts";
 import { folded } from "../protocol/text.ts";
 import { storedAt } from "./history.ts";
@@ -101,14 +101,14 @@ export function requireLandable(site: Site, { run, state }: Snapshot): void {
   underRules(site, () => requireLastStep(run));
 }
 
-/** The paths that a standing review or approval covers. */
-export function pinnedPaths(state: RunState): Set<string> {
-  return new Set([...state.tasks.values()].flatMap(({ done }) => done?.pins ?? []).map(({ path }) => path));
-}
-
 /** The reviewed or approved paths that a tree does not hold as the run left them. */
-export async function changedPins(objects: ObjectReader, state: RunState, tree: string): Promise<string[]> {
-  return brokenPins(state, await pinsAt(objects, tree, [...pinnedPaths(state)]));
+export async function changedPins(objects: ObjectReader, pins: readonly Pin[], tree: string): Promise<string[]> {
+  const held = await pinsAt(
+    objects,
+    tree,
+    pins.map(({ path }) => path),
+  );
+  return pins.filter((pin, index) => !sameVersion(pin, held[index] as Pin)).map(({ path }) => path);
 }
 
 export const pinProblems = (paths: string[]): Problem[] => paths.map((path) => problem("PIN_LAPSED", { path }));

@@ -26,7 +26,7 @@ export interface Checkpoint {
 
 export interface SignedEvent {
   commit: string;
-  /** The gate; absent for a replan. */
+  /** The gate; absent for a replan and for a person's change. */
   task?: string;
   /** The fingerprint of the approver's key. */
   key: string;

@@ -1,5 +1,11 @@
-import type { StoredState } from "../generated/types.ts";
+import type { Pin, StoredState } from "../generated/types.ts";
 import type { Snapshot } from "../history/snapshot.ts";
+import type { Problem } from "../messages/errors.ts";
+import { isWithin } from "../protocol/globs.ts";
+import { actsIn } from "../protocol/landed-record.ts";
+import { landedPath, runFolder } from "../protocol/paths.ts";
+import { changedByPeople } from "../protocol/person-change.ts";
+import { standingPins } from "../protocol/pins.ts";
 import type { Replayed, SignedEvent } from "./replay.ts";
 
 export interface VerifiedRun {
@@ -22,8 +28,10 @@ export interface VerifiedRun {
   signatures?: SignedEvent[];
   /** Paths that a sync merged from both sides. Without git they are taken as recorded. */
   unchecked?: string[];
-  /** Pinned paths that differ where a shallow clone begins, which may be long after the landing. */
+  /** Files that the landing commit does not hold as the run left them, as after a rebase or an amendment. */
   changedSince?: string[];
+  /** Files that a person changed within the run, and that no review or approval covers. */
+  byPerson?: string[];
 }
 
 export interface Verified {
@@ -35,14 +43,33 @@ export interface Verified {
 export interface Checked {
   report: VerifiedRun;
   snapshot: Snapshot;
+  /** How the landing commit departs from the run. That is a person's right, but no guarded branch takes it. */
+  departures?: Problem[];
 }
 
-function describe(
-  { run, state, tip }: Snapshot,
-  signatures: SignedEvent[],
-  landing?: string,
-): Omit<VerifiedRun, "mode"> {
+/** The files that the run's reviews and approvals cover. */
+export function pinsOf({ record, state }: Snapshot): Pin[] {
+  return record?.pins ?? standingPins(state);
+}
+
+function unreviewedEdits(snapshot: Snapshot): string[] {
+  const pinned = new Set(pinsOf(snapshot).map(({ path }) => path));
+  return (snapshot.record?.byPerson ?? changedByPeople(snapshot.state)).filter((path) => !pinned.has(path));
+}
+
+/** Whether a change to a path is the run's to answer for. */
+export function accountsFor({ snapshot, report }: Checked, path: string): boolean {
+  const { record, state } = snapshot;
+  if (path === landedPath(state.run) || isWithin(path, runFolder(state.run))) return true;
+  if (report.byPerson?.includes(path)) return false;
+  if (!record) return Boolean(state.files.get(path)?.changedAt);
+  return actsIn(record).some(({ files }) => files?.some((file) => file.path === path));
+}
+
+function describe(snapshot: Snapshot, signatures: SignedEvent[], landing?: string): Omit<VerifiedRun, "mode"> {
+  const { run, state, tip, record } = snapshot;
   const { project, base, approvers } = run.header;
+  const byPerson = unreviewedEdits(snapshot);
   return {
     run: state.run,
     project,
@@ -52,7 +79,8 @@ function describe(
     commit: tip,
     landing,
     events: state.sequence + 1,
-    signatures: approvers?.length ? signatures : undefined,
+    signatures: approvers?.length || record?.signed ? signatures : undefined,
+    ...(byPerson.length > 0 && { byPerson }),
   };
 }
 

@@ -5,12 +5,15 @@ import { baseOf, type Snapshot } from "../history/snapshot.ts";
 import { hasCode, problem } from "../messages/errors.ts";
 import { isRecord } from "../project/validation.ts";
 import { isRunId, RUN_REFS, runFilePath } from "../protocol/paths.ts";
+import { standingPins } from "../protocol/pins.ts";
 import { trailerValues } from "../protocol/trailers.ts";
 import { replayHere } from "./branch.ts";
 import { historyOf, jsonAt, recordsIn } from "./history.ts";
+import { judgeLanded } from "./landed-record.ts";
 import { isIndexing, judgeMerge } from "./merges.ts";
 import { type Origin, requireAppendOnly } from "./origins.ts";
 import { projectProblems } from "./project-identity.ts";
+import type { RecordOrigin } from "./record-origins.ts";
 import { changedPins, judgeRecords, pinProblems, requireLandable } from "./records-only.ts";
 import { chainOf, type Replayed } from "./replay.ts";
 import { type Checked, checkedHistory, checkedRecords } from "./report.ts";
@@ -52,7 +55,13 @@ export class Verifier {
     return checkedRecords(snapshot, "shallow");
   }
 
-  /** A run in another branch's history: its events where they can be found, and its pins as of its landing. */
+  /** A run that left one record in another branch's history. */
+  recorded(origin: RecordOrigin): Promise<Checked> {
+    const branches = this.#branches.filter(({ run }) => run === origin.run).map(({ tip }) => tip);
+    return judgeLanded(this.#repo, origin, { branches, replay: (tip) => this.#replay(origin.run, tip) });
+  }
+
+  /** A run whose folder is in another branch's history: its events where they can be found, and its pins as of its landing. */
   async landed(origin: Origin): Promise<Checked> {
     const { run, merge } = origin;
     for (const commits of origin.overlays) await requireAppendOnly(this.#repo, run, commits);
@@ -126,7 +135,10 @@ export class Verifier {
 
   async #requirePins({ state }: Snapshot, commit: string): Promise<void> {
     const { objects } = this.#repo;
-    refuse({ run: state.run, commit }, pinProblems(await changedPins(objects, state, await treeOf(objects, commit))));
+    refuse(
+      { run: state.run, commit },
+      pinProblems(await changedPins(objects, standingPins(state), await treeOf(objects, commit))),
+    );
   }
 
   async #rewritten(origin: Origin): Promise<Checked> {
@@ -146,7 +158,7 @@ export class Verifier {
     const checked = replayed
       ? checkedHistory(replayed, landing)
       : checkedRecords(snapshot, isCut || (merge && isShallow(this.#repo)) ? "shallow" : "rewritten", landing);
-    if (!isLanding) checked.report.changedSince = await changedPins(objects, snapshot.state, tree);
+    if (!isLanding) checked.report.changedSince = await changedPins(objects, standingPins(snapshot.state), tree);
     return checked;
   }
 

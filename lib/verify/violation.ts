@@ -28,11 +28,16 @@ export function violation(site: Site, first: Problem, ...others: Problem[]): Vio
   return new Violation(site, first.code, { problems: [first, ...others] });
 }
 
+/** A refusal whose next step is more to the point than a look at the commit. */
+export function refuseWithWayOn(site: Site, [first, ...others]: readonly Problem[], action: string): void {
+  if (first) throw Object.assign(violation(site, first, ...others), { action });
+}
+
 export function refuse(site: Site, [first, ...others]: readonly Problem[]): void {
   if (first) throw violation(site, first, ...others);
 }
 
-/** Lays a refusal by the pure rules at a commit's door. */
+/** Adds the offending commit to a refusal by the pure rules. */
 export function underRules<Value>(site: Site, rules: () => Value): Value {
   try {
     return rules();

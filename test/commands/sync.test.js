@@ -18,7 +18,7 @@ function complete(repo, name, text) {
   repo
     .claim("TASK-poem", ...run)
     .write(text ? { "poem.txt": text } : {})
-    .team("finish");
+    .team("finish", "--summary", "Write the files");
   repo
     .claim("TASK-own", ...run)
     .write({ [`own/${name}`]: name })

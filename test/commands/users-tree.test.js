@@ -97,7 +97,7 @@ test("land refuses a branch that lacks the run's base", (t) => {
   repo.git("branch", "older");
   repo.commit({ "feature.txt": "not for older" });
   repo.start([work("a")]);
-  repo.deliver("TASK-a");
+  repo.deliver("TASK-a", {}, "--summary", "Nothing to change");
   repo.git("switch", "-q", "older");
   repo.paste(repo.refused("WRONG_BRANCH", "land"));
   assert.equal(repo.team("land").branch, "main");

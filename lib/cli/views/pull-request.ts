@@ -2,6 +2,7 @@ import type { PullRequest } from "../../commands/land/pull-request.ts";
 import { say, shellWord } from "../../messages/catalogue.ts";
 import { indent, lines } from "../../messages/text-layout.ts";
 import type { Output } from "../command.ts";
+import { squashNote } from "./landing.ts";
 
 export function pullRequestOutput(pushed: PullRequest): Output {
   const { branch, remote, base, unpushed, title, descriptionFile, remoteSaid } = pushed;
@@ -20,6 +21,8 @@ export function pullRequestOutput(pushed: PullRequest): Output {
       lines(
         say("push.done", { branch, remote }),
         indent(remoteSaid),
+        squashNote(pushed),
+        !pushed.style && say("push.runBranch"),
         !base && say("push.noBase", { remote }),
         base && unpushed > 0 && say("push.unpushed", { count: unpushed, base, remote }),
         say("push.description", { file: descriptionFile }),

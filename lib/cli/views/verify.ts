@@ -13,7 +13,7 @@ function some(paths: readonly string[]): string[] {
 }
 
 export function verifiedRun(report: VerifiedRun): string {
-  const { run, project, mode, reason, events, commit, landing, signatures, unchecked, changedSince } = report;
+  const { run, project, mode, reason, events, commit, landing, signatures, unchecked, changedSince, byPerson } = report;
   const state = say(`run.${report.state}`);
   return lines(
     say(`verify.${mode}`, { run, goal: oneLine(report.goal, 60) }),
@@ -22,11 +22,13 @@ export function verifiedRun(report: VerifiedRun): string {
         mode === "history"
           ? say("verify.events", { events, project, base: short(report.base), commit: short(commit), state })
           : say(`verify.${reason ?? "rewritten"}`, { commit: short(commit) }),
-        landing && say("verify.landing", { commit: short(landing) }),
-        ...(signatures ?? []).map(({ task = "replan", key }) => say("verify.signed", { task, key })),
+        landing && say(changedSince ? "verify.landingChanged" : "verify.landing", { commit: short(landing) }),
+        ...(signatures ?? []).map(({ commit, task = short(commit), key }) => say("verify.signed", { task, key })),
         signatures && mode === "records" && say("verify.signaturesUnchecked"),
         unchecked && say("verify.unchecked", { paths: some(unchecked) }),
-        Boolean(changedSince?.length) && say("verify.changedSince", { paths: some(changedSince ?? []) }),
+        byPerson && say("verify.byPerson", { paths: some(byPerson) }),
+        Boolean(changedSince?.length) &&
+          say(landing ? "verify.changedSince" : "verify.changedSinceCut", { paths: some(changedSince ?? []) }),
       ),
     ),
   );

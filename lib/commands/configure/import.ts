@@ -47,7 +47,11 @@ export async function importFile(team: Team, { file, as }: ImportOptions): Promi
   if (isThere && (await pinOfHead(team, path)).mode) return { ...(await pinOfHead(team, path)), created: false };
   replaceFile(target, bytes);
   // Only the file's own name is recorded: its folder belongs to this machine.
-  const message = formatMessage(`docs: import ${basename(source)}`, [], [["Source-SHA256", sha256(bytes)]]);
+  const message = formatMessage(
+    { type: "docs", text: `import ${basename(source)}` },
+    [],
+    [["Source-SHA256", sha256(bytes)]],
+  );
   try {
     await git(repo, ["--literal-pathspecs", "add", "--sparse", "--", path]);
     await git(repo, ["--literal-pathspecs", "commit", "--quiet", "--only", "-m", message, "--", path], {

@@ -2,7 +2,7 @@ import type { Team } from "../../clone/team.ts";
 import { readCommit } from "../../git/commits.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { isWithin } from "../../protocol/globs.ts";
-import { RUN_REFS, RUNS_FOLDER } from "../../protocol/paths.ts";
+import { LANDED_FOLDER, RUN_REFS, RUNS_FOLDER } from "../../protocol/paths.ts";
 import { handEdits, type Staged, stagedFileProblems } from "./staged.ts";
 import { draftTrailers, trailersRefused } from "./trailers.ts";
 
@@ -17,7 +17,7 @@ export async function judgeOrdinaryCommit(team: Team, staged: Staged): Promise<v
 
 /** Only team writes events. A commit that brings a run's records along, or amends one that did, may quote them. */
 export async function judgeOrdinaryMessage(team: Team, { head, differences }: Staged, message: string): Promise<void> {
-  if (differences.some(({ path }) => isWithin(path, RUNS_FOLDER))) return;
+  if (differences.some(({ path }) => isWithin(path, RUNS_FOLDER) || isWithin(path, LANDED_FOLDER))) return;
   const eventsIn = async (text: string): Promise<string[]> =>
     (await draftTrailers(team, text)).filter((line) => /^team-event:/i.test(line));
   const earlier = head ? await eventsIn((await readCommit(team.repo.objects, head)).message) : [];

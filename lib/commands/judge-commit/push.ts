@@ -1,7 +1,8 @@
 import type { Team } from "../../clone/team.ts";
 import { git } from "../../git/process.ts";
+import { landedIn } from "../../history/landed-record.ts";
 import { TeamError } from "../../messages/errors.ts";
-import { isRunId, RUN_REFS, RUNS_FOLDER, runIdsIn } from "../../protocol/paths.ts";
+import { isRunId, LANDED_FOLDER, RUN_REFS, RUNS_FOLDER, runIdsIn } from "../../protocol/paths.ts";
 import { requireVerified } from "../../verify/branch.ts";
 import { runsIn } from "../../verify/origins.ts";
 import { verify } from "../verify/verify.ts";
@@ -32,7 +33,9 @@ async function landedSince({ repo }: Team, before: string, commit: string): Prom
     "--name-only",
     "--format=",
   ];
-  const paths = await git(repo, [...log, "--ignore-missing", commit, "--not", "--remotes", before, "--", RUNS_FOLDER]);
+  const range = ["--ignore-missing", commit, "--not", "--remotes", before];
+  const paths = await git(repo, [...log, ...range, "--", RUNS_FOLDER, LANDED_FOLDER]);
   const touched = new Set(runIdsIn(paths));
-  return [...((await runsIn(repo, commit))?.keys() ?? [])].filter((run) => touched.has(run));
+  const held = [...((await runsIn(repo, commit))?.keys() ?? []), ...(await landedIn(repo.objects, commit)).keys()];
+  return held.filter((run) => touched.has(run));
 }

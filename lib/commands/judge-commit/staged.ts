@@ -8,10 +8,12 @@ import { type Problem, problem } from "../../messages/errors.ts";
 import { ARTIFACTS_FOLDER } from "../../protocol/artifact-index.ts";
 import { documentRuleOf } from "../../protocol/document-rules.ts";
 import { isWithin } from "../../protocol/globs.ts";
-import { PROJECT_FILE, RUNS_FOLDER, STATE_FOLDER } from "../../protocol/paths.ts";
+import { LANDED_FOLDER, PROJECT_FILE, RUNS_FOLDER, STATE_FOLDER } from "../../protocol/paths.ts";
+import { isSameRecord } from "../../verify/record-origins.ts";
 
 /** hooks/team.sh starts Node for a change in these. */
 const OWN_FOLDERS = [STATE_FOLDER, ARTIFACTS_FOLDER];
+const RECORDS = [RUNS_FOLDER, LANDED_FOLDER];
 
 /** The commit that git is making. */
 export interface Staged {
@@ -38,7 +40,7 @@ export async function stagedFileProblems(
   const isOwn = (path: string): boolean =>
     frozen
       ? documentRuleOf(frozen.rules, path) !== undefined
-      : OWN_FOLDERS.some((folder) => isWithin(path, folder)) && !isWithin(path, RUNS_FOLDER);
+      : OWN_FOLDERS.some((folder) => isWithin(path, folder)) && !RECORDS.some((folder) => isWithin(path, folder));
   const paths = differences.flatMap(({ path, after }) =>
     after && after.mode !== LINK_MODE && after.mode !== SUBMODULE_MODE && isOwn(path) ? path : [],
   );
@@ -46,12 +48,15 @@ export async function stagedFileProblems(
   return (await import("../configure/file-checks.ts")).problemsInTree(team, tree, paths, frozen);
 }
 
-/** A run's folder may only become what a commit has already recorded, as it does in a squash or a checkout. */
+/** A run's folder or record may only become what a commit has already recorded, as it does in a squash or a checkout. */
 export async function handEdits({ repo }: Team, { tree, differences }: Staged): Promise<Problem[]> {
   // Taking team out of a project altogether is no edit.
   if (!(await entryAt(repo.objects, tree, STATE_FOLDER))) return [];
   const changed = new Map<string, string[]>();
-  for (const { path } of differences.filter((each) => isWithin(each.path, RUNS_FOLDER))) {
+  for (const { path, before, after } of differences.filter((each) => RECORDS.some((all) => isWithin(each.path, all)))) {
+    // A landed record may be removed, or reformatted.
+    if (isWithin(path, LANDED_FOLDER) && (!after || (await isSameRecord(repo.objects, before?.oid, after.oid))))
+      continue;
     const folder = path.split("/", 3).join("/");
     changed
       .set(folder, changed.get(folder) ?? [])

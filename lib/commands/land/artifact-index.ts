@@ -1,25 +1,37 @@
 import { join } from "node:path";
 import { requirePerson, type Team } from "../../clone/team.ts";
-import type { Plan, RunHeader } from "../../generated/types.ts";
 import { treeOf } from "../../git/commits.ts";
 import type { ObjectReader } from "../../git/objects.ts";
 import { readHead } from "../../git/refs.ts";
 import { type Edits, editTree, entryAt, FILE_MODE, folderAt, nameOf, textAt } from "../../git/trees.ts";
 import type { ObjectWriter } from "../../git/writer.ts";
+import { runsNamedBy } from "../../history/landed-record.ts";
 import { TeamError } from "../../messages/errors.ts";
 import {
   ARTIFACTS_FOLDER,
   INDEX_ATTRIBUTES,
   INDEX_FILE,
+  type IndexedRun,
   indexRow,
+  lastStepOf,
   withRows,
   withUnionMerge,
 } from "../../protocol/artifact-index.ts";
-import { isRunId, RUNS_FOLDER, runFilePath, runIdsIn } from "../../protocol/paths.ts";
+import { isRunId, LANDED_FOLDER, landedPath, RUNS_FOLDER, runFilePath, runIdsIn } from "../../protocol/paths.ts";
 import type { RunState } from "../../protocol/state.ts";
 import { readIfPresent, replaceFile } from "../../system/files.ts";
 
 type Reader = (path: string) => Promise<string | undefined> | string | undefined;
+
+/** A run as a tree has it: in its record, or in its folder. */
+async function indexedRun(objects: ObjectReader, tree: string, run: string): Promise<IndexedRun> {
+  const read = async (path: string) => JSON.parse((await textAt(objects, tree, path)) ?? "");
+  if (await entryAt(objects, tree, landedPath(run))) return { ...(await read(landedPath(run))), status: "complete" };
+  const [header, plan, state] = await Promise.all(
+    (["run", "plan", "state"] as const).map((file) => read(runFilePath(run, file))),
+  );
+  return { ...header, run, goal: plan.goal, step: lastStepOf(header, plan), status: state.status };
+}
 
 /** Rows for the runs in a tree that have documents, and that the index does not name yet. */
 async function missingRows(objects: ObjectReader, tree: string, index: string): Promise<string[]> {
@@ -28,17 +40,14 @@ async function missingRows(objects: ObjectReader, tree: string, index: string): 
   const listed = new Set(runIdsIn(index));
   // A folder of documents ends like its run's id, so no other run's files are read.
   const endings = new Set((await namesUnder(ARTIFACTS_FOLDER)).map((name) => name.slice(-6)));
+  if (endings.size === 0) return [];
   const rows: string[] = [];
-  for (const id of endings.size > 0 ? await namesUnder(RUNS_FOLDER) : []) {
+  for (const id of new Set([...runsNamedBy(await namesUnder(LANDED_FOLDER)), ...(await namesUnder(RUNS_FOLDER))])) {
     if (!isRunId(id) || listed.has(id) || !endings.has(id.slice(-6))) continue;
     try {
-      const [header, plan, state] = await Promise.all(
-        (["run", "plan", "state"] as const).map(async (file) =>
-          JSON.parse((await textAt(objects, tree, runFilePath(id, file))) ?? ""),
-        ),
-      );
-      const documents = await namesUnder(header.artifacts);
-      if (documents.length > 0) rows.push(indexRow(header as RunHeader, plan as Plan, state.status, documents));
+      const run = await indexedRun(objects, tree, id);
+      const documents = await namesUnder(run.artifacts);
+      if (documents.length > 0) rows.push(indexRow(run, documents));
     } catch (cause) {
       throw new TeamError("RUN_UNREADABLE", { run: id, commit: "HEAD" }, { cause });
     }

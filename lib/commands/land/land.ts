@@ -1,52 +1,78 @@
 import { lockPath, type RunOption, requirePerson, type Team } from "../../clone/team.ts";
-import { isAncestor, treeOf } from "../../git/commits.ts";
-import { mergeTrees } from "../../git/merge.ts";
-import { git, runGit } from "../../git/process.ts";
+import { git } from "../../git/process.ts";
 import { readHead, readRef } from "../../git/refs.ts";
-import { dirtyPaths } from "../../git/staging.ts";
-import { diffTrees, fileAt } from "../../git/trees.ts";
 import { ObjectWriter } from "../../git/writer.ts";
-import { isLanded, isOnChain } from "../../history/landed.ts";
-import { baseOf, commitOfEvent, type Snapshot } from "../../history/snapshot.ts";
+import { landingOf } from "../../history/landed.ts";
+import { projectOfRun } from "../../history/project-of-run.ts";
+import { loadRun, type Snapshot } from "../../history/snapshot.ts";
 import { selectRun } from "../../journal/selection.ts";
 import { TeamError } from "../../messages/errors.ts";
-import { formatMessage } from "../../protocol/commit-message.ts";
-import { branchName, isTeamRef, runRef } from "../../protocol/paths.ts";
+import { branchName, runRef } from "../../protocol/paths.ts";
+import { resolversOf } from "../../protocol/pins.ts";
 import { requireComplete } from "../../protocol/preconditions.ts";
-import { requireLastStep } from "../../protocol/step-checks.ts";
-import { oneLine } from "../../protocol/text.ts";
+import { hasRule } from "../../protocol/rules.ts";
 import { withLock } from "../../system/lock.ts";
 import { requireVerified } from "../../verify/branch.ts";
-import { pinnedPaths } from "../../verify/records-only.ts";
 import { type Cleaned, clean } from "../attempt/clean.ts";
-import { settle } from "../settle/settle.ts";
+import { CHECKS_PATIENCE_MS, settle } from "../settle/settle.ts";
 import { withIndex } from "./artifact-index.ts";
+import { holdsDroppedCommits, requireOnBase } from "./base.ts";
+import { mendCheckout, moveCheckout } from "./checkout.ts";
+import { type CheckOptions, type LandingChecks, requireGreen } from "./landing-checks.ts";
+import { mergeMessage, recordMessage, type Signing, squashMessage, throughHooks } from "./landing-message.ts";
+import { landingTree, sealedTree } from "./landing-tree.ts";
 
-export interface LandOptions extends RunOption {
-  /** One commit with one parent. The records still land; the events stay on the run's branch. */
+export interface LandOptions extends RunOption, CheckOptions {
+  /** True for one commit with one parent, false for a merge. Default: the project's `landing.style`. */
   squash?: boolean;
+  /** The message of the landing commit. */
+  message?: string;
 }
 
-export interface Landed {
+export interface LandingStyle {
+  style: "merge" | "squash";
+  /** Why it is a squash, though a merge was the habit. */
+  squashedFor?: "dropped-commits" | "pull-rebase";
+}
+
+export interface Landed extends Partial<LandingStyle> {
   run: string;
   branch?: string;
   /** Absent if the run had landed before. */
   commit?: string;
+  checks?: LandingChecks;
+  /** The branch has an upstream, and `git pull --rebase` would meet the conflicts that the run resolved. */
+  rebaseWouldConflict?: boolean;
   /** Worktrees and branches that were left, because they hold undelivered work. */
   kept: Cleaned["kept"];
 }
+
+type Made = Omit<Landed, "run" | "branch" | "kept">;
 
 /** Merges a complete run into the user's branch. Their uncommitted changes to other files stay as they are. */
 export async function land(team: Team, options: LandOptions = {}): Promise<Landed> {
   requirePerson(team, "land");
   const run = await selectRun(team, options);
-  const snapshot = await settleVerified(team, run);
-  const commit = await withLock(lockPath(team, "land"), async () =>
-    (await isLanded(team, snapshot)) ? undefined : merge(team, snapshot, options),
-  );
+  const made = await inTurn(team, async (): Promise<Made> => {
+    await mendCheckout(team);
+    const snapshot = await settleVerified(team, run);
+    if (await hasLandedHere(team, snapshot)) return {};
+    requireComplete(run, snapshot.state.status);
+    const hasUpstream = await warnIfUpstreamAhead(team);
+    for (;;) {
+      // The branch may move while the checks run.
+      const landed = await landOnHead(team, snapshot, options, hasUpstream);
+      if (landed) return landed;
+    }
+  });
   const { ref } = await readHead(team.repo);
   const { kept } = await clean(team, { run, keepRuns: true });
-  return { run, branch: ref && branchName(ref), commit, kept };
+  return { run, branch: ref && branchName(ref), ...made, kept };
+}
+
+/** One landing at a time, since each must be checked on top of the one before. */
+export function inTurn<Value>(team: Team, work: () => Promise<Value>): Promise<Value> {
+  return withLock(lockPath(team, "land"), work, CHECKS_PATIENCE_MS);
 }
 
 /** The run is verified before anything is added to it, or any of its commands is run. */
@@ -58,108 +84,73 @@ export async function settleVerified(team: Team, run: string): Promise<Snapshot>
   return snapshot;
 }
 
-async function merge(team: Team, snapshot: Snapshot, { squash }: LandOptions): Promise<string> {
-  const { repo } = team;
+async function hasLandedHere(team: Team, snapshot: Snapshot): Promise<boolean> {
+  const landing = await landingOf(team, snapshot);
+  const { run } = snapshot.state;
+  const { branch = "" } = snapshot.run.header.base;
+  if (landing?.isReverted) throw new TeamError("RUN_REVERTED", { run });
+  if (landing?.remote) throw new TeamError("MERGED_ON_REMOTE", { run, remote: landing.remote, branch });
+  return landing !== undefined;
+}
+
+/** Goes by the last fetch. False if the branch has no upstream. */
+async function warnIfUpstreamAhead({ repo, warn }: Team): Promise<boolean> {
+  const count = await git(repo, ["rev-list", "--count", "HEAD..@{upstream}", "--"], { accept: [128] });
+  if (Number(count) > 0) warn?.(new TeamError("UPSTREAM_AHEAD", { count }));
+  return count !== "";
+}
+
+/** The style that was asked for, unless a merge would do harm. `kept` are commits that the branch has or will have. */
+export async function habitsOf(
+  team: Team,
+  writer: ObjectWriter,
+  snapshot: Snapshot,
+  { squash }: LandOptions,
+  ...kept: string[]
+): Promise<LandingStyle & { signing: Signing; isChosen: boolean }> {
+  const { style, signOff } = (await projectOfRun(team, snapshot.state.run)).config.landing ?? {};
+  const habits = { signing: { author: writer.author, signOff }, isChosen: (squash ?? style) !== undefined };
+  if (squash ?? style === "squash") return { ...habits, style: "squash" };
+  if (await holdsDroppedCommits(team, snapshot, ...kept))
+    return { ...habits, style: "squash", squashedFor: "dropped-commits" };
+  return { ...habits, style: "merge" };
+}
+
+/** Undefined if HEAD moved meanwhile. */
+async function landOnHead(
+  team: Team,
+  snapshot: Snapshot,
+  options: LandOptions,
+  hasUpstream: boolean,
+): Promise<Made | undefined> {
   const { run, state, tip } = snapshot;
-  requireComplete(state.run, state.status);
-  const { commit: head = "", ref } = await readHead(repo);
-  if (isTeamRef(ref) || (await isOnChain(team, snapshot)) || !(await isAncestor(repo, baseOf(snapshot), head))) {
-    // Whoever started or synced a shared run may have been further on than this clone.
-    if (ref === `refs/heads/${run.header.base.branch}` && !(await isOnChain(team, snapshot)))
-      throw new TeamError(run.header.published ? "BEHIND_SHARED_BASE" : "BASE_DIVERGED", {
-        run: state.run,
-        commit: baseOf(snapshot),
-      });
-    throw new TeamError("WRONG_BRANCH", { run: state.run, branch: run.header.base.branch ?? baseOf(snapshot) });
-  }
-  const writer = await ObjectWriter.open(repo);
-  const tree = await withIndex(writer, await landingTree(team, snapshot, head), state);
-  const tasks = run.order
-    .filter(({ id }) => state.tasks.get(id)?.done)
-    .map(({ id, goal }) => `- ${id}: ${oneLine(goal, 100)}`);
-  const message = formatMessage(
-    `${squash ? "feat" : "chore(team)"}: ${squash ? "" : "land "}${run.plan.goal}`,
-    [tasks.slice(0, 100).join("\n")],
-    [["Team-Run", state.run]],
-  );
-  const commit = await writer.commit({ tree, parents: squash ? [head] : [head, tip], message });
-  await moveCheckout(team, snapshot, commit);
-  return commit;
-}
+  const onto = await requireOnBase(team, snapshot);
+  const { ref = "" } = await readHead(team.repo);
+  const writer = await ObjectWriter.open(team.repo);
+  const merged = await landingTree(team, writer, snapshot, onto);
+  const { signing, isChosen, ...wanted } = await habitsOf(team, writer, snapshot, options, onto);
+  // A rebase replays each handoff, and meets again every conflict that a merge resolved.
+  const isRebaseHard = hasUpstream && wanted.style === "merge" && resolversOf(run).length > 0;
+  const pulls = writer.setting(`branch.${branchName(ref)}.rebase`) ?? writer.setting("pull.rebase") ?? "";
+  const avoidsRebase =
+    isRebaseHard && !isChosen && hasRule(run.header, "landedRecord") && /^(true|yes|on|1)$/i.test(pulls);
+  const chosen: LandingStyle = avoidsRebase ? { style: "squash", squashedFor: "pull-rebase" } : wanted;
+  const isSquash = chosen.style === "squash";
 
-/** The merge of a run into a commit, if that is clean and leaves every pinned file as it was pinned. */
-export async function landingTree(
-  { repo }: Team,
-  { run, state, tip, tree: own }: Snapshot,
-  head: string,
-): Promise<string> {
-  requireLastStep(run);
-  const { tree, conflicts } = await mergeTrees(repo, { ours: head, theirs: tip });
-  if (conflicts.length > 0) throw new TeamError("LAND_CONFLICT", { run: state.run, paths: conflicts });
-  const pinned = pinnedPaths(state);
-  const paths = (await diffTrees(repo.objects, own, tree)).map(({ path }) => path).filter((path) => pinned.has(path));
-  if (paths.length > 0) throw new TeamError("LAND_CHANGES_PINS", { run: state.run, paths });
-  return tree;
-}
+  const text =
+    options.message ?? (isSquash ? await squashMessage(team, snapshot, signing) : mergeMessage(snapshot, signing));
+  const message = await throughHooks(team, snapshot, signing, text);
+  const checks = await requireGreen(team, writer, snapshot, { ...options, onto, tree: merged });
+  const now = await loadRun(team, state.run);
+  if (now.tip !== tip) throw new TeamError("RUN_MOVED_ON", { run: state.run });
 
-async function moveCheckout(team: Team, snapshot: Snapshot, commit: string): Promise<void> {
-  const { repo } = team;
-  await adoptCarried(team, snapshot, commit);
-  // A fast-forward touches only the files that differ, and refuses before it would overwrite one.
-  const options = [
-    "--ff-only",
-    "--quiet",
-    "--no-autostash",
-    "--no-overwrite-ignore",
-    "--no-verify-signatures",
-    "--no-squash",
-  ];
-  await git(repo, ["merge", ...options, commit], { env: { GIT_REFLOG_ACTION: "team land" } }).catch(
-    (error: TeamError) => {
-      const isInTheWay = /would be (overwritten|removed)|not concluded|unmerged files/.test(error.detail);
-      throw isInTheWay ? new TeamError("LAND_BLOCKED", { run: snapshot.state.run }, { detail: error.detail }) : error;
-    },
-  );
-}
-
-/** Uncommitted inputs that the run took along are in its history, so they may give way while they are unchanged. */
-async function adoptCarried(team: Team, snapshot: Snapshot, commit: string): Promise<void> {
-  const { repo } = team;
-  const carried = [...snapshot.state.files.values()]
-    .filter(({ versions }) => versions[0]?.at === -1)
-    .map(({ path }) => path);
-  if (carried.length === 0) return;
-  const started = await treeOf(repo.objects, await commitOfEvent(team, snapshot, 0));
-  const unchanged: string[] = [];
-  for (const path of carried) {
-    const onDisk = (await runGit(repo, ["hash-object", "--", path], { accept: [128] })).stdout.toString().trim();
-    const taken = (await fileAt(repo.objects, started, path))?.oid;
-    if (taken && onDisk === taken) unchanged.push(path);
-  }
-  if (unchanged.length === 0) return;
-  await requireRoomBeside(team, snapshot, commit, unchanged);
-  await git(repo, ["--literal-pathspecs", "add", "--force", "--", ...unchanged]);
-  await git(repo, [
-    "--literal-pathspecs",
-    "restore",
-    "--staged",
-    "--worktree",
-    `--source=${commit}`,
-    "--",
-    ...unchanged,
-  ]);
-}
-
-/** Nothing is adopted if the merge would then stop at another file. */
-async function requireRoomBeside(
-  { repo }: Team,
-  { state }: Snapshot,
-  commit: string,
-  adopted: string[],
-): Promise<void> {
-  const { commit: head = "" } = await readHead(repo);
-  const landing = await diffTrees(repo.objects, await treeOf(repo.objects, head), await treeOf(repo.objects, commit));
-  const dirty = new Set(await dirtyPaths(repo));
-  const inTheWay = landing.map(({ path }) => path).filter((path) => dirty.has(path) && !adopted.includes(path));
-  if (inTheWay.length > 0) throw new TeamError("LAND_BLOCKED", { run: state.run }, { detail: inTheWay.join("\n") });
+  // The record has a commit of its own, because a rebase drops whatever only a merge holds.
+  const sealed = !isSquash && (await sealedTree(writer, snapshot));
+  const last = sealed
+    ? await writer.commit({ tree: sealed, parents: [tip], message: recordMessage(snapshot, signing) })
+    : tip;
+  const tree = await withIndex(writer, merged, state);
+  const commit = await writer.commit({ tree, parents: isSquash ? [onto] : [onto, last], message });
+  if (!(await moveCheckout(team, snapshot, onto, commit))) return undefined;
+  return { commit, ...chosen, checks, ...(isRebaseHard && !isSquash && { rebaseWouldConflict: true }) };
 }

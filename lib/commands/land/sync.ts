@@ -9,6 +9,7 @@ import { isTeamRef } from "../../protocol/paths.ts";
 import { mergeBase } from "../settle/merge-base.ts";
 import { settle } from "../settle/settle.ts";
 import { type Status, statusOf } from "../show/status.ts";
+import { isBehind } from "./base.ts";
 
 export interface SyncOptions extends RunOption {
   /** What to merge in. Default: HEAD if it follows the run's base, else the branch that the run started from. */
@@ -34,7 +35,7 @@ export async function sync(team: Team, options: SyncOptions = {}): Promise<Synce
   };
 }
 
-async function chooseBase(team: Team, snapshot: Snapshot, named?: string): Promise<string> {
+async function chooseBase(team: Team, snapshot: Snapshot, named?: string): Promise<string | undefined> {
   const { repo } = team;
   const { branch } = snapshot.run.header.base;
   const head = await readHead(repo);
@@ -48,5 +49,7 @@ async function chooseBase(team: Team, snapshot: Snapshot, named?: string): Promi
   const revision = named ?? (isOnBase || !branch ? "HEAD" : `refs/heads/${branch}`);
   const commit = await resolveCommit(repo, revision);
   if (!commit) throw new TeamError("UNKNOWN_REVISION", { revision });
-  return commit;
+  // A branch that has yet to get the run's base has dropped nothing.
+  const isOlder = commit !== baseOf(snapshot) && (await isAncestor(repo, commit, baseOf(snapshot)));
+  return isOlder && !named && (await isBehind(team, snapshot)) ? undefined : commit;
 }

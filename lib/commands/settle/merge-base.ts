@@ -1,17 +1,22 @@
 import type { Team } from "../../clone/team.ts";
 import { describeChanges } from "../../git/changes.ts";
-import { isAncestor } from "../../git/commits.ts";
+import { isAncestor, treeOf } from "../../git/commits.ts";
 import { mergeTrees } from "../../git/merge.ts";
 import { readRef } from "../../git/refs.ts";
-import { diffTrees } from "../../git/trees.ts";
+import { diffTrees, editTree } from "../../git/trees.ts";
+import type { ObjectWriter } from "../../git/writer.ts";
 import { requireUnlanded } from "../../history/landed.ts";
-import type { Snapshot } from "../../history/snapshot.ts";
-import { baseOf } from "../../history/snapshot.ts";
+import { baseOf, mergeOrigin, type Snapshot } from "../../history/snapshot.ts";
 import { recordEvent } from "../../journal/events.ts";
 import type { Recorded } from "../../journal/prepared.ts";
 import { TeamError } from "../../messages/errors.ts";
+import { formatMessage, signOffBy } from "../../protocol/commit-message.ts";
+import { isWithin } from "../../protocol/globs.ts";
+import { runFolder } from "../../protocol/paths.ts";
+import { hasRule } from "../../protocol/rules.ts";
+import { ownSubject } from "../../protocol/subjects.ts";
 import { syncObstacles } from "../../protocol/sync.ts";
-import { historyOf } from "../../verify/history.ts";
+import { historyOf, recordsIn } from "../../verify/history.ts";
 import { followedBySync, leftoverProblems } from "../../verify/merges.ts";
 
 /** Takes in new commits of the base branch before a person is asked, so that landing does not ask them again. */
@@ -30,31 +35,58 @@ export async function syncIfMoved(team: Team, snapshot: Snapshot): Promise<boole
   return decision !== undefined;
 }
 
+/** Records a sync with the chosen commit. With `reopen`, also if the run holds it already, so that work can go on. */
 export async function mergeBase(
   team: Team,
   id: string,
   choose: (snapshot: Snapshot) => Promise<string | undefined>,
+  { reopen = false } = {},
 ): Promise<Recorded & { conflicts: string[] }> {
   const { repo } = team;
   let found: string[] = [];
-  const recorded = await recordEvent(team, id, async (now) => {
+  const recorded = await recordEvent(team, id, async (now, writer) => {
     await requireUnlanded(team, now);
     const base = await choose(now);
-    if (!base || (await isAncestor(repo, base, now.tip))) return undefined;
-    const { tree, conflicts } = await mergeTrees(repo, { ours: now.tip, theirs: base });
+    if (!base || (!reopen && (await holdsAlready(team, now, base)))) return undefined;
+    const { tree, conflicts } = await mergeTrees(repo, { ours: now.tip, theirs: base, from: mergeOrigin(now) });
     const problems = await leftoverProblems(historyOf(repo), now, { base, tree, conflicts });
     if (problems.length > 0) throw new TeamError("BASE_REWRITTEN", { base: baseOf(now) }, { problems });
     found = conflicts;
-    const tracked = await followedBySync(
-      repo.objects,
-      now,
-      { base, conflicts },
-      await diffTrees(repo.objects, now.tree, tree),
-    );
+    const differences = await diffTrees(repo.objects, now.tree, tree);
+    const tracked = await followedBySync(repo.objects, now, { base, conflicts }, differences);
     return {
       event: { type: "sync", base, changes: await describeChanges(repo.objects, tree, tracked), conflicts },
-      merge: { commit: base, tree },
+      merge: { commit: base, tree, moreParents: (withRecords) => standInFor(writer, now, withRecords) },
     };
   });
   return { ...recorded, conflicts: found };
+}
+
+/** Any other commit of the run's history than its present base is a base that was reset, or is back. */
+async function holdsAlready({ repo }: Team, snapshot: Snapshot, commit: string): Promise<boolean> {
+  if (commit === baseOf(snapshot)) return true;
+  const isOwnEvent = await recordsIn(repo.objects, await treeOf(repo.objects, commit), snapshot.state.run);
+  return isOwnEvent !== undefined && isAncestor(repo, commit, snapshot.tip);
+}
+
+/**
+ * A rebase leaves out merges. Without the records that a sync writes, the next event would then conflict.
+ * So the sync has one more parent, which holds only those records and which a rebase applies in its place.
+ */
+async function standInFor(
+  writer: ObjectWriter,
+  { run, state, tip, tree }: Snapshot,
+  merged: string,
+): Promise<string[]> {
+  if (!hasRule(run.header, "landedRecord")) return [];
+  const records = (await diffTrees(writer.objects, tree, merged)).filter(({ path }) =>
+    isWithin(path, runFolder(state.run)),
+  );
+  const message = formatMessage(
+    ownSubject("keep the records of a sync"),
+    [],
+    [["Team-Run", state.run], ...signOffBy(writer.author, run.header.signOff)],
+  );
+  const edits = new Map(records.map(({ path, after }) => [path, after]));
+  return [await writer.commit({ tree: await editTree(writer, tree, edits), parents: [tip], message })];
 }

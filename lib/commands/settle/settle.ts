@@ -1,7 +1,7 @@
 import { keepOutput, sourceOf } from "../../clone/command-output.ts";
 import { serves } from "../../clone/serving.ts";
 import { lockPath, type Team } from "../../clone/team.ts";
-import type { CheckOutcome } from "../../generated/types.ts";
+import type { CheckOutcome, Question } from "../../generated/types.ts";
 import { pinsAt } from "../../git/changes.ts";
 import { loadRun, type Snapshot } from "../../history/snapshot.ts";
 import { type Proposal, recordEvent } from "../../journal/events.ts";
@@ -12,7 +12,7 @@ import { randomId } from "../../system/random.ts";
 import type { CheckRun } from "../../worktrees/checks.ts";
 
 /** Checks can run for as long as their time-outs allow. */
-const CHECKS_PATIENCE_MS = 24 * 3600 * 1000;
+export const CHECKS_PATIENCE_MS = 24 * 3600 * 1000;
 
 /**
  * Records what follows by itself: a pause, the opening of a gate, completion. Every command that
@@ -55,6 +55,13 @@ async function checkAndStep(team: Team, id: string): Promise<void> {
   });
 }
 
+export function failedChecksQuestion(failed: readonly CheckOutcome[]): Question {
+  return {
+    reason: "checks-failed",
+    text: failed.map(({ command, exit }) => `$ ${command}\n[exit ${exit}]`).join("\n"),
+  };
+}
+
 async function takeStep(team: Team, id: string, checked?: CheckRun & { tip: string }): Promise<void> {
   const { snapshot, decision } = await recordEvent(team, id, async (now): Promise<Proposal | undefined> => {
     const step = automaticStep(now.run, now.state);
@@ -63,8 +70,7 @@ async function takeStep(team: Team, id: string, checked?: CheckRun & { tip: stri
     if (step.checks.length > 0 && checked?.tip !== now.tip) return undefined;
     const checks: CheckOutcome[] = step.checks.length > 0 ? (checked?.outcomes ?? []) : [];
     if (checked && checks.some(({ exit }) => exit !== 0)) {
-      const failed = checks.filter(({ exit }) => exit !== 0).map(({ command, exit }) => `$ ${command}\n[exit ${exit}]`);
-      const question = { reason: "checks-failed", text: failed.join("\n") } as const;
+      const question = failedChecksQuestion(checks.filter(({ exit }) => exit !== 0));
       keepOutput(team.repo, id, sourceOf(now.state, question), checked.failures);
       return { event: { type: "pause", question } };
     }

@@ -1,15 +1,14 @@
 import type { Team } from "../../clone/team.ts";
 import type { AttemptRecord } from "../../generated/types.ts";
-import { readHead, readRef } from "../../git/refs.ts";
-import { isLanded } from "../../history/landed.ts";
+import { readRef } from "../../git/refs.ts";
+import { landingOf } from "../../history/landed.ts";
 import { runBranches, runsInCheckout } from "../../history/run-list.ts";
-import { readRecord, readSnapshot, type Snapshot } from "../../history/snapshot.ts";
+import { loadRun, readRecord, type Snapshot } from "../../history/snapshot.ts";
 import { poll } from "../../journal/remote/follow.ts";
 import { asTeamError, type ErrorReport } from "../../messages/errors.ts";
 import { countDone } from "../../messages/figures.ts";
 import { roleOf } from "../../protocol/graph.ts";
 import { runRef } from "../../protocol/paths.ts";
-import type { RunPhase } from "../../protocol/readiness.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { type Status, statusOf } from "./status.ts";
 import { reworkEdges, type TaskGraph } from "./task-graph.ts";
@@ -18,7 +17,7 @@ export interface RunSummary {
   run: string;
   goal: string;
   /** Absent if the run cannot be read. */
-  state?: RunPhase | "landed";
+  state?: Status["state"] | "landed";
   error?: ErrorReport;
   /** It is paused, or one of its gates is open, whatever else goes on. */
   asks: boolean;
@@ -39,7 +38,10 @@ export interface RunView extends TaskGraph {
 /** Every run of a repository, kept up to date at the cost of what has changed. */
 export class Board {
   readonly #team: Team;
-  readonly #summaries = new Map<string, { tip: string; summary: RunSummary; shared?: Snapshot }>();
+  readonly #summaries = new Map<
+    string,
+    { tip?: string; inCheckout: boolean; summary: RunSummary; shared?: Snapshot }
+  >();
   /** The runs being looked at. A result never changes, so each is read once. */
   readonly #views = new Map<string, { snapshot: Snapshot; view: RunView; records: Map<string, AttemptRecord> }>();
 
@@ -49,10 +51,11 @@ export class Board {
 
   /** Those that ask a person first, then those under way, then the rest; the newest first within each. */
   async runs(): Promise<RunSummary[]> {
-    const ids = new Set([...(await runBranches(this.#team)), ...runsInCheckout(this.#team)]);
+    const held = new Set(runsInCheckout(this.#team));
+    const ids = new Set([...(await runBranches(this.#team)), ...held]);
     for (const id of this.#summaries.keys()) if (!ids.has(id)) this.#summaries.delete(id);
     const summaries: RunSummary[] = [];
-    for (const id of ids) summaries.push(await this.#summarise(id));
+    for (const id of ids) summaries.push(await this.#summarise(id, held.has(id)));
     const rank = ({ asks, state }: RunSummary): number =>
       asks ? 0 : state === "complete" ? 1 : state === "active" ? 2 : 3;
     return summaries.sort((one, other) => rank(one) - rank(other) || other.createdAt.localeCompare(one.createdAt));
@@ -61,10 +64,13 @@ export class Board {
   /** The same object for as long as the run stands still. */
   async view(id: string): Promise<RunView> {
     const known = this.#views.get(id);
-    const tip = await this.#tipOf(id);
-    if (known?.snapshot.tip === tip && known.view.landed === (await isLanded(this.#team, known.snapshot)))
-      return known.view;
-    const snapshot = await readSnapshot(this.#team.repo.objects, id, tip);
+    const tip = await readRef(this.#team.repo, runRef(id));
+    if (known && known.snapshot.tip === (tip ?? known.snapshot.tip)) {
+      const landing = await landingOf(this.#team, known.snapshot);
+      const shown = known.view.landed ? false : known.view.state === "reverted" || undefined;
+      if (landing?.isReverted === shown) return known.view;
+    }
+    const snapshot = await loadRun(this.#team, id);
     const { run, state } = snapshot;
     const hasAdvanced = known && state.sequence > known.snapshot.state.sequence;
     const records = hasAdvanced ? known.records : new Map<string, AttemptRecord>();
@@ -101,22 +107,22 @@ export class Board {
     for (const id of this.#views.keys()) if (!ids.has(id)) this.#views.delete(id);
   }
 
-  /** Once a run's branch is gone, the user's own commit holds its records. */
-  async #tipOf(id: string): Promise<string> {
-    const { repo } = this.#team;
-    return (await readRef(repo, runRef(id))) ?? (await readHead(repo)).commit ?? "";
-  }
-
-  async #summarise(id: string): Promise<RunSummary> {
+  async #summarise(id: string, inCheckout: boolean): Promise<RunSummary> {
     const known = this.#summaries.get(id);
-    if (known?.summary.state === "landed") return known.summary;
-    const tip = await this.#tipOf(id);
-    // A complete run lands without its branch moving.
-    if (known?.tip === tip && known.summary.state !== "complete") return known.summary;
+    const tip = await readRef(this.#team.repo, runRef(id));
+    const isOver = known?.summary.state === "landed" || known?.summary.state === "reverted";
+    // A run lands, and is reverted, without its branch moving.
+    const isSame = isOver ? known.inCheckout === inCheckout : known?.summary.state !== "complete" && known?.tip === tip;
+    if (known && isSame) return known.summary;
     try {
-      const snapshot = await readSnapshot(this.#team.repo.objects, id, tip);
+      const snapshot = await loadRun(this.#team, id);
       const summary = summaryOf(await statusOf(this.#team, snapshot), snapshot.run.header.createdAt);
-      this.#summaries.set(id, { tip, summary, shared: snapshot.run.header.published ? snapshot : undefined });
+      this.#summaries.set(id, {
+        tip,
+        inCheckout,
+        summary,
+        shared: snapshot.run.header.published ? snapshot : undefined,
+      });
       return summary;
     } catch (cause) {
       return { run: id, goal: id, error: asTeamError(cause).toJSON(), asks: false, done: 0, total: 0, createdAt: "" };

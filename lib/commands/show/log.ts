@@ -90,7 +90,7 @@ async function commitsChanging(team: Team, { tip, run }: Snapshot, paths: string
   return new Set((await git(team.repo, ["rev-list", "--first-parent", ...range, "--", ...pathspecs])).split("\n"));
 }
 
-async function eventsOf(team: Team, { tip, state }: Snapshot): Promise<LogEntry[]> {
+export async function eventsOf(team: Team, { tip, state }: Snapshot): Promise<LogEntry[]> {
   const format = "--format=%H%n%aI%n%an <%ae>%n%s%n%n%b%x00";
   const args = ["log", "--no-show-signature", "--encoding=UTF-8", "--first-parent", "--reverse", format];
   const text = await git(team.repo, [...args, `--max-count=${state.sequence + 1}`, tip, "--"]);

@@ -2,7 +2,7 @@ import { readAttempt } from "../../clone/attempts.ts";
 import { logPath, withOutput } from "../../clone/command-output.ts";
 import type { RunOption, Team } from "../../clone/team.ts";
 import type { Question, Usage } from "../../generated/types.ts";
-import { isLanded } from "../../history/landed.ts";
+import { landingOf } from "../../history/landed.ts";
 import type { Snapshot } from "../../history/snapshot.ts";
 import { openRun } from "../../journal/selection.ts";
 import { shellWord } from "../../messages/catalogue.ts";
@@ -44,7 +44,8 @@ export interface TaskStatus {
 export interface Status {
   run: string;
   goal: string;
-  state: RunPhase;
+  /** `reverted`: it landed, and the branch holds it no more. */
+  state: RunPhase | "reverted";
   landed: boolean;
   tip: string;
   artifacts: string;
@@ -95,11 +96,12 @@ export async function statusOf(team: Team, snapshot: Snapshot): Promise<Status> 
   const phase = phaseOf(run, state);
   const question =
     phase === "paused" ? withOutput(team.repo, state, state.question ?? dueQuestion(run, state)) : undefined;
+  const landing = await landingOf(team, snapshot);
   const found: Status = {
     run: state.run,
     goal: run.plan.goal,
-    state: phase,
-    landed: await isLanded(team, snapshot),
+    state: landing?.isReverted ? "reverted" : phase,
+    landed: landing?.isReverted === false,
     tip,
     artifacts: run.header.artifacts,
     question: question && { ...question, summary: describeQuestion(question) },
@@ -112,7 +114,7 @@ export async function statusOf(team: Team, snapshot: Snapshot): Promise<Status> 
 }
 
 function nextCommand({ run, state, landed, question, tasks }: Status): string | undefined {
-  if (landed || state === "cancelled") return undefined;
+  if (landed || state === "cancelled" || state === "reverted") return undefined;
   if (question) return answerCommand(question, run);
   if (state === "complete") return `team land --run ${run}`;
   const gate = state === "waiting" ? tasks.find((task) => task.pins) : undefined;

@@ -1,15 +1,17 @@
 import type { RunOption, Team } from "../../clone/team.ts";
-import type { AttemptRecord, Pin } from "../../generated/types.ts";
+import type { AttemptRecord, LandedRecord, Pin } from "../../generated/types.ts";
 import { pinsAt } from "../../git/changes.ts";
 import { treeOf } from "../../git/commits.ts";
 import { git } from "../../git/process.ts";
 import { readHead } from "../../git/refs.ts";
 import { entryAt, FOLDER_MODE, folderAt, textAt } from "../../git/trees.ts";
+import { landedIn } from "../../history/landed-record.ts";
 import { passOver, unlandedRuns } from "../../history/run-list.ts";
-import { readRecords, readSnapshot, type Snapshot } from "../../history/snapshot.ts";
+import { loadPastRun, readRecords, readSnapshot, type Snapshot } from "../../history/snapshot.ts";
 import { openRun } from "../../journal/selection.ts";
 import { TeamError } from "../../messages/errors.ts";
-import { isRunId, RUNS_FOLDER, resultPath, runFilePath } from "../../protocol/paths.ts";
+import { actsIn } from "../../protocol/landed-record.ts";
+import { isRunId, landedPath, RUNS_FOLDER, resultPath, runFilePath } from "../../protocol/paths.ts";
 import { sameVersion } from "../../protocol/pins.ts";
 import { projectPath } from "../configure/project-path.ts";
 
@@ -61,10 +63,9 @@ export async function why(team: Team, options: WhyOptions): Promise<Why> {
   const [pin] = (await pinsAt(objects, await treeOf(objects, commit), [path])) as [Pin];
   const isThis = (pins: Pin[] = []): boolean => pins.some((each) => each.path === path && sameVersion(each, pin));
   const records = await recordsAbout(team, commit, path);
-  const acts = (wanted: (record: AttemptRecord) => boolean | undefined): Promise<Act[]> =>
+  const acts = (wanted: (record: Found["record"]) => boolean | undefined): Promise<Act[]> =>
     actsOf(
       team,
-      commit,
       records.filter(({ record }) => wanted(record)),
     );
   const writer = records.findLast(({ record }) => isThis(record.files))?.record;
@@ -87,35 +88,41 @@ export async function why(team: Team, options: WhyOptions): Promise<Why> {
 
 interface Found {
   snapshot: Snapshot;
-  record: AttemptRecord;
+  record: Omit<Act, "commit"> & Pick<AttemptRecord, "files" | "pins">;
 }
 
-/** The records of every run in a commit that has pinned or changed a path, oldest first. */
+/** The results of every run in a commit that has pinned or changed a path, oldest first. */
 async function recordsAbout(team: Team, commit: string, path: string): Promise<Found[]> {
-  const { objects } = team.repo;
+  const { repo } = team;
+  const { objects } = repo;
   const tree = await treeOf(objects, commit);
+  const folders = [...(await folderAt(objects, tree, RUNS_FOLDER)).keys()].filter(isRunId);
   const found: Found[] = [];
-  for (const run of [...(await folderAt(objects, tree, RUNS_FOLDER)).keys()].filter(isRunId)) {
+  for (const run of new Set([...folders, ...(await landedIn(objects, commit)).keys()])) {
+    const hasFolder = folders.includes(run);
     // Most runs never name the path, and need not be parsed.
-    if (!(await textAt(objects, tree, runFilePath(run, "state")))?.includes(JSON.stringify(path))) continue;
-    const snapshot = await readSnapshot(objects, run, commit).catch((error) => passOver(team, error));
+    const text = await textAt(objects, tree, hasFolder ? runFilePath(run, "state") : landedPath(run));
+    if (!text?.includes(JSON.stringify(path))) continue;
+    const reading = hasFolder ? readSnapshot(objects, run, commit) : loadPastRun(repo, run, commit);
+    const snapshot = await reading.catch((error) => passOver(team, error));
     if (!snapshot) continue;
-    for (const record of await readRecords(objects, snapshot)) found.push({ snapshot, record });
+    const records = snapshot.record ? resultsIn(snapshot.record) : await readRecords(objects, snapshot);
+    for (const record of records) found.push({ snapshot, record });
   }
   return found.sort((one, other) => Date.parse(one.record.endedAt) - Date.parse(other.record.endedAt));
 }
 
-async function actsOf({ repo }: Team, from: string, found: Found[]): Promise<Act[]> {
+function resultsIn(record: LandedRecord): Found["record"][] {
+  const { run, pins } = record;
+  return actsIn(record).map((act) => ({ ...act, run, pins: pins.filter(({ path }) => act.covers?.includes(path)) }));
+}
+
+async function actsOf({ repo }: Team, found: Found[]): Promise<Act[]> {
   const acts: Act[] = [];
   for (const { snapshot, record } of found) {
     const { run, task, attempt, handoff, role, host, by, endedAt, outcome, summary, ref } = record;
-    const commit = await git(repo, [
-      "rev-list",
-      "-1",
-      from,
-      "--",
-      `:(top,literal)${resultPath(snapshot.run.header, record)}`,
-    ]);
+    const file = snapshot.record ? landedPath(run) : resultPath(snapshot.run.header, record);
+    const commit = await git(repo, ["rev-list", "-1", snapshot.tip, "--", `:(top,literal)${file}`]);
     acts.push({ run, task, attempt, handoff, role, host, by, endedAt, outcome, summary, ref, commit });
   }
   return acts;

@@ -2,12 +2,14 @@ import type { RunOption, Team } from "../../clone/team.ts";
 import { resolveCommit } from "../../git/commits.ts";
 import { readHead } from "../../git/refs.ts";
 import type { Repository } from "../../git/repository.ts";
+import { landedIn } from "../../history/landed-record.ts";
 import { passOver } from "../../history/run-list.ts";
 import { chooseRun } from "../../journal/selection.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { isRunId } from "../../protocol/paths.ts";
 import { verifyProposal } from "../../verify/incoming.ts";
 import { changedRuns, originsOf, runsIn } from "../../verify/origins.ts";
+import { recordOriginsOf } from "../../verify/record-origins.ts";
 import type { Verified, VerifiedRun } from "../../verify/report.ts";
 import { type RunBranch, runBranchesOf, Verifier } from "../../verify/verifier.ts";
 
@@ -53,6 +55,9 @@ export async function verify(team: Team, options: VerifyOptions = {}): Promise<V
     (run) => (!only || run === only) && !branches.some((branch) => branch.run === run && branch.tip === commit),
   );
   for (const origin of commit ? await originsOf(repo, commit, held) : []) note(await verifier.landed(origin));
+  const recorded = [...(await landedIn(repo.objects, commit)).keys()].filter((run) => !only || run === only);
+  for (const origin of commit ? await recordOriginsOf(repo, commit, recorded) : [])
+    note(await verifier.recorded(origin));
   if (only && reports.size === 0) throw new TeamError("UNKNOWN_RUN", { run: only });
   return { runs: [...reports.values()] };
 }

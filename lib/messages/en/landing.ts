@@ -29,6 +29,50 @@ export const errors = {
     "These changes cannot join {run}. Nothing was recorded.",
     "Undo them where they were made, and commit them to your own branch. To see the run: team status --run {run}",
   ],
+  RUN_REVERTED: [
+    "{run} landed and was then reverted, so it is over.",
+    "To do the work again, run its goal or plan again. To see what it did: team log --run {run}",
+  ],
+  RUN_MOVED_ON: [
+    "{run} changed while it was being checked, so nothing was landed.",
+    "Go on with it: team run --land --run {run}",
+  ],
+  LAND_CHECKS_FAILED: [
+    "The checks fail on {run} together with the branch, so nothing was landed. The run has taken in the branch, and has the failure to mend.",
+    "Let it do that, and land: team run --land --run {run}",
+  ],
+  LAND_UNCHECKED: [
+    "Landing {run} takes these checks. They would run its code here, and this clone has not agreed to work on it.",
+    "If you trust the run: team run --land --run {run}",
+  ],
+  LAND_MESSAGE_REFUSED: [
+    "The project's {hook} hook refused the landing's message, so nothing was landed.",
+    'Give a message that it accepts, such as: team land --run {run} -m "chore: land the run"',
+  ],
+  BASE_UNPUSHED: [
+    "{run} must take in your branch. It is published, and would publish commits that only this clone has.",
+    "Push them first, or agree to that: team sync --run {run}",
+  ],
+  UPSTREAM_AHEAD: [
+    "The upstream of your branch has commits that you have not pulled: {count}. The run is checked without them.",
+    "Pull before you push, and run your tests on the result: git pull --rebase",
+  ],
+  BAD_BRANCH_NAME: [
+    "{branch} cannot be the branch of a pull request for {run}.",
+    "Choose another name: team land --push --branch {other} --run {run}",
+  ],
+  BRANCH_TAKEN: [
+    "The remote's branch {branch} holds commits that {run} cannot build on. Nothing was pushed.",
+    "Choose a new name: team land --push --branch {other} --run {run}",
+  ],
+  PULL_REQUEST_WAITS: [
+    "{run} has taken in what is on {branch}, and has work or reviews to do before it is pushed again.",
+    "Go on with it: team run --run {run} && team land --push --run {run}",
+  ],
+  HOLDS_DROPPED_COMMITS: [
+    "The branch of {run} holds commits that its base has dropped, and a push would bring them back.",
+    "Push only its changes: team land --push --branch {branch} --run {run}",
+  ],
 } as const;
 
 export const phrases = {
@@ -38,6 +82,18 @@ export const phrases = {
   "sync.conflicts": "A new task resolves the conflicts in: {paths}",
   "land.done": "Landed {run} on {branch} as {commit}.",
   "land.already": "{run} has landed already.",
-  "land.linearHistory":
-    'This history has no merges. To keep it so, add "landing": { "style": "squash" } to .team-orchestrator/project.json.',
+  "run.reverted": "reverted",
+  "land.checked": "These checks passed on the merged files: {commands}",
+  "land.failingBefore": "These checks fail, as they did before the landing: {commands}",
+  "land.dropped-commits": "It is one commit, because the run's history holds commits that its base has dropped.",
+  "land.pull-rebase": "It is one commit, because you pull by rebasing, which would meet the run's conflicts again.",
+  "land.keepMerge":
+    "The run resolved conflicts, which a plain rebase would meet again. To pull: git pull --rebase=merges",
+  "push.runBranch": "This is the run's own branch, which takes no other commits. For one that does, add --branch NAME.",
+  "queue.empty": "No run is open.",
+  "queue.held": "{run} was held back.",
+  "queue.total": "Landed {landed} of {count} runs.",
+  "usage.squashAndMerge": "Give either --squash or --merge.",
+  "usage.branchNeedsPush": "--branch names the branch that --push pushes.",
+  "usage.pushNeedsBranch": "The run's own branch is pushed as it is. For --squash or --message, add --branch NAME.",
 } as const;

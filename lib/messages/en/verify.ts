@@ -95,7 +95,7 @@ export const phrases = {
   "verify.signed": "{task} is signed by {key}",
   "verify.signaturesUnchecked": "The signatures of its approvals could not be checked.",
   "verify.unchecked": "Merged from both sides by a sync, and taken as recorded: {paths}",
-  "verify.changedSince": "These differ from their pins, and this clone cannot tell since when: {paths}",
+  "verify.changedSinceCut": "These differ from their pins, and this clone cannot tell since when: {paths}",
   "verify.outside": "Changed outside any run: {paths}",
   "verify.nothing": "No run to verify.",
   "export.done": "To check it anywhere: team verify {file}",
@@ -113,4 +113,11 @@ export const phrases = {
   "why.earlier": "Earlier versions",
   "why.uncommitted": "The file has uncommitted changes, which none of this covers.",
   "why.inRun": "In {run}:",
+  "verify.landingChanged": "Landed as {commit}, which was rebased, amended or merged with other changes.",
+  "verify.changedSince": "Changed since the run left them, and not reviewed as they are: {paths}",
+  "verify.byPerson": "Changed by a person, and covered by no review: {paths}",
+  "verify.pushAgain":
+    "Push the run again. That takes in what is on its branch and its base, and has it reviewed: team land --push --run {run}",
+  "verify.landAgain":
+    "Take the landing off your branch, keeping your later commits, and land the run anew: git branch --force team/run/{run} {tip} && git rebase --onto {before} {landing} && team run --land --run {run}",
 } as const;

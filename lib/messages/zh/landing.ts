@@ -29,6 +29,47 @@ export const errors: Translation<typeof english.errors> = {
     "这些改动不能并入 {run}，未记录任何内容。",
     "请在原处撤销它们，改为提交到你自己的分支。查看运行: team status --run {run}",
   ],
+  RUN_REVERTED: [
+    "{run} 合入后已被撤销，因此已经结束。",
+    "要重做，请再次运行它的目标或计划。查看它的经过: team log --run {run}",
+  ],
+  RUN_MOVED_ON: ["{run} 在检查期间发生了变化，未合入任何内容。", "继续它: team run --land --run {run}"],
+  LAND_CHECKS_FAILED: [
+    "{run} 与分支合在一起时检查未通过，未合入任何内容。运行已并入该分支，并将修复这一失败。",
+    "让它修复并合入: team run --land --run {run}",
+  ],
+  LAND_UNCHECKED: [
+    "合入 {run} 需要以下检查。它们会在本机执行它的代码，而此克隆尚未同意为它工作。",
+    "如果你信任这次运行: team run --land --run {run}",
+  ],
+  LAND_MESSAGE_REFUSED: [
+    "项目的 {hook} 钩子拒绝了合入的提交说明，未合入任何内容。",
+    '请给出它接受的说明，例如: team land --run {run} -m "chore: land the run"',
+  ],
+  BASE_UNPUSHED: [
+    "{run} 需要并入你的分支。它已发布，这会连带发布只有此克隆才有的提交。",
+    "请先推送它们，或者同意这样做: team sync --run {run}",
+  ],
+  UPSTREAM_AHEAD: [
+    "你的分支的上游有 {count} 个尚未拉取的提交，检查不包含它们。",
+    "推送前请先拉取，并对结果运行测试: git pull --rebase",
+  ],
+  BAD_BRANCH_NAME: [
+    "{branch} 不能作为 {run} 的拉取请求分支。",
+    "请换一个名字: team land --push --branch {other} --run {run}",
+  ],
+  BRANCH_TAKEN: [
+    "远程分支 {branch} 含有 {run} 无法接续的提交，未推送任何内容。",
+    "请换一个新名字: team land --push --branch {other} --run {run}",
+  ],
+  PULL_REQUEST_WAITS: [
+    "{run} 已并入 {branch} 上的内容，再次推送前还有工作或复核要做。",
+    "继续它: team run --run {run} && team land --push --run {run}",
+  ],
+  HOLDS_DROPPED_COMMITS: [
+    "{run} 的分支含有基线已丢弃的提交，推送会把它们带回来。",
+    "只推送它的改动: team land --push --branch {branch} --run {run}",
+  ],
 };
 
 export const phrases: Translation<typeof english.phrases> = {
@@ -38,6 +79,17 @@ export const phrases: Translation<typeof english.phrases> = {
   "sync.conflicts": "新任务将解决以下文件的冲突：{paths}",
   "land.done": "已把 {run} 合入 {branch}，提交为 {commit}。",
   "land.already": "{run} 已经合入过了。",
-  "land.linearHistory":
-    '这段历史没有合并提交。要保持这样，请在 .team-orchestrator/project.json 中加入 "landing": { "style": "squash" }。',
+  "run.reverted": "已撤销",
+  "land.checked": "以下检查在合并后的文件上通过：{commands}",
+  "land.failingBefore": "以下检查未通过，合入之前也是如此：{commands}",
+  "land.dropped-commits": "它是单个提交，因为运行的历史含有基线已丢弃的提交。",
+  "land.pull-rebase": "它是单个提交，因为你用变基方式拉取，那样会再次遇到运行已解决的冲突。",
+  "land.keepMerge": "这次运行解决过冲突，普通的变基会再次遇到它们。请这样拉取: git pull --rebase=merges",
+  "push.runBranch": "这是运行自己的分支，不接受其他提交。如需可以提交的分支，请加上 --branch NAME。",
+  "queue.empty": "没有未结束的运行。",
+  "queue.held": "{run} 未能合入。",
+  "queue.total": "{count} 次运行中已合入 {landed} 次。",
+  "usage.squashAndMerge": "--squash 和 --merge 只能选一个。",
+  "usage.branchNeedsPush": "--branch 指定的是 --push 要推送的分支。",
+  "usage.pushNeedsBranch": "运行自己的分支会原样推送。要使用 --squash 或 --message，请加上 --branch NAME。",
 };

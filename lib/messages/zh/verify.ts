@@ -89,7 +89,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "verify.signed": "{task} 由 {key} 签名",
   "verify.signaturesUnchecked": "无法检查其批准的签名。",
   "verify.unchecked": "由 sync 合并了双方改动，按记录采信：{paths}",
-  "verify.changedSince": "这些文件与固定的内容不同，此克隆无法判断从何时起：{paths}",
+  "verify.changedSinceCut": "这些文件与固定的内容不同，此克隆无法判断从何时起：{paths}",
   "verify.outside": "在任何运行之外的改动：{paths}",
   "verify.nothing": "没有可验证的运行。",
   "export.done": "在任何地方检查它: team verify {file}",
@@ -107,4 +107,10 @@ export const phrases: Translation<typeof english.phrases> = {
   "why.earlier": "更早的版本",
   "why.uncommitted": "该文件有未提交的改动，以上内容均不涵盖这些改动。",
   "why.inRun": "在 {run} 中：",
+  "verify.landingChanged": "合入提交为 {commit}，它经过了变基、修订，或与其他改动合并。",
+  "verify.changedSince": "以下文件在运行结束后被改动，现有内容未经复核：{paths}",
+  "verify.byPerson": "以下文件由人改动，没有任何复核覆盖：{paths}",
+  "verify.pushAgain": "请再次推送这次运行，它会并入分支和基线上的内容并交付复核: team land --push --run {run}",
+  "verify.landAgain":
+    "把这次合入从你的分支上取下（之后的提交会保留），再重新合入: git branch --force team/run/{run} {tip} && git rebase --onto {before} {landing} && team run --land --run {run}",
 };

@@ -1,0 +1,120 @@
+// The checks pass on the very files that a landing gives the branch.
+
+import { keepOutput, sourceOf } from "../../clone/command-output.ts";
+import { localPath } from "../../clone/local.ts";
+import { serves } from "../../clone/serving.ts";
+import type { Team } from "../../clone/team.ts";
+import { folderAt } from "../../git/trees.ts";
+import type { ObjectWriter } from "../../git/writer.ts";
+import { landedIn, readLanded } from "../../history/landed-record.ts";
+import { projectOfRun } from "../../history/project-of-run.ts";
+import type { Snapshot } from "../../history/snapshot.ts";
+import { recordEvent } from "../../journal/events.ts";
+import { TeamError } from "../../messages/errors.ts";
+import { projectChecks } from "../../project/environment/detect.ts";
+import { plannedChecks } from "../../protocol/landed-record.ts";
+import { LANDED_FOLDER, RUNS_FOLDER, STATE_FOLDER } from "../../protocol/paths.ts";
+import { sha256 } from "../../protocol/pins.ts";
+import { readJson, replaceFile } from "../../system/files.ts";
+import { resume } from "../decide/control.ts";
+import { failedChecksQuestion } from "../settle/settle.ts";
+import { withIndex } from "./artifact-index.ts";
+import { syncForLanding } from "./base.ts";
+import { scratchCommit } from "./landing-tree.ts";
+
+export interface CheckOptions {
+  /** Checks of the project, or of runs that landed meanwhile, to leave out. The run's own always count. */
+  skipCheck?: string[];
+}
+
+export interface LandingChecks {
+  /** What this landing ran and saw pass. What had passed on the same files before is not run again. */
+  passed: string[];
+  /** Checks from outside the run that fail without it too. */
+  failingBefore: string[];
+}
+
+interface Proposed {
+  /** The commit to land on, and the tree that merging the run into it gives. */
+  onto: string;
+  tree: string;
+  /** What the run must take in to see a failure for itself. Default: `onto`. */
+  sync?: string;
+}
+
+/** Throws if the merged tree fails a check. The failure is then work for the run. */
+export async function requireGreen(
+  team: Team,
+  writer: ObjectWriter,
+  snapshot: Snapshot,
+  { onto, tree, sync = onto, skipCheck = [] }: CheckOptions & Proposed,
+): Promise<LandingChecks> {
+  const { run, sequence } = snapshot.state;
+  const own = plannedChecks(snapshot.run, snapshot.state);
+  const others = (await checksOfOthers(team, snapshot, onto)).filter((command) => !skipCheck.includes(command));
+  const files = await filesKey(team, tree);
+  const note = localPath(team.repo, "runs", run, "checked", files);
+  const known = [...(files === (await filesKey(team, snapshot.tree)) ? own : []), ...(readJson<string[]>(note) ?? [])];
+  const due = [...new Set([...own, ...others])].filter((command) => !known.includes(command));
+  if (due.length === 0) return { passed: [], failingBefore: [] };
+  if (!serves(team, snapshot)) throw new TeamError("LAND_UNCHECKED", { run }, { detail: due.join("\n") });
+
+  const { checkCommit } = await import("../../worktrees/checks.ts");
+  const check = async (commit: string, commands: string[]) => {
+    const { outcomes, failures } = await checkCommit(team, run, commit, commands, {
+      task: "landing",
+      attempt: sequence,
+    });
+    return { failures, failed: outcomes.filter(({ exit }) => exit !== 0) };
+  };
+  const landing = await scratchCommit(writer, await withIndex(writer, tree, snapshot.state), onto);
+  const { failed, failures } = await check(landing, due);
+  const passed = due.filter((each) => !failed.some(({ command }) => command === each));
+  replaceFile(note, JSON.stringify([...known, ...passed]));
+  const doubtful = failed.map(({ command }) => command).filter((command) => !own.includes(command));
+  const failingBefore = doubtful.length > 0 ? (await check(onto, doubtful)).failed.map(({ command }) => command) : [];
+  const broken = failed.filter(({ command }) => !failingBefore.includes(command));
+  if (broken.length === 0) return { passed, failingBefore };
+
+  const question = failedChecksQuestion(broken);
+  keepOutput(team.repo, run, sourceOf((await syncForLanding(team, snapshot, sync)).state, question), failures);
+  const paused = await recordEvent(team, run, () => ({ event: { type: "pause", question } }));
+  await sendBackFailure(team, paused.snapshot);
+  throw new TeamError("LAND_CHECKS_FAILED", { run }, { detail: failures });
+}
+
+/** The project's checks, and those of the runs that have landed since this one began, which it knew nothing of. */
+async function checksOfOthers(team: Team, { run, state }: Snapshot, onto: string): Promise<string[]> {
+  const { objects, env } = team.repo;
+  const commands = [...(await projectChecks(await projectOfRun(team, state.run), env))];
+  const earlier = await landedIn(objects, run.header.base.commit);
+  for (const other of (await landedIn(objects, onto)).keys())
+    if (!earlier.has(other)) commands.push(...((await readLanded(objects, other, onto))?.checks ?? []));
+  return commands;
+}
+
+/** The same for two trees that differ only in the records of runs. */
+async function filesKey({ repo }: Team, tree: string): Promise<string> {
+  const entries = async (folder: string, without: string[]) =>
+    [...(await folderAt(repo.objects, tree, folder))]
+      .filter(([name]) => !without.includes(folder ? `${folder}/${name}` : name))
+      .sort();
+  return sha256(
+    JSON.stringify([await entries("", [STATE_FOLDER]), await entries(STATE_FOLDER, [RUNS_FOLDER, LANDED_FOLDER])]),
+  );
+}
+
+/**
+ * Answers a pause over failed checks: the last task that has one of those checks, or else the last that changed a
+ * file, goes back with their output. False if no task could mend them.
+ */
+export async function sendBackFailure(team: Team, { run, state }: Snapshot): Promise<boolean> {
+  const authors = run.order.filter(({ id, kind }) => {
+    const { done, delivered } = state.tasks.get(id) ?? {};
+    return kind === "work" && done && delivered && !run.added.some((added) => added.id === id);
+  });
+  const hasFailed = (command: string): boolean => state.question?.text?.includes(`$ ${command}\n`) ?? false;
+  const target = authors.findLast(({ checks }) => checks.some(hasFailed)) ?? authors.at(-1);
+  if (target) await resume(team, { run: state.run, to: target.id });
+  return target !== undefined;
+}
