@@ -5,8 +5,7 @@ import type { StepOptions, StepTaken } from "../commands/start/steps.ts";
 import type { Usage } from "../generated/types.ts";
 import { type Dispatched, type DispatchOptions, dispatch } from "./dispatch/dispatcher.ts";
 import type { GoalOptions, Halted } from "./drafting/start-goal.ts";
-
-type Queued = never;
+import type { Queued } from "./queue.ts";
 
 export interface RunOptions extends DispatchOptions {
   /** Goes on until the run has landed, or needs a person. */
@@ -30,7 +29,7 @@ export interface RunStepOptions extends StepOptions, DispatchOptions {
 
 /** Goes on with a run that exists. */
 export async function continueRun<Options extends RunOptions>(team: Team, options: Options): Promise<Ran<Options>> {
-  const work = dispatch;
+  const work = options.land ? (await import("./queue.ts")).landRuns : dispatch;
   return { ...(await work(team, options)), planning: options.spent } as Ran<Options>;
 }
 

@@ -95,6 +95,7 @@ export const command = defineCommand({
     } finally {
       progress.close();
     }
+    if ("runs" in ran) return (await import("../views/queue.ts")).queueOutput(ran, ran.planning);
     return dispatchOutput(ran, ran.planning);
   },
 });
