@@ -72,7 +72,7 @@ test("a gate that is asked again leads with what changed since its approval", (t
   repo.team("sync");
   const { patch, since } = repo.team("diff", "TASK-go");
   assert.deepEqual([since.match(/^\+\w+/gm), patch.match(/^\+\w+/gm)], [["+theirs"], ["+ours"]]);
-  assert.match(printed(repo, "diff", "TASK-go"), /since it last passed.*\+theirs.*whole change.*\+ours/s);
+  assert.match(printed(repo, "diff", "TASK-go"), /since it was approved.*\+theirs.*whole change.*\+ours/s);
 });
 
 test("a failure that a commit on the base would mend points to sync", (t) => {

@@ -125,7 +125,7 @@ test("a report tells the verdicts, the approval and the files, and leaves the ch
   repo.sh(/`(team verify .*)`/.exec(markdown)[1]);
 
   const html = readFileSync(repo.team("report").file, "utf8");
-  for (const part of ["<svg", "<td>Ship it</td>", "<code>+limited</code>"]) assert.ok(html.includes(part), part);
+  for (const part of ["<svg", ">Ship it</td>", "<code>+limited</code>"]) assert.ok(html.includes(part), part);
   assert.doesNotMatch(html, /<script|\b(src|href)="(?!data:)/);
   assert.equal(repo.git("status", "--porcelain"), "");
 });

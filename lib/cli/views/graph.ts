@@ -88,10 +88,7 @@ export function graphText(status: TaskGraph): string {
   const markOf = (id: string): string => STATE_MARKS[taskOf(id).state];
   const sentBack = new Map<string, string>();
   for (const { from, to, rounds } of status.rework)
-    sentBack.set(
-      from,
-      `${sentBack.get(from) ?? ""}↩ ${say("graph.reworkTo", { task: to })}${rounds ? ` ×${rounds}` : ""}  `,
-    );
+    sentBack.set(from, `${sentBack.get(from) ?? ""}↩ ${say("graph.reworkTo", { task: to })} ×${rounds}  `);
 
   const drawn = draw(graph, markOf);
   const rows = (drawn ?? depthFirst(graph).map((id) => [markOf(id), id] as const)).map(([drawing, id]) => {

@@ -9,9 +9,9 @@ import type { Task } from "../../protocol/graph.ts";
 import { STATE_FOLDER } from "../../protocol/paths.ts";
 import { stalePins } from "../../protocol/pins.ts";
 import { type RunState, recordOf } from "../../protocol/state.ts";
-import { oneLine } from "../../protocol/text.ts";
 import { replaceFile } from "../../system/files.ts";
-import { type FileDiff, fileDiffs } from "./file-diffs.ts";
+import { compareTrees, type FilePatch, linesOfPatch, withPatches } from "../show/file-changes.ts";
+import { nameOfChange } from "../show/file-words.ts";
 import { code, firstItems, indented, introduced, type Part, section } from "./markdown.ts";
 import type { Subject } from "./subject.ts";
 
@@ -20,8 +20,17 @@ const LOCAL_FOLDER = `${STATE_FOLDER}/local`;
 const CHANGE_FILE = `${LOCAL_FOLDER}/change.diff`;
 const SINCE_FILE = `${LOCAL_FOLDER}/since-pass.diff`;
 
+async function fileDiffs(
+  team: Team,
+  from: string,
+  to: string,
+  isWanted: (path: string) => boolean,
+): Promise<FilePatch[]> {
+  return withPatches(team, await compareTrees(team, { from, to }, isWanted), { readsLarge: true });
+}
+
 /** A review is shown what it pins. An adviser pins nothing of its own, so it is shown the whole run's change. */
-async function wholeChange(team: Team, snapshot: Snapshot, state: RunState, task: Task): Promise<FileDiff[]> {
+async function wholeChange(team: Team, snapshot: Snapshot, state: RunState, task: Task): Promise<FilePatch[]> {
   const pinned = new Set(recordOf(state, task.id).open?.pins.map(({ path }) => path));
   const base = await treeOf(team.repo.objects, baseOf(snapshot));
   return fileDiffs(team, base, snapshot.tree, (path) =>
@@ -29,7 +38,7 @@ async function wholeChange(team: Team, snapshot: Snapshot, state: RunState, task
   );
 }
 
-async function changeSincePass(team: Team, snapshot: Snapshot, task: Task): Promise<FileDiff[]> {
+async function changeSincePass(team: Team, snapshot: Snapshot, task: Task): Promise<FilePatch[]> {
   const { done } = recordOf(snapshot.state, task.id);
   if (!done || task.kind !== "review") return [];
   const passed = await treeOf(team.repo.objects, await commitOfEvent(team, snapshot, done.at));
@@ -50,8 +59,8 @@ export async function writeChangeFiles(team: Team, snapshot: Snapshot, task: Tas
   }
 }
 
-function textOf({ path, kind, patch }: FileDiff): string {
-  return kind === "binary" ? `Binary file ${oneLine(path)} differs\n` : patch;
+function textOf(file: FilePatch): string {
+  return file.kind === "binary" ? `Binary file ${nameOfChange(file)} differs\n` : file.patch;
 }
 
 /** With `isShown` the diff itself is in the section. A stored sheet only says where it is. */
@@ -75,7 +84,7 @@ export async function changeSections(
 }
 
 /** The source in full, and a line for every other file. */
-function present(words: Words, files: FileDiff[], diffFile: string): Part[] {
+function present(words: Words, files: FilePatch[], diffFile: string): Part[] {
   const shown = fitting(files.filter(({ kind }) => kind === "source"));
   const rows: string[] = [];
   let line = 1;
@@ -90,7 +99,7 @@ function present(words: Words, files: FileDiff[], diffFile: string): Part[] {
 }
 
 /** The smallest first, so that one huge file cannot push the others out. */
-function fitting(files: FileDiff[]): Set<FileDiff> {
+function fitting(files: FilePatch[]): Set<FilePatch> {
   let room = CHARACTERS_SHOWN;
   const bySize = files.toSorted((one, other) => one.patch.length - other.patch.length);
   return new Set(
@@ -101,10 +110,16 @@ function fitting(files: FileDiff[]): Set<FileDiff> {
   );
 }
 
-function summaryOf(words: Words, { path: name, kind, patch, sizes }: FileDiff, line: number): string {
-  const path = code(oneLine(name));
-  if (kind === "binary") return words("change.binary", { path, before: sizes[0] ?? 0, after: sizes[1] ?? 0 });
-  const hunks = patch.slice(patch.indexOf("\n@@"));
-  const [added, removed] = [hunks.split("\n+").length - 1, hunks.split("\n-").length - 1];
-  return words("change.row", { path, kind: words(`change.${kind}`), added, removed, line });
+function summaryOf(words: Words, file: FilePatch, line: number): string {
+  const { kind, patch } = file;
+  const path = code(nameOfChange(file));
+  const sizes = { before: file.before?.size ?? 0, after: file.after?.size ?? 0 };
+  const isLarge = kind === "large";
+  if (kind === "binary" || (isLarge && !patch.includes("\n@@"))) return words("change.binary", { path, ...sizes });
+  return words("change.row", {
+    path,
+    kind: words(`change.${isLarge ? "source" : kind}`),
+    ...linesOfPatch(patch),
+    line,
+  });
 }

@@ -4,15 +4,17 @@ import { stripVTControlCharacters } from "node:util";
 import { logPath } from "../../clone/command-output.ts";
 import type { Team } from "../../clone/team.ts";
 import type { AttemptRecord, Issue } from "../../generated/types.ts";
-import { git } from "../../git/process.ts";
 import { textAt } from "../../git/trees.ts";
 import { loadRun, readRecord, type Snapshot } from "../../history/snapshot.ts";
-import { TeamError } from "../../messages/errors.ts";
+import { hasCode, TeamError } from "../../messages/errors.ts";
 import { taskOf } from "../../protocol/graph.ts";
-import { type AttemptId, resultPath, sheetPath } from "../../protocol/paths.ts";
+import { type AttemptId, sheetPath } from "../../protocol/paths.ts";
 import { recordOf } from "../../protocol/state.ts";
 import { ifPresent } from "../../system/files.ts";
-import { diff, patchOf } from "./diff.ts";
+import { withPatches } from "./file-changes.ts";
+import type { LogEntry } from "./log.ts";
+import { changesSinceLastAttempt } from "./own-change.ts";
+import { Past } from "./past.ts";
 
 const LOG_TAIL_BYTES = 128 * 1024;
 
@@ -20,12 +22,22 @@ export type AttemptOptions = AttemptId & { run: string };
 
 export interface AttemptDetail {
   acceptance: string[];
-  /** What the task's open or next attempt must fix. */
+  /** What this attempt was given to fix. */
   feedback: Issue[];
+  /** The reviews and answers that raised those issues. */
+  sentBack: Objection[];
+  /** For the task's last attempt: what has been raised against it since, for the next one to fix. */
+  objections: Objection[];
   /** Absent while the attempt is open, and if rework stopped it. */
   record?: AttemptRecord;
   sheet?: string;
+  /** The event that ended an attempt which has no record. */
+  stoppedBy?: Pick<LogEntry, "event" | "task" | "time">;
+  /** This clone lacks the run's events, so it cannot tell `feedback`, `sentBack` and `stoppedBy`. */
+  isHistoryMissing?: boolean;
 }
+
+type Objection = Pick<AttemptRecord, "task" | "attempt" | "role" | "by" | "outcome" | "summary"> & { issues: Issue[] };
 
 export interface LogTail {
   text: string;
@@ -46,12 +58,54 @@ export async function attemptDetail(team: Team, options: AttemptOptions): Promis
   const { objects } = team.repo;
   const snapshot = await openAttempt(team, options);
   const { run, state, tree } = snapshot;
-  return {
+  const { attempt: latest, open, feedback: outstanding = [] } = recordOf(state, options.task);
+  const record = await readRecord(objects, snapshot, options);
+  const isOpen = options.attempt === latest && open !== undefined;
+  const known = {
     acceptance: taskOf(run, options.task).acceptance ?? [],
-    feedback: recordOf(state, options.task).feedback ?? [],
-    record: await readRecord(objects, snapshot, options),
+    record,
     sheet: await textAt(objects, tree, sheetPath(run.header, options)),
   };
+  const past = new Past(team, snapshot);
+  try {
+    const then = isOpen || options.attempt === 0 ? snapshot : await past.opening(options);
+    const { feedback = [] } = recordOf(then.state, options.task);
+    const later =
+      options.attempt === latest ? outstanding.filter(({ id }) => !feedback.some((each) => each.id === id)) : [];
+    const stopper = then === snapshot || record ? undefined : (await past.stopping(options)).by;
+    return {
+      ...known,
+      feedback,
+      sentBack: await raisersOf(team, snapshot, feedback),
+      objections: await raisersOf(team, snapshot, later),
+      stoppedBy: stopper && { event: stopper.event, task: stopper.task, time: stopper.time },
+    };
+  } catch (error) {
+    if (!hasCode(error, "HISTORY_MISSING")) throw error;
+    return { ...known, feedback: [], sentBack: [], objections: [], isHistoryMissing: true };
+  }
+}
+
+/** An issue's id names the attempt that raised it. One that a failed check or a person's answer raised has no record. */
+async function raisersOf({ repo }: Team, snapshot: Snapshot, issues: Issue[]): Promise<Objection[]> {
+  const found = new Map<string, Objection>();
+  for (const issue of issues) {
+    const [raiser = "", name, number] = /^ISSUE-(.+)-(\d+)(?=\.\d+$)/.exec(issue.id) ?? [];
+    const id = [`TASK-${name}`, name].find((each) => snapshot.state.tasks.has(each ?? ""));
+    const record = id ? await readRecord(repo.objects, snapshot, { task: id, attempt: Number(number) }) : undefined;
+    if (!record?.issues?.some((each) => each.id === issue.id)) continue;
+    const { task, attempt, role, by, outcome, summary } = record;
+    found.set(raiser, {
+      task,
+      attempt,
+      role,
+      by,
+      outcome,
+      summary,
+      issues: [...(found.get(raiser)?.issues ?? []), issue],
+    });
+  }
+  return [...found.values()];
 }
 
 /** The end of what the attempt's agent has printed on this machine. */
@@ -71,26 +125,8 @@ export async function attemptLog(team: Team, options: AttemptOptions): Promise<L
   }
 }
 
-/** How the files that a task wrote, or those that it judged, differ from its last attempt with a result. */
+/** `changesSinceLastAttempt`, as one patch. */
 export async function changeSinceLastAttempt(team: Team, options: AttemptOptions): Promise<string> {
-  const snapshot = await openAttempt(team, options);
-  const { task, attempt } = options;
-  const isWork = taskOf(snapshot.run, task).kind === "work";
-  const pathsOf = (record?: Pick<AttemptRecord, "files" | "pins">): string[] =>
-    ((isWork ? record?.files : record?.pins) ?? []).map(({ path }) => path);
-  const commitOf = async (id: AttemptId): Promise<string> => {
-    const path = resultPath(snapshot.run.header, id);
-    const commit = await git(team.repo, ["--literal-pathspecs", "rev-list", "-1", snapshot.tip, "--", path]);
-    // A verdict's own commit may withdraw what it judged, so its parent holds what was seen.
-    return isWork ? commit : `${commit}^`;
-  };
-  const own = await readRecord(team.repo.objects, snapshot, options);
-  if (!own && isWork) return (await diff(team, options)).patch;
-  for (let earlier = attempt - 1; earlier > 0; earlier--) {
-    const before = await readRecord(team.repo.objects, snapshot, { task, attempt: earlier });
-    if (!before || (isWork && before.outcome !== "done")) continue;
-    const paths = new Set([...pathsOf(before), ...pathsOf(own ?? recordOf(snapshot.state, task).open)]);
-    return patchOf(team, await commitOf(before), own ? await commitOf(own) : snapshot.tip, [...paths]);
-  }
-  return isWork ? (await diff(team, options)).patch : "";
+  const files = await withPatches(team, await changesSinceLastAttempt(team, options));
+  return files.map(({ patch }) => patch).join("");
 }

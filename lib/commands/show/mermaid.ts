@@ -31,8 +31,7 @@ export function mermaidOf({ tasks, rework }: TaskGraph): string {
     }),
     ...tasks.flatMap(({ id, needs }) => needs.map((need) => `${names.get(need)} --> ${names.get(id)}`)),
     ...rework.map(
-      ({ from, to, rounds }) =>
-        `${names.get(from)} -.->|"${say("outcome.rework")}${rounds ? ` ×${rounds}` : ""}"| ${names.get(to)}`,
+      ({ from, to, rounds }) => `${names.get(from)} -.->|"${say("outcome.rework")} ×${rounds}"| ${names.get(to)}`,
     ),
     ...Array.from(new Set(tasks.map(({ state }) => state)), (state) => {
       const [fill, stroke] = STATE_COLOURS[state];

@@ -2,7 +2,7 @@ import type { KeptFiles } from "../../clone/ignored-files.ts";
 import { keptIgnored } from "../../clone/ignored-files.ts";
 import type { RunOption, Team } from "../../clone/team.ts";
 import type { AttemptRecord, Issue, Pin } from "../../generated/types.ts";
-import { readRecords } from "../../history/snapshot.ts";
+import { readRecords, type Snapshot } from "../../history/snapshot.ts";
 import { openRun } from "../../journal/selection.ts";
 import { changedNothing } from "../../protocol/attempts.ts";
 import { pinOf, sameVersion } from "../../protocol/pins.ts";
@@ -30,7 +30,10 @@ export interface RunOutcome extends Status {
 }
 
 export async function outcome(team: Team, options: RunOption = {}): Promise<RunOutcome> {
-  const snapshot = await openRun(team, options);
+  return outcomeOf(team, await openRun(team, options));
+}
+
+export async function outcomeOf(team: Team, snapshot: Snapshot): Promise<RunOutcome> {
   const { state } = snapshot;
   const records = await readRecords(team.repo.objects, snapshot);
   const judgements = (...outcomes: AttemptRecord["outcome"][]): Judgement[] =>

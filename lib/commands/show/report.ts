@@ -1,11 +1,16 @@
 import type { RunOption, Team } from "../../clone/team.ts";
-import { readRecords, readSnapshot } from "../../history/snapshot.ts";
+import { readRecords } from "../../history/snapshot.ts";
+import { openRun } from "../../journal/selection.ts";
 import { say } from "../../messages/catalogue.ts";
+import { hasCode } from "../../messages/errors.ts";
 import { countDone, STATE_MARKS, usageFigures } from "../../messages/figures.ts";
 import { describeQuestion, dueQuestion } from "../../protocol/questions.ts";
 import { oneLine } from "../../protocol/text.ts";
+import { changesIn } from "./changes.ts";
+import type { ChangedFile, Comparison } from "./file-changes.ts";
+import { changeInBrief, nameOfChange } from "./file-words.ts";
 import { mermaidOf } from "./mermaid.ts";
-import { outcome } from "./outcome.ts";
+import { outcomeOf, type RunOutcome } from "./outcome.ts";
 import { reworkEdges, type TaskGraph } from "./task-graph.ts";
 
 /** GitHub takes 65,536 characters as a description. Five tables and a graph within these stay below that. */
@@ -26,18 +31,24 @@ export interface Report {
   /** The state, progress and usage, in a few words each. */
   facts: string[];
   tables: ReportTable[];
+  /** Absent if this clone lacks the commits to compare. */
+  change?: Comparison;
 }
 
 export async function report(team: Team, options: RunOption = {}): Promise<Report> {
+  const snapshot = await openRun(team, options);
   const { files, verdicts, approvals, unresolved, risks, unchanged, ignored, idle, movedBase, ...local } =
-    await outcome(team, options);
-  const snapshot = await readSnapshot(team.repo.objects, local.run, local.tip);
+    await outcomeOf(team, snapshot);
   // A report is passed on, so it has the question as recorded, without the output that this machine adds.
   const asked = local.question && (snapshot.state.question ?? dueQuestion(snapshot.run, snapshot.state));
   const status = { ...local, question: asked && { ...asked, summary: describeQuestion(asked) } };
   const withoutChange = new Set(unchanged.map(({ task }) => task));
   const records = await readRecords(team.repo.objects, snapshot);
   const summaries = new Map(records.map(({ task, summary }) => [task, summary]));
+  const change = await changesIn(team, snapshot, {}).catch((error) => {
+    if (!hasCode(error, "HISTORY_MISSING")) throw error;
+    return undefined;
+  });
   const { tasks, state, landed, usage, question } = status;
   const [task, result, words] = [say("column.task"), say("column.outcome"), say("column.summary")];
   const tables: ReportTable[] = [
@@ -83,8 +94,8 @@ export async function report(team: Team, options: RunOption = {}): Promise<Repor
     },
     {
       title: say("heading.files"),
-      columns: [say("column.file"), task, "SHA-256"],
-      rows: files.map(({ path, task, sha256 }) => [path, task, sha256?.slice(0, 12) ?? say("report.deleted")]),
+      columns: [say("column.file"), task, say("column.change"), "SHA-256"],
+      rows: fileRows(files, change?.files ?? []),
     },
   ];
   return {
@@ -97,7 +108,21 @@ export async function report(team: Team, options: RunOption = {}): Promise<Repor
       ...(usage ? [say("status.usage", { totals: usageFigures(usage) })] : []),
     ],
     tables: tables.filter(({ rows }) => rows.length > 0),
+    change,
   };
+}
+
+/** A renamed file is one row. */
+function fileRows(files: RunOutcome["files"], changed: ChangedFile[]): string[][] {
+  const byPath = new Map(changed.map((file) => [file.path, file]));
+  const renamed = new Set(changed.map(({ oldPath }) => oldPath));
+  return files
+    .filter(({ path }) => !renamed.has(path))
+    .map(({ path, task, sha256 }) => {
+      const file = byPath.get(path);
+      const change = file ? changeInBrief(file) : sha256 ? "" : say("stat.deleted");
+      return [file ? nameOfChange(file) : path, task, change, sha256?.slice(0, 12) ?? ""];
+    });
 }
 
 /**

@@ -5,11 +5,11 @@ import { openRun } from "../../journal/selection.ts";
 import type { Run } from "../../protocol/graph.ts";
 import { type Status, statusOf } from "./status.ts";
 
-/** From a review or gate back to a task. */
+/** From a review or gate back to a task that it has asked for changes. */
 export interface ReworkEdge {
   from: string;
   to: string;
-  /** How often it has asked that task for changes; 0 for a `reworkTo` not yet used. */
+  /** How often. */
   rounds: number;
 }
 
@@ -25,14 +25,13 @@ export async function graph(team: Team, options: RunOption = {}): Promise<TaskGr
 
 export function reworkEdges(run: Run, records: readonly AttemptRecord[]): ReworkEdge[] {
   const edges = new Map<string, ReworkEdge>();
-  const count = (from: string, to: string | undefined, rounds: number): void => {
+  const count = (from: string, to: string | undefined): void => {
     const key = `${from} ${to}`;
-    if (to && run.tasks.has(to)) edges.set(key, { from, to, rounds: rounds + (edges.get(key)?.rounds ?? 0) });
+    if (to && run.tasks.has(to)) edges.set(key, { from, to, rounds: 1 + (edges.get(key)?.rounds ?? 0) });
   };
-  for (const { id, reworkTo } of run.order) count(id, reworkTo, 0);
   for (const { task, outcome, issues = [] } of records) {
     if (outcome !== "rework" && outcome !== "rejected") continue;
-    for (const target of new Set(issues.map((issue) => issue.task))) count(task, target, 1);
+    for (const target of new Set(issues.map((issue) => issue.task))) count(task, target);
   }
   return [...edges.values()];
 }
