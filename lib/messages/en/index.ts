@@ -14,6 +14,7 @@ import * as roles from "./roles.ts";
 import * as setup from "./setup.ts";
 import * as ui from "./ui.ts";
 import * as verify from "./verify.ts";
+import * as views from "./views.ts";
 import * as workflow from "./workflow.ts";
 
 export const areas = [
@@ -33,5 +34,6 @@ export const areas = [
   setup,
   ui,
   verify,
+  views,
   workflow,
 ];
