@@ -1,6 +1,6 @@
 import type { FrozenRole, Plan, TaskSpec } from "../generated/types.ts";
 import { type Problem, problem } from "../messages/errors.ts";
-import { isGlob, isTooComplex, leavesProject } from "./globs.ts";
+import { isGlob, isTooComplex, isWithin, leavesProject } from "./globs.ts";
 import { isProtocolPath } from "./scope.ts";
 import { folded, oneLine } from "./text.ts";
 
@@ -16,7 +16,7 @@ export function writeProblem(pattern: string, role: FrozenRole | undefined): Pro
   const malformed = formProblem(pattern);
   if (malformed || pattern.startsWith("!")) return malformed;
   if (isProtocolPath(pattern)) return problem("PROTOCOL_PATH", { path: pattern });
-  const isConfined = role && role.class !== "implementer" && !pattern.startsWith("docs/");
+  const isConfined = role && role.class !== "implementer" && !isWithin(pattern, "docs");
   return isConfined ? problem("CLASS_WRITES", { path: pattern, role: role.name, class: role.class }) : undefined;
 }
 
