@@ -1,4 +1,5 @@
-import { openTeam } from "../clone/team.ts";
+import { noteOutcome } from "../clone/last-failure.ts";
+import { openTeam, type Team } from "../clone/team.ts";
 import { commands, version } from "../generated/commands.ts";
 import { languageOf, say, useLanguage } from "../messages/catalogue.ts";
 import { asTeamError, TeamError } from "../messages/errors.ts";
@@ -38,18 +39,24 @@ async function run(argv: string[]): Promise<Output | undefined> {
   const { command } = await load();
   const { args, flags } = await parseArguments(name, command, rest);
   if (flags.help) return plain("help", (await import("./help.ts")).commandHelp(name, command));
-  return command.run({
-    args,
-    flags,
+  let opened: Team | undefined;
+  const team = async (options?: { interruptible?: boolean }): Promise<Team> => {
     // A command that can be interrupted lives long, and does many things before it answers.
-    team: (options) =>
-      openTeam(
-        options?.interruptible
-          ? { warn, signal: interruption() }
-          : { warn, afterAnswer: (note) => afterAnswer.push(note) },
-      ),
-    usageError: (message) => usageError(name, message),
-  });
+    opened = await openTeam(
+      options?.interruptible
+        ? { warn, signal: interruption() }
+        : { warn, afterAnswer: (note) => afterAnswer.push(note) },
+    );
+    return opened;
+  };
+  try {
+    const output = await command.run({ args, flags, team, usageError: (message) => usageError(name, message) });
+    if (opened) noteOutcome(opened, name);
+    return output;
+  } catch (error) {
+    if (opened) noteOutcome(opened, name, asTeamError(error));
+    throw error;
+  }
 }
 
 function show(output: Output, asJson: boolean): void {

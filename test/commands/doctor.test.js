@@ -40,7 +40,7 @@ test("doctor stops an orphaned agent and keeps its work", async (t) => {
 test("doctor removes spent and scratch worktrees, and no other", (t) => {
   const repo = started(t, [work("a"), work("b"), gate("ship", ["a", "b"])]);
   const [spent, kept] = [repo.claim("TASK-a"), repo.claim("TASK-b")];
-  for (const agent of [spent, kept]) agent.team("finish");
+  for (const agent of [spent, kept]) agent.team("finish", "--summary", "Nothing to change");
   kept.write({ "late.txt": "an idea" });
   const others = ["checks.scratch", "by-hand"].map((name) => spent.at(`../${name}`));
   for (const { root } of others) repo.git("worktree", "add", "-q", "--detach", root);
@@ -92,8 +92,10 @@ const HEALTHY = /Nothing stands in the way/;
 test("doctor tries the project's set-up and checks in a new worktree, anew after a failure", (t) => {
   const config = { checks: ['test -e "$HOME/up" || { echo No database; false; }'] };
   const repo = project(t, { config: { ...config, worktrees: { setup: "false" } } });
+  assert.deepEqual(codes(repo.exits(1, "doctor")), ["SETUP_FAILED"]);
+  repo.configure({ worktrees: { install: "false" } });
   assert.deepEqual(codes(repo.exits(1, "doctor")), ["TRIAL_INSTALL_FAILED"]);
-  repo.team("init", "--setup", "true");
+  repo.configure({ worktrees: {} });
   const finding = repo.exits(1, "doctor").findings.find(({ code }) => code === "TRIAL_CHECKS_FAILED");
   assert.match(repo.paste(finding), /No database/);
   assert.match(repo.write({ "../home/up": "" }).sh("team doctor"), HEALTHY);
