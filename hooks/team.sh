@@ -119,10 +119,21 @@ team_hook() (
   "$@"
 )
 
+# The script that this sources is there once the clone has had an attempt. $1 is the project's pre-commit hook.
+team_take_turn() {
+  team_script=$1 team_local=${GIT_DIR:-.git}/team
+  [ ! -f "${team_local%/*}/commondir" ] || team_local=${team_local%/*}/../../team
+  [ ! -f "$team_local/take-turn.sh" ] || . "$team_local/take-turn.sh"
+}
+
 # Set while a hook of the project runs in this folder, after team has had its turn.
 if ! [ "${TEAM_HOOKS_DONE-}" -ef . ]; then
   case ${0##*/} in
-    pre-commit) team_hook team_pre_commit || exit ;;
+    pre-commit)
+      team_hook team_pre_commit || exit
+      # Without a shim, this is husky's script, and the project's lines follow.
+      [ -n "${team_shims-}" ] || team_take_turn "$0"
+      ;;
     commit-msg) team_hook team_commit_msg "$1" || exit ;;
     post-commit) team_hook team_post_commit || exit ;;
     pre-push)

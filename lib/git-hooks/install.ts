@@ -18,7 +18,7 @@ import {
 } from "./folders.ts";
 import { HUSKY_SCRIPT, hasHuskyLine, huskyEdits, withoutHuskyLine } from "./husky.ts";
 import { editOnDisk, type TextEdits } from "./own-commit.ts";
-import { areShimsCurrent, foreignHook, hasShim, placeShims, removeShims } from "./shims.ts";
+import { areShimsCurrent, foreignHook, hasShim, placeShims, removeShims, shipped } from "./shims.ts";
 
 /** Relative to the repository's own configuration file, which includes it. */
 const FORWARDING_CONFIG = "team/hooks.config";
@@ -130,10 +130,18 @@ export async function ensureHooks(team: Team, folders: HookFolders): Promise<Hoo
   return isInPlace ? folders : mendHooks(team);
 }
 
+/** From now on, pre-commit hooks that use the stash run one at a time, in every worktree of the clone. */
+export function makeHooksTakeTurns({ repo }: Team): void {
+  writeIfChanged(localPath(repo, "take-turn.sh"), shipped("take-turn.sh"));
+}
+
+function writeIfChanged(path: string, text: string): void {
+  if (readIfPresent(path) !== text) replaceFile(path, text);
+}
+
 /** Hooks start the same team that installed them, however that was installed and whatever their PATH. */
 function noteCommand({ repo }: Team): void {
-  const [path, text] = [localPath(repo, "command"), `${process.execPath}\n${packagePath("bin", "team.cjs")}\n`];
-  if (readIfPresent(path) !== text) replaceFile(path, text);
+  writeIfChanged(localPath(repo, "command"), `${process.execPath}\n${packagePath("bin", "team.cjs")}\n`);
 }
 
 /**

@@ -27,7 +27,7 @@ const EVERYDAY_HOOKS = [
   ...["pre-rebase", "post-rewrite", "post-checkout", "post-merge", "pre-auto-gc"],
 ];
 
-export function shipped(name: "shim" | "npx" | "project-hook" | typeof SCRIPT): string {
+export function shipped(name: "shim" | "npx" | "project-hook" | "take-turn.sh" | typeof SCRIPT): string {
   return readFileSync(packagePath("hooks", name), "utf8");
 }
 

@@ -99,17 +99,27 @@ test("a hook that guards main does not refuse a run that started there", (t) => 
   assert.equal(repo.deliver("TASK-a", { "a/x": "1" }).outcome, "done");
 });
 
-test("hooks that use the stash, which worktrees share, take turns, also after one was killed", async (t) => {
-  const alone = 'mkdir "$HOME/inside" && git stash list && sleep 0.5 && rm -r "$HOME/inside"';
-  const repo = repository(t).write({ ".git/hooks/pre-commit": script(alone) });
-  repo.team("init");
-  repo.start([work("a"), work("b"), gate("ship", ["a", "b"])]);
-  const [one, other] = ["a", "b"].map((name) => repo.claim(`TASK-${name}`).write({ [`${name}/x`]: "1" }));
-  repo.sh("ln -s $$ .git/team/hook-turn");
-  const run = ({ root, env }, line) => promisify(execFile)("sh", ["-c", line], { cwd: root, env });
-  await Promise.all([run(one, "git add a && git commit -qm a"), run(other, "team finish")]);
-  assert.deepEqual(repo.states(), { a: "claimed", b: "done", ship: "waiting" });
-});
+const ALONE = 'mkdir "$HOME/inside" && git stash list && sleep 0.5 && rm -r "$HOME/inside"';
+for (const manager of ["plain", "husky"]) {
+  test(`hooks that use the stash, which worktrees share, take turns, also after one was killed: ${manager}`, async (t) => {
+    const repo = repository(t);
+    if (manager === "husky") installHusky(repo, { "pre-commit": ALONE });
+    else repo.write({ ".git/hooks/pre-commit": script(ALONE) });
+    repo.team("init");
+    repo.start([work("a"), work("b"), gate("ship", ["a", "b"])]);
+    const [one, other] = ["a", "b"].map((name) => repo.claim(`TASK-${name}`).write({ [`${name}/x`]: "1" }));
+    // As an install in the worktree does, through the prepare script.
+    if (manager === "husky") one.sh(repo.path("node_modules/.bin/husky"));
+    repo.sh("ln -s $$ .git/team/hook-turn");
+    const run = ({ root, env }, line) => promisify(execFile)("sh", ["-c", line], { cwd: root, env });
+    await Promise.all([
+      run(one, "git add a && git commit -qm a"),
+      run(other, "team finish"),
+      run(repo, "git commit -q --allow-empty -m mine && git commit -q --allow-empty -m more"),
+    ]);
+    assert.deepEqual(repo.states(), { a: "claimed", b: "done", ship: "pending" });
+  });
+}
 
 test("a trailer that is not true of an attempt is named", (t) => {
   const repo = project(t);
