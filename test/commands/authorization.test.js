@@ -99,7 +99,8 @@ test("revoking stops the next dispatch of a live run, and a new grant lets it go
   const repo = project(t);
   const { id } = grant(repo).grant;
   const personRevokes = `cd ${repo.root} && env -u TEAM_TASK -u TEAM_HANDOFF team auth revoke --quote Stop`;
-  startAlone(repo, [work("a", { run: personRevokes }), work("b", { run: "true", needs: ["TASK-a"] })]);
+  const idle = "team finish --summary 'Nothing to change'";
+  startAlone(repo, [work("a", { run: `(${personRevokes}); ${idle}` }), work("b", { run: idle, needs: ["TASK-a"] })]);
   const { unassigned } = repo.exits(3, "run");
   assert.match(unassigned[0].reason, new RegExp(`${id} was revoked`));
   assert.deepEqual(repo.states(), { a: "done", b: "ready" });

@@ -184,7 +184,8 @@ test("pre-commit judges the staged text of the project's files, not the one on d
 test("hand edits of run state are refused, on the run's branch and after landing", (t) => {
   const repo = landed(t);
   const refusal = tryCommit(repo, { [repo.state]: "{}", "mine.txt": "1" });
-  assertRefused(refusal, /state\.json is a record of a run/);
+  assert.match(refusal.output, /state\.json is a record of a run/, "RUN_STATE_EDITED");
+  assertRefused(refusal, /STATE_COMMIT_REFUSED/);
   pasteFrom(repo, refusal, "git restore");
   assertPassed(tryCommit(repo, {}));
   assertRefused(tryCommit(repo, {}, "-a"), /STATE_COMMIT_REFUSED/);

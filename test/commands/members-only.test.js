@@ -17,7 +17,7 @@ test("a choice of members only binds a run on an instruction, until the person c
   repo.team("start", repo.plan([work("a")], { instruction: "Build a" }), "--manager");
 
   const [{ reason }] = repo.exits(3, "run").unassigned;
-  assert.match(reason, new RegExp(`members only \\(${id}\\).*team bind implementer$`));
+  assert.match(reason, new RegExp(`members only \\(${id}\\).*team bind implementer$`), "MEMBERS_ONLY");
   assert.ok(!repo.has("../home/started"));
 
   grant("--role", "implementer", "--helpers");

@@ -9,7 +9,7 @@ const COMMANDS = readdirSync(join(PACKAGE, "lib/cli/commands")).map((file) => fi
 test("under --json, nothing but one JSON value reaches stdout", (t) => {
   const noisy = "echo noise; echo noise >&2";
   const repo = project(t, { config: { worktrees: { setup: noisy }, notify: noisy } });
-  const plan = repo.plan([work("a", { run: noisy, checks: [noisy] }), gate("ship", ["a"])]);
+  const plan = repo.plan([work("a", { run: `${noisy}; mkdir a; touch a/file`, checks: [noisy] }), gate("ship", ["a"])]);
   assert.equal(repo.exits(3, "run", plan).state, "waiting");
   for (const command of ["status", "next", "log", "diff", "clean", "validate"])
     assert.equal(typeof repo.team(command), "object");
