@@ -62,7 +62,10 @@ export async function followMove(team: Team, attempt: BegunAttempt): Promise<Beg
 
 /** For a command that would otherwise end an attempt without its work. */
 export async function requireFollowed(team: Team, given: BegunAttempt): Promise<BegunAttempt> {
+  const hasMoved = !existsSync(given.checkout);
   const attempt = await followMove(team, given);
+  // The others can be found now, and perhaps no longer after a second move or a `git worktree prune`.
+  if (hasMoved) for (const other of movedAttempts(team)) await followMove(team, other.attempt);
   if (isLostInMove(team, attempt))
     throw new TeamError("WORKTREE_MOVED", { task: attempt.task, path: attempt.worktree ?? "" });
   return attempt;

@@ -51,6 +51,8 @@ export class CarelessUser {
   /** The runs whose branches the person has not deleted. */
   runs = [];
   tokens = new Map();
+  /** Where the person has put each run's first worktree. Only they can know that after two moves. */
+  worktrees = new Map();
   #seed;
   #story;
 
@@ -65,6 +67,7 @@ export class CarelessUser {
       const run = this.repo.start([work("hand", { write: [name] }), agent, gate("ship", ["agent"])]);
       const worktree = this.repo.claim("TASK-hand", "--run", run).write({ [`${name}/hand`]: "by hand\n" });
       this.tokens.set(run, worktree.claim.token);
+      this.worktrees.set(run, worktree.root);
       this.runs.push(run);
     }
   }
@@ -99,6 +102,9 @@ export class CarelessUser {
     mkdirSync(to.root);
     for (const name of names) if (existsSync(from.path(name))) renameSync(from.path(name), to.path(name));
     this.repo = to.at("app");
+    for (const [run, folder] of this.worktrees)
+      if (names.includes("app.team"))
+        this.worktrees.set(run, folder.replace(from.path("app.team"), to.path("app.team")));
   }
 
   /** Runs a command of team's, and pastes each hint until it succeeds. Fails if a refusal comes back. */
@@ -109,7 +115,9 @@ export class CarelessUser {
       const { error, ...answer } = JSON.parse(stdout || assert.fail(`${this.story}\n${stderr}`));
       this.#story.push(`$ team ${args.join(" ")}${error ? `\n${error.code}: ${error.summary}\n${error.detail}` : ""}`);
       if (!error) return answer;
-      const hint = /: ((?:team|git|cat|ps|rm) .*)$/.exec(error.action)?.[1];
+      const hint = /: ((?:team|git|cat|ps|rm) .*)$/
+        .exec(error.action)?.[1]
+        .replace("NEW_FOLDER", this.worktrees.get(args.at(-1)));
       assert.ok(hint && !ONLY_LOOKS.test(hint), `${this.story}\nNo way on: ${error.action}`);
       assert.ok(!seen.has(error.summary) && seen.size < MOST_HINTS, `${this.story}\nA circle: ${error.action}`);
       seen.add(error.summary);
