@@ -18,22 +18,29 @@ function gitDirOf(repo: Repository, { run, handoff }: BegunAttempt): string | un
     .find((gitDir) => readIfPresent(join(gitDir, ATTEMPT_MARKER))?.trim() === `${run} ${handoff}`);
 }
 
-/** Where git last saw the worktree, where it was, and where it is if it was moved or renamed with the checkout. */
-function newPlaceOf({ checkout }: Team, attempt: BegunAttempt, gitDir: string): string | undefined {
-  const { worktree = "" } = attempt;
+/** Where the worktree was, and where it is if it was moved or renamed with the checkout. */
+function likelyPlaces({ checkout }: Team, attempt: BegunAttempt): string[] {
+  const { worktree } = attempt;
+  if (!worktree) return [];
   const beside = relative(attempt.checkout, worktree);
-  return [
-    dirname(resolve(gitDir, readIfPresent(join(gitDir, "gitdir"))?.trim() ?? "")),
-    worktree,
-    resolve(checkout, beside),
-    resolve(
-      checkout,
-      beside.replace(`../${basename(attempt.checkout)}`, () => `../${basename(checkout)}`),
-    ),
-  ].find((folder) => {
+  const renamed = beside.replace(`../${basename(attempt.checkout)}`, () => `../${basename(checkout)}`);
+  return [worktree, resolve(checkout, beside), resolve(checkout, renamed)];
+}
+
+function newPlaceOf(team: Team, attempt: BegunAttempt, gitDir: string): string | undefined {
+  const lastSeen = dirname(resolve(gitDir, readIfPresent(join(gitDir, "gitdir"))?.trim() ?? ""));
+  return [lastSeen, ...likelyPlaces(team, attempt)].find((folder) => {
     const link = linkedGitDir(folder);
     // A link that works and leads elsewhere is that of another copy of the repository.
     return link && basename(link) === basename(gitDir) && (link === gitDir || !existsSync(link));
+  });
+}
+
+/** After `git worktree prune` the folder cannot be linked again, but the person must be told where its files are. */
+function prunedPlaceOf(team: Team, attempt: BegunAttempt): string | undefined {
+  return likelyPlaces(team, attempt).find((folder) => {
+    const link = linkedGitDir(folder);
+    return link && !existsSync(link);
   });
 }
 
@@ -52,7 +59,10 @@ export async function followMove(team: Team, attempt: BegunAttempt): Promise<Beg
   const { repo } = team;
   const checkout = existsSync(attempt.checkout) ? attempt.checkout : team.checkout;
   const gitDir = gitDirOf(repo, attempt);
-  if (!gitDir) return checkout === attempt.checkout ? attempt : amendAttempt(repo, attempt, { checkout });
+  if (!gitDir) {
+    if (checkout === attempt.checkout) return attempt;
+    return amendAttempt(repo, attempt, { checkout, worktree: prunedPlaceOf(team, attempt) ?? attempt.worktree });
+  }
   const worktree = newPlaceOf(team, attempt, gitDir);
   if (!worktree) return attempt;
   // It also fails over other worktrees that it cannot mend, so the outcome is looked at instead.

@@ -146,6 +146,17 @@ test("after a move or a rename, work is handed off or saved, or the person is to
   assert.equal(repo.git("show", `${repo.team("release", "TASK-c").saved}:c/f`), "c");
 });
 
+test("a moved worktree that git has pruned is named at its release, and its files stay", (t) => {
+  const before = started(t, [work("a")]);
+  before.claim("TASK-a").write({ "a/f": "a" });
+  before.at("..").sh("mkdir new && mv app app.team new && git -C new/app worktree prune");
+  const repo = before.at("../new/app");
+  const { unsaved } = repo.team("release", "TASK-a");
+  repo.team("clean");
+  repo.team("doctor", "--fix");
+  assert.equal(repo.at(unsaved).read("a/f"), "a");
+});
+
 test("a commit that hands off must hold all the work, and must have passed the project's hook", (t) => {
   const repo = started(t, [work("a")]);
   repo.refused("TOKEN_NEEDED", "finish");

@@ -44,7 +44,10 @@ test("an answer that cannot be stored goes back to its agent with the reasons", 
 
 test("a budget in money warns of a host that reports no cost", (t) => {
   const repo = project(t, { config: { host: "codex" } }).write({ "../bin/codex": "#!/bin/sh\nexit 1\n" });
-  assert.match(repo.exec("team", ["plan", "add a limit", "--budget", "5"]).stderr, /codex reports no cost.*COST_UNKNOWN/);
+  assert.match(
+    repo.exec("team", ["plan", "add a limit", "--budget", "5"]).stderr,
+    /codex reports no cost.*COST_UNKNOWN/,
+  );
 });
 
 test("a draft from a task list must name its items and usable hosts, and a finished list starts nothing", (t) => {
