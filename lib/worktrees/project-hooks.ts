@@ -13,7 +13,7 @@ import { entryAt } from "../git/trees.ts";
 import type { Worktree } from "../git/worktree-index.ts";
 import type { ObjectWriter } from "../git/writer.ts";
 import { hookFolders } from "../git-hooks/folders.ts";
-import { areHooksDeclined, ensureHooks, passOnHooksPath } from "../git-hooks/install.ts";
+import { areHooksDeclined, ensureHooks, makeHooksTakeTurns, passOnHooksPath } from "../git-hooks/install.ts";
 import { NOTES, writeCommitNotes } from "../git-hooks/notes.ts";
 import type { PreCommit } from "../git-hooks/pre-commit.ts";
 import { findPreCommit } from "../git-hooks/pre-commit.ts";
@@ -35,6 +35,7 @@ export async function provideHooks(team: Team, writer: ObjectWriter, worktree: W
   if (existsSync(join(team.checkout, "node_modules")))
     replaceFile(join(worktree.gitDir, NOTES.programs, "npx"), shipped("npx"), 0o755);
   replaceFile(join(worktree.gitDir, NOTES.programs, "team-project-hook"), shipped("project-hook"), 0o755);
+  makeHooksTakeTurns(team);
   const withTeam = !areHooksDeclined(team);
   const found = hookFolders(team, writer.settings("core.hookspath"));
   const { method, project, active } = withTeam ? await ensureHooks(team, found) : found;
