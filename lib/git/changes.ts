@@ -1,6 +1,7 @@
 import type { Change, Pin, Version } from "../generated/types.ts";
 import { type Folder, type Hazard, linkHazard, placeHazard } from "../protocol/hazards.ts";
 import { ABSENT, pinOf } from "../protocol/pins.ts";
+import { mapInBatches } from "../system/batches.ts";
 import type { ObjectReader } from "./objects.ts";
 import {
   type Difference,
@@ -23,9 +24,7 @@ export async function versionOf(objects: ObjectReader, entry: Entry | undefined)
 }
 
 export function pinsAt(objects: ObjectReader, tree: string, paths: readonly string[]): Promise<Pin[]> {
-  return Promise.all(
-    paths.map(async (path) => pinOf(path, await versionOf(objects, await fileAt(objects, tree, path)))),
-  );
+  return mapInBatches(paths, async (path) => pinOf(path, await versionOf(objects, await fileAt(objects, tree, path))));
 }
 
 /** Differences as the rules see them: hashed, and with what only the tree that they lead to can tell. */
@@ -34,14 +33,12 @@ export function describeChanges(
   tree: string,
   differences: readonly Difference[],
 ): Promise<Change[]> {
-  return Promise.all(
-    differences.map(async (difference) => ({
-      path: difference.path,
-      before: await versionOf(objects, difference.before),
-      after: await versionOf(objects, difference.after),
-      ...(await hazardOf(objects, tree, difference)),
-    })),
-  );
+  return mapInBatches(differences, async (difference) => ({
+    path: difference.path,
+    before: await versionOf(objects, difference.before),
+    after: await versionOf(objects, difference.after),
+    ...(await hazardOf(objects, tree, difference)),
+  }));
 }
 
 /** Reads what the rules need in order to say whether a change is barred. `tree` holds the change. */

@@ -1,4 +1,5 @@
 import { TeamError } from "../messages/errors.ts";
+import { mapInBatches } from "../system/batches.ts";
 import type { ObjectReader } from "./objects.ts";
 
 export const FOLDER_MODE = "40000";
@@ -28,10 +29,11 @@ const isAscii = (text: string): boolean => !/[\u0080-\uffff]/.test(text);
 export const nameKey = (name: string): string => (isAscii(name) ? name : Buffer.from(name).toString("latin1"));
 export const nameOf = (key: string): string => (isAscii(key) ? key : Buffer.from(key, "latin1").toString());
 
-const caches = new WeakMap<ObjectReader, Map<string, Tree>>();
+/** Holds a tree from the moment it is asked for, so that many readers of one large folder share one copy. */
+const caches = new WeakMap<ObjectReader, Map<string, Promise<Tree>>>();
 
-function remember(objects: ObjectReader, oid: string, tree: Tree): Tree {
-  const cache = caches.get(objects) ?? new Map<string, Tree>();
+function remember(objects: ObjectReader, oid: string, tree: Promise<Tree>): Promise<Tree> {
+  const cache = caches.get(objects) ?? new Map<string, Promise<Tree>>();
   caches.set(objects, cache);
   cache.delete(oid);
   if (cache.size >= CACHED_TREES) cache.delete(cache.keys().next().value as string);
@@ -41,7 +43,17 @@ function remember(objects: ObjectReader, oid: string, tree: Tree): Tree {
 
 export async function readTree(objects: ObjectReader, oid: string | undefined): Promise<Tree> {
   if (!oid) return new Map();
-  return remember(objects, oid, caches.get(objects)?.get(oid) ?? parseTree(oid, await objects.read(oid)));
+  return remember(objects, oid, caches.get(objects)?.get(oid) ?? loadTree(objects, oid));
+}
+
+async function loadTree(objects: ObjectReader, oid: string): Promise<Tree> {
+  try {
+    return parseTree(oid, await objects.read(oid));
+  } catch (error) {
+    // A fetch may yet bring it.
+    caches.get(objects)?.delete(oid);
+    throw error;
+  }
 }
 
 function parseTree(oid: string, data: Buffer): Tree {
@@ -102,7 +114,7 @@ export async function diffTrees(
   const keys: string[] = [];
   older.forEach((entry, key) => void (sameEntry(entry, newer.get(key)) || keys.push(key)));
   newer.forEach((_entry, key) => void (older.has(key) || keys.push(key)));
-  const differences = keys.sort().map(async (key): Promise<Difference[]> => {
+  const differences = await mapInBatches(keys.sort(), async (key): Promise<Difference[]> => {
     const path = prefix + nameOf(key);
     const [before, after] = [older.get(key), newer.get(key)];
     const inside = await diffTrees(objects, folderOid(before), folderOid(after), `${path}/`);
@@ -110,7 +122,7 @@ export async function diffTrees(
       ? [{ path, before: asFile(before), after: asFile(after) }, ...inside]
       : inside;
   });
-  return (await Promise.all(differences)).flat();
+  return differences.flat();
 }
 
 export async function filesUnder(objects: ObjectReader, tree: string, folder: string): Promise<Difference[]> {
@@ -156,7 +168,7 @@ async function editFolder(
   }
   if (tree.size === 0) return undefined;
   const written = await writer.write("tree", serializeTree(tree));
-  remember(writer.objects, written, tree);
+  remember(writer.objects, written, Promise.resolve(tree));
   return written;
 }
 
