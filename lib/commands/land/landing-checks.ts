@@ -51,11 +51,17 @@ export async function requireGreen(
 ): Promise<LandingChecks> {
   const { run, sequence } = snapshot.state;
   const own = plannedChecks(snapshot.run, snapshot.state);
-  const others = (await checksOfOthers(team, snapshot, onto)).filter((command) => !skipCheck.includes(command));
+  const others = (await checksOfOthers(team, snapshot, onto)).map((list) =>
+    list.filter((command) => !skipCheck.includes(command)),
+  );
   const files = await filesKey(team, tree);
   const note = localPath(team.repo, "runs", run, "checked", files);
   const known = [...(files === (await filesKey(team, snapshot.tree)) ? own : []), ...(readJson<string[]>(note) ?? [])];
-  const due = [...new Set([...own, ...others])].filter((command) => !known.includes(command));
+  // A list runs whole or not at all, since a test may need what a build before it left.
+  const dueOf = (lists: string[][]): string[] => [
+    ...new Set(lists.filter((list) => list.some((command) => !known.includes(command))).flat()),
+  ];
+  const due = dueOf([own, ...others]);
   if (due.length === 0) return { passed: [], failingBefore: [] };
   if (!serves(team, snapshot)) throw new TeamError("LAND_UNCHECKED", { run }, { detail: due.join("\n") });
 
@@ -72,7 +78,8 @@ export async function requireGreen(
   const passed = due.filter((each) => !failed.some(({ command }) => command === each));
   replaceFile(note, JSON.stringify([...known, ...passed]));
   const doubtful = failed.map(({ command }) => command).filter((command) => !own.includes(command));
-  const failingBefore = doubtful.length > 0 ? (await check(onto, doubtful)).failed.map(({ command }) => command) : [];
+  const failedBefore = doubtful.length > 0 ? (await check(onto, dueOf(others))).failed : [];
+  const failingBefore = doubtful.filter((each) => failedBefore.some(({ command }) => command === each));
   const broken = failed.filter(({ command }) => !failingBefore.includes(command));
   if (broken.length === 0) return { passed, failingBefore };
 
@@ -84,13 +91,13 @@ export async function requireGreen(
 }
 
 /** The project's checks, and those of the runs that have landed since this one began, which it knew nothing of. */
-async function checksOfOthers(team: Team, { run, state }: Snapshot, onto: string): Promise<string[]> {
+async function checksOfOthers(team: Team, { run, state }: Snapshot, onto: string): Promise<string[][]> {
   const { objects, env } = team.repo;
-  const commands = [...(await projectChecks(await projectOfRun(team, state.run), env))];
+  const lists = [[...(await projectChecks(await projectOfRun(team, state.run), env))]];
   const earlier = await landedIn(objects, run.header.base.commit);
   for (const other of (await landedIn(objects, onto)).keys())
-    if (!earlier.has(other)) commands.push(...((await readLanded(objects, other, onto))?.checks ?? []));
-  return commands;
+    if (!earlier.has(other)) lists.push((await readLanded(objects, other, onto))?.checks ?? []);
+  return lists;
 }
 
 /** The same for two trees that differ only in the records of runs. */
