@@ -40,7 +40,7 @@ test("twenty runs at once leave twenty index rows and twenty distinct handoffs",
   await atOnce(runs.map((run) => ["land", "--run", run]));
   assert.deepEqual(rowsOf(repo), runs.toSorted());
   const handoffs = runs.map(
-    (run) => JSON.parse(repo.read(`.team-orchestrator/runs/${run}/results/TASK-note.1.json`)).handoff,
+    (run) => JSON.parse(repo.read(`.team-orchestrator/landed/${run}.json`)).handoffs[0].handoff,
   );
   assert.equal(new Set(handoffs).size, 20);
   assert.equal(repo.git("status", "--porcelain"), "");
@@ -65,9 +65,9 @@ test("two offline clones each land a run, and merge without a clash, the index i
 test("the index keeps what people wrote and rows whose runs are gone, and holds a goal as text", (t) => {
   const repo = project(t, { files: { [INDEX]: "# Ours\r\n\r\nSee the wiki.\r\n" } });
   const first = landed(repo, "a | b <img src=x> [c](d)");
-  assert.match(repo.read(INDEX), /^# Ours\r\n\r\nSee the wiki.\r\n\r\n\| Date /);
+  assert.match(repo.read(INDEX), /^# Ours\r\n\r\nSee the wiki.\r\n\r\n<!-- prettier-ignore -->\r\n\| Date /);
   assert.ok(repo.read(INDEX).includes(String.raw`| a \| b \<img src=x\> \[c\](d) |`));
-  repo.git("rm", "-rq", `.team-orchestrator/runs/${first}`);
+  repo.git("rm", "-q", `.team-orchestrator/landed/${first}.json`);
   repo.git("commit", "-q", "--no-verify", "-m", "drop an old run");
 
   const merged = complete(repo, "merged as a pull request");

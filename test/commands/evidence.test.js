@@ -47,7 +47,7 @@ test("an evidence file verifies with no repository and no git, signatures includ
     const unpacked = repo.at("../unpacked");
     unpacked.exec("git", ["unpack-objects"], { input: evidence.subarray(evidence.indexOf("PACK")) });
     const holds = (path) =>
-      unpacked.exec("git", ["cat-file", "-e", repo.git("rev-parse", `main:${path}`)]).status === 0;
+      unpacked.exec("git", ["cat-file", "-e", repo.git("rev-parse", `${forger.tip}:${path}`)]).status === 0;
     const paths = ["api/main.js", `${forger.folder}/handoffs/TASK-api.1.md`, "secret.txt"];
     assert.deepEqual(paths.map(holds), [true, true, false]);
     const earlier = repo.git("rev-parse", `${forger.at("gate")}:${forger.folder}/state.json`);

@@ -27,14 +27,21 @@ test("pre-push verifies a run's branch", (t) => {
   repo.git("push", "-q", "origin", `:${repo.branch}`);
 });
 
-test("pre-push verifies a landed run, once, and leaves later commits alone", (t) => {
+test("pre-push verifies a landed run, once, and leaves amendments and later commits alone", (t) => {
   const repo = withRemote(t);
   repo.deliver("TASK-r", {}, "--verdict", "pass");
   repo.git("push", "-q", "origin", repo.branch);
   repo.team("land");
   repo.git("switch", "-qc", "amended");
   assert.equal(tryCommit(repo, { "a/x": "slipped in" }, "--amend").status, 0);
-  assertPushRefused(repo, "amended:main");
+  repo.git("push", "-q", "origin", "amended");
+  const record = `.team-orchestrator/landed/${repo.id}.json`;
+  repo.git("switch", "-qc", "forged", "main");
+  assert.equal(
+    tryCommit(repo, { [record]: repo.read(record).replace("Test User", "Another") }, "--no-verify").status,
+    0,
+  );
+  assertPushRefused(repo, "forged:main");
 
   repo.git("switch", "-q", "main");
   repo.commit({ "a/x": "changed after landing" });

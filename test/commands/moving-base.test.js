@@ -1,7 +1,8 @@
 // What the base does while a run is under way gets nothing past its reviews, and supersedes nothing.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { gate, project, review, started, work } from "../support/sandbox.js";
+import { Forger } from "../support/forgery.js";
+import { gate, project, review, sha256, started, work } from "../support/sandbox.js";
 
 const LINES = Array.from({ length: 20 }, (_, index) => `line ${index}\n`).join("");
 const resolver = (repo) => repo.claim(repo.team("next").tasks[0].id);
@@ -82,16 +83,22 @@ test("after a sync the same plan changes nothing, and other inputs do", (t) => {
   assert.deepEqual(repo.team("replan", repo.plan(plan(["lib", "lib/y.js"]))).superseded, ["TASK-a"]);
 });
 
-test("a clone without the merge driver reports its file as unchecked", (t) => {
+test("a merge driver plays no part in a sync, and a file that one merged is reported as unchecked", (t) => {
   const files = { "deps/lock": LINES, ".gitattributes": "lock merge=ours\n" };
   const repo = started(t, [work("deps")], { files });
   repo.git("config", "merge.ours.driver", "true");
   repo.deliver("TASK-deps", { "deps/lock": `${LINES}run\n` });
   repo.commit({ "deps/lock": `main\n${LINES}` });
   repo.team("sync");
-  repo.team("land");
-  repo.git("clone", "-q", ".", "../ci");
-  assert.deepEqual(repo.at(repo.path("../ci")).team("verify").runs[0].unchecked, ["deps/lock"]);
+  const forger = new Forger(repo);
+  const sync = forger.at("sync");
+  const [merged, other] = [`main\n${LINES}run\n`, `${LINES}run\nmain\n`];
+  assert.equal(`${repo.git("show", `${sync}:deps/lock`)}\n`, merged);
+
+  const driven = (name) => [name, forger.text(sync, name).replaceAll(sha256(merged), sha256(other))];
+  const records = Object.fromEntries(["event.json", "state.json"].map(driven));
+  forger.setBranch(forger.copy(sync, { files: { "deps/lock": other }, records, parents: [`${sync}^`, `${sync}^2`] }));
+  assert.deepEqual(repo.team("verify").runs[0].unchecked, ["deps/lock"]);
 });
 
 test("after the base is amended, land points to sync", (t) => {

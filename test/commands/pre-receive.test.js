@@ -34,7 +34,7 @@ test("the server takes a run event by event, and never a rewind", (t) => {
 
   push(repo, repo.branch, `${repo.branch}:refs/heads/a-look`);
   assert.match(refusedPush(repo, `${repo.branch}:main`), /NOT_FINISHED/);
-  worktree.team("finish");
+  worktree.write({ "docs/use.md": "Use it\n" }).team("finish");
   repo.team("land");
   repo.commit({ "api/main.js": "an ordinary commit\n" });
   repo.git("tag", "-m", "One", "v1");
@@ -55,7 +55,7 @@ test("where approvals are signed, a squash gets in only with the run's branch", 
   const forger = new Forger(repo);
   const { commit } = repo.team("land", "--squash");
   assert.match(refusedPush(repo, "main"), /SIGNATURES_LOST/);
-  const unlisted = forger.copy(commit, { records: { "run.json": (header) => ({ ...header, approvers: undefined }) } });
+  const unlisted = forger.copy(commit, { landed: (record) => ({ ...record, signed: undefined }) });
   assert.match(refusedPush(repo, `${unlisted}:main`), /SIGNATURES_LOST/);
   const altered = forger.copy(commit, { files: { "api/main.js": "evil\n" } });
   assert.match(refusedPush(repo, `${altered}:main`, repo.branch), /PIN_LAPSED/);

@@ -89,7 +89,7 @@ test("sync waits for open attempts, and records nothing if the base has not move
   assert.deepEqual(repo.events(), ["start", "claim TASK-own"]);
 });
 
-test("a squash lands one commit with the records, and keeps the run's branch", (t) => {
+test("a squash lands one commit with the record, and keeps the run's branch", (t) => {
   const repo = project(t, { files });
   const before = repo.git("rev-parse", "HEAD");
   complete(repo, "run", poem("one", 9));
@@ -97,5 +97,7 @@ test("a squash lands one commit with the records, and keeps the run's branch", (
   assert.equal(repo.git("log", "-1", "--format=%P"), before);
   assert.equal(repo.team("status").landed, true);
   repo.team("clean");
-  assert.equal(repo.git("diff", "HEAD", repo.branch, "--", "poem.txt", ".team-orchestrator"), "");
+  assert.equal(repo.git("diff", "HEAD", repo.branch, "--", "poem.txt"), "");
+  const record = JSON.parse(repo.read(`.team-orchestrator/landed/${repo.id}.json`));
+  assert.equal(record.tip, repo.git("rev-parse", repo.branch));
 });

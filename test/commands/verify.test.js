@@ -35,19 +35,19 @@ test("a landed run verifies from history alone, whatever is committed later", (t
   repo.paste(repo.refused("NOTHING_TO_VERIFY", "verify", "nowhere"));
   repo.refused("UNKNOWN_RUN", "verify", "--run", "RUN-000000000000");
 
-  const path = `.team-orchestrator/runs/${repo.id}/results/TASK-check.1.json`;
+  const path = `.team-orchestrator/landed/${repo.id}.json`;
   const edit = repo.write({ [path]: repo.read(path).replace("Test User", "Someone Else") });
   edit.git("commit", "-qam", "tidy", "--no-verify");
   const error = repo.refused("VERIFY_FAILED", "verify");
   assert.deepEqual([error.rule, error.commit], ["RECORD_EDITED", repo.git("rev-parse", "HEAD")]);
-  assert.match(repo.paste(error), /TASK-check/);
+  assert.match(repo.paste(error), /landed\/RUN-/);
 });
 
 test("after a squash, a rebase or a shallow clone it checks records and pins, and says so", async (t) => {
   const repo = completed(t);
   const forger = new Forger(repo);
   const base = repo.commit({ "NEWS.md": "news\n" });
-  const { commit: squash } = repo.team("land", "--squash");
+  const squash = forger.squashBranch();
   assert.deepEqual(modes(repo, "main"), ["history"], "the run's branch still has the events");
   repo.git("branch", "-D", repo.branch);
   repo.commit({ "api/main.js": "later\n" });
@@ -216,7 +216,7 @@ test("records alone show a write to configuration, or to a review's document, un
   repo.deliver("TASK-check", { "docs/check.md": "Fine\n" }, "--verdict", "pass");
   repo.deliver("TASK-docs", { "docs/use.md": "Use it\n" });
   const forger = new Forger(repo);
-  const { commit: squash } = repo.team("land", "--squash");
+  const squash = forger.squashBranch();
   repo.git("branch", "-D", repo.branch);
   assert.deepEqual(modes(repo), ["rewritten"]);
   for (const [rule, id, change] of [

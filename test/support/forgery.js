@@ -51,6 +51,7 @@ export class Forger {
   constructor(repo) {
     this.repo = repo;
     this.folder = `.team-orchestrator/runs/${repo.id}`;
+    this.recordPath = `.team-orchestrator/landed/${repo.id}.json`;
     this.log = repo.team("log", "--run", repo.id).events;
     this.tip = this.log.at(-1).commit;
   }
@@ -78,10 +79,12 @@ export class Forger {
 
   /**
    * A copy of a commit. `files` are texts by path, null to delete or [mode, text]; `records` are functions from
-   * a record's value to its new one, or texts, by name.
+   * a record's value to its new one, or texts, by name. `landed` is such a function for the record of the landed run.
    */
-  copy(commit, { files = {}, records = {}, message = (text) => text, parents, key } = {}) {
+  copy(commit, { files = {}, records = {}, landed, message = (text) => text, parents, key } = {}) {
     const all = { ...files };
+    if (landed)
+      all[this.recordPath] = JSON.stringify(landed(JSON.parse(this.plumb(["show", `${commit}:${this.recordPath}`]))));
     for (const [name, change] of Object.entries(records)) {
       all[`${this.folder}/${name}`] =
         typeof change === "function" ? JSON.stringify(change(this.json(commit, name))) : change;
@@ -121,6 +124,13 @@ export class Forger {
   /** A landing merge that takes the tip's tree. */
   landing(tip) {
     return this.commit(`${tip}^{tree}`, ["main", tip], `chore(team): land\n\nTeam-Run: ${this.repo.id}`);
+  }
+
+  /** Squashes the run's own branch onto main, folder and all, as a server does with a pull request. */
+  squashBranch() {
+    this.repo.git("merge", "-q", "--squash", this.tip);
+    this.repo.git("commit", "-q", "--no-verify", "-m", `feat: squash\n\nTeam-Run: ${this.repo.id}`);
+    return this.repo.git("rev-parse", "HEAD");
   }
 
   setBranch(commit) {

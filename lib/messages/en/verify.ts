@@ -55,7 +55,8 @@ export const errors = {
 export const phrases = {
   NOT_AN_EVENT: "The commit is on a run's branch and records no event.",
   NO_START: "The run's first commit is not its start event.",
-  WRONG_PARENTS: "An event has one parent. A sync has two, and the second is the base that it names.",
+  WRONG_PARENTS:
+    "An event has one parent. A sync also has the base that it names, and may have a third that holds only its records.",
   WRONG_BASE: "The run names {base} as its base, and starts from another commit.",
   OTHER_RUN: "The records are those of {run}.",
   OTHER_PROJECT: "The records belong to {project}, which is not the project committed in this repository.",

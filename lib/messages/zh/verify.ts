@@ -52,7 +52,8 @@ export const errors: Translation<typeof english.errors> = {
 export const phrases: Translation<typeof english.phrases> = {
   NOT_AN_EVENT: "该提交位于运行分支上，却没有记录任何事件。",
   NO_START: "运行的第一个提交不是 start 事件。",
-  WRONG_PARENTS: "一个事件只有一个父提交。sync 有两个，第二个必须是它所声明的基点。",
+  WRONG_PARENTS:
+    "一个事件只有一个父提交。sync 有两个，第二个必须是它所声明的基点；还可以有第三个，其中只能包含它的记录。",
   WRONG_BASE: "运行声明的基点是 {base}，实际却从另一个提交开始。",
   OTHER_RUN: "这些记录属于 {run}。",
   OTHER_PROJECT: "这些记录属于 {project}，它不是本仓库已提交的项目。",
