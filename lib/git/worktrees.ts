@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { TeamError } from "../messages/errors.ts";
 import { branchName } from "../protocol/paths.ts";
@@ -9,11 +9,8 @@ import { randomHex } from "../system/random.ts";
 import { git } from "./process.ts";
 import { linkedGitDir, placeAt, type Repository } from "./repository.ts";
 import type { Worktree } from "./worktree-index.ts";
-import { copyIndex, indexOptions, NO_HOOKS, SPARSE_PATTERNS } from "./worktree-index.ts";
+import { indexOptions, NO_HOOKS, SPARSE_PATTERNS } from "./worktree-index.ts";
 
-/** The index as it was before any agent ran. */
-const PRISTINE_INDEX = "team-index";
-const ADMINISTRATIVE_FILES = ["HEAD", "commondir", "gitdir", "refs", "reftable", PRISTINE_INDEX];
 const DISCARDED_PREFIX = ".discarded-";
 const ON_ALL_CORES = ["-c", "checkout.workers=0"];
 
@@ -24,8 +21,8 @@ export interface WorktreeRequest {
   ref?: string;
   /** Checks out only what these gitignore-style patterns match. */
   sparse?: string[];
-  /** A worktree that holds nothing of value, to be wiped and used in place of a new one. */
-  reuse?: string;
+  /** May put files and their index in the empty worktree, so that git has less to write. Returns whether it did. */
+  prefill?: (worktree: Worktree) => Promise<boolean>;
 }
 
 export function findWorktree(repo: Repository, path: string): Worktree | undefined {
@@ -50,33 +47,25 @@ function changeList(repo: Repository, args: string[]): Promise<string> {
 }
 
 export async function makeWorktreeAt(repo: Repository, wanted: WorktreeRequest): Promise<Worktree> {
-  const { path, reuse } = wanted;
+  const { path, commit, prefill } = wanted;
   if (!canWriteIn(dirname(path))) throw new TeamError("NO_PLACE_FOR_WORKTREES", { folder: dirname(path) });
+  // Forced, since a path whose folder was deleted by hand is still on the list.
+  await changeList(repo, ["add", "--force", "--no-checkout", "--detach", path, commit]);
+  const worktree = requireWorktree(repo, path);
+  const isPrefilled = await prefill?.(worktree);
   try {
-    return await fill(repo, wanted);
+    await checkOut(repo, worktree, wanted);
+    return worktree;
   } catch (error) {
-    if (!reuse) throw error;
-    // Reuse only saves time, and git refuses some worktrees, such as one with a submodule.
-    await removeWorktree(repo, existsSync(reuse) ? reuse : path);
-    return fill(repo, { ...wanted, reuse: undefined });
+    if (!isPrefilled) throw error;
+    // The files that were there only save time, and may be the very cause.
+    await removeWorktree(repo, path);
+    return makeWorktreeAt(repo, { ...wanted, prefill: undefined });
   }
 }
 
-async function fill(repo: Repository, { path, commit, ref, sparse, reuse }: WorktreeRequest): Promise<Worktree> {
-  // `add` makes missing folders itself, and `move` does not.
-  if (reuse) mkdirSync(dirname(path), { recursive: true });
-  // Forced, since a path whose folder was deleted by hand is still on the list.
-  await changeList(repo, reuse ? ["move", reuse, path] : ["add", "--force", "--no-checkout", "--detach", path, commit]);
-  const worktree = requireWorktree(repo, path);
+async function checkOut(repo: Repository, worktree: Worktree, { commit, ref, sparse }: WorktreeRequest): Promise<void> {
   const inGitDir = (name: string): string => join(worktree.gitDir, name);
-  if (reuse) {
-    // Index flags, a merge in progress and local settings would all reach the next agent.
-    for (const name of namesIn(worktree.gitDir)) {
-      if (!ADMINISTRATIVE_FILES.includes(name)) rmSync(inGitDir(name), { recursive: true, force: true });
-    }
-    renameSync(inGitDir(PRISTINE_INDEX), inGitDir("index"));
-    await git(worktree, ["clean", "-ffdxq"]);
-  }
   shareCryptKeys(repo, worktree);
   if (sparse) {
     mkdirSync(inGitDir("info"), { recursive: true });
@@ -93,8 +82,6 @@ async function fill(repo: Repository, { path, commit, ref, sparse, reuse }: Work
     ...target,
     commit,
   ]);
-  copyIndex(inGitDir("index"), inGitDir(PRISTINE_INDEX));
-  return worktree;
 }
 
 /** git-crypt looks for its keys in each worktree's own git directory, and no file can be checked out without them. */

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { logPath } from "../clone/command-output.ts";
 import type { Team } from "../clone/team.ts";
 import type { CheckOutcome } from "../generated/types.ts";
+import { treeOf } from "../git/commits.ts";
 import { runGit } from "../git/process.ts";
 import type { Worktree } from "../git/worktree-index.ts";
 import { ObjectWriter } from "../git/writer.ts";
@@ -11,9 +12,11 @@ import { loadRun } from "../history/snapshot.ts";
 import type { Project } from "../project/config.ts";
 import { worktreeFolder } from "../project/worktree-folder.ts";
 import type { AttemptId } from "../protocol/paths.ts";
+import { passedBefore, rememberPassed } from "./check-memory.ts";
 import { runProjectCommand, type Site, transcriptOf } from "./commands.ts";
 import { discardWorktree } from "./discard.ts";
 import { furnish, openWorktree } from "./furnish.ts";
+import type { Holder } from "./pool/folder.ts";
 import { withSecondTryAlone } from "./turns.ts";
 
 export { runProjectCommand };
@@ -24,6 +27,8 @@ export interface CheckRun {
   outcomes: CheckOutcome[];
   /** Each failed command with the end of its output, where paths start at the project's root. */
   failures: string;
+  /** They had passed on the same files before, and did not run again. */
+  remembered?: boolean;
 }
 
 export async function runChecks(
@@ -44,21 +49,21 @@ export async function runChecks(
   return { outcomes, failures: failures.join("\n").replaceAll(`${worktree.cwd}/`, "") };
 }
 
-/** Lends a new worktree of a commit at a path, which no agent has touched. The caller holds a lock on that path. */
+/** Lends a new worktree of a commit at a path. The caller holds a lock on that path. */
 export async function inWorktreeAt<Value>(
   team: Team,
-  { path, commit, run }: { path: string; commit: string; run?: string },
+  { path, commit, run, holder }: { path: string; commit: string; run?: string; holder?: Holder },
   use: (worktree: Worktree) => Promise<Value>,
 ): Promise<Value> {
   if (existsSync(path)) await discardWorktree(team, path);
   try {
-    return await use((await openWorktree(team, { path, commit }, run)).worktree);
+    return await use((await openWorktree(team, { path, commit, holder }, run)).worktree);
   } finally {
-    await discardWorktree(team, path);
+    await discardWorktree(team, path, holder);
   }
 }
 
-/** The same for work on a run, with nothing installed. The caller holds a lock on `id`. */
+/** The same for work on a run, with nothing installed and nothing that an agent has had. The caller holds a lock on `id`. */
 export async function inScratchWorktree<Value>(
   team: Team,
   run: string,
@@ -69,17 +74,39 @@ export async function inScratchWorktree<Value>(
   const project = await projectOfRun(team, run);
   const path = join(worktreeFolder(project), run, `${id.task}${SCRATCH_SUFFIX}`);
   const log = logPath(team.repo, run, id);
-  return inWorktreeAt(team, { path, commit, run }, (worktree) => use({ team, project, worktree, log }));
+  return inWorktreeAt(team, { path, commit, run, holder: "checks" }, (worktree) =>
+    use({ team, project, worktree, log }),
+  );
 }
 
-/** Runs checks on any commit, in a new worktree that is installed and set up for it. */
-export function checkCommit(
+/**
+ * Runs checks on any commit, in a new worktree that is installed and set up for it, unless they have passed on its
+ * files before. A caller that gives its own `check` wants to see them run.
+ */
+export async function checkCommit(
   team: Team,
   run: string,
   commit: string,
   commands: readonly string[],
   id: AttemptId,
-  check: typeof runChecks = runChecks,
+  check?: typeof runChecks,
+): Promise<CheckRun> {
+  if (check) return checkAnew(team, run, commit, commands, id, check);
+  const tree = await treeOf(team.repo.objects, commit);
+  const outcomes = await passedBefore(team, run, tree, commands);
+  if (outcomes) return { outcomes, failures: "", remembered: true };
+  const checked = await checkAnew(team, run, commit, commands, id, runChecks);
+  await rememberPassed(team, run, tree, checked.outcomes);
+  return checked;
+}
+
+function checkAnew(
+  team: Team,
+  run: string,
+  commit: string,
+  commands: readonly string[],
+  id: AttemptId,
+  check: typeof runChecks,
 ): Promise<CheckRun> {
   return inScratchWorktree(team, run, commit, id, async (site) => {
     const { project, worktree, log } = site;

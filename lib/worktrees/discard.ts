@@ -1,35 +1,66 @@
 import { localPath } from "../clone/local.ts";
 import type { Team } from "../clone/team.ts";
+import type { Worktree } from "../git/worktree-index.ts";
 import { findWorktree, removeWorktree } from "../git/worktrees.ts";
 import { projectOfRun } from "../history/project-of-run.ts";
 import { TeamError } from "../messages/errors.ts";
-import { loadProject } from "../project/config.ts";
-import { stopMarked } from "../system/processes.ts";
+import { loadProject, type Project } from "../project/config.ts";
+import { realOrGiven } from "../system/places.ts";
+import { isInUse, stopMarked } from "../system/processes.ts";
 import { failureOf } from "./commands.ts";
 import { tidyFoldersAbove } from "./links.ts";
 import { amendNotes, readNotes } from "./notes.ts";
+import { keepCheckout } from "./pool/checkouts.ts";
+import { type Holder, poolFolder, trimPool } from "./pool/folder.ts";
+import { takeBack } from "./pool/spares.ts";
 
-/** Runs the project's teardown command in a worktree, and stops all that was started for it. */
-export async function vacate(team: Team, path: string): Promise<void> {
-  const worktree = findWorktree(team.repo, path);
-  const notes = worktree && readNotes(worktree);
-  if (!notes?.isFurnished) return;
-  // Settings that cannot be read must not keep a worktree from being cleared away.
-  const project = await (notes.run ? projectOfRun(team, notes.run) : loadProject(team.checkout)).catch(() => undefined);
-  const command = project?.config.worktrees?.teardown;
-  if (worktree && project && command) {
+/** Settings that cannot be read must not keep a worktree from being made or cleared away. */
+export function projectIfReadable(team: Team, run: string | undefined): Promise<Project | undefined> {
+  return (run ? projectOfRun(team, run) : loadProject(team.checkout)).catch(() => undefined);
+}
+
+async function tearDown(team: Team, project: Project | undefined, worktree: Worktree): Promise<void> {
+  const notes = readNotes(worktree);
+  if (!notes) return;
+  const command = notes.isFurnished && project?.config.worktrees?.teardown;
+  if (project && command) {
     const log = localPath(team.repo, "teardown.log");
     // It runs after an interruption too, since that is when things are most often left behind.
     const failure = await failureOf({ team: { ...team, signal: undefined }, project, worktree, log }, command);
     if (failure) team.warn?.(new TeamError("TEARDOWN_FAILED", { ...failure, log }, { detail: failure.output }));
   }
   await stopMarked(notes.mark);
-  if (worktree) amendNotes(worktree, { isFurnished: false });
+  if (notes.isFurnished) amendNotes(worktree, { isFurnished: false });
 }
 
-/** Removes a worktree that holds nothing of value, with all that belongs to it. */
-export async function discardWorktree(team: Team, path: string): Promise<void> {
-  await vacate(team, path);
+/**
+ * Runs the project's teardown command in a worktree, stops all that was started for it, and takes its dependencies
+ * away. Its other files stay. `holder` is given, not read from the notes, which an agent could write.
+ */
+export async function vacate(team: Team, path: string, holder: Holder = "agents"): Promise<Project | undefined> {
+  const worktree = findWorktree(team.repo, path);
+  const notes = worktree && readNotes(worktree);
+  if (!worktree || !notes) return undefined;
+  const project = await projectIfReadable(team, notes.run);
+  await tearDown(team, project, worktree);
+  if (project && notes.dependencies) {
+    const { roots, loan } = notes.dependencies;
+    amendNotes(worktree, { dependencies: undefined, installed: undefined });
+    takeBack(poolFolder(project), path, roots, loan, holder);
+    trimPool(project);
+  }
+  return project;
+}
+
+/** Removes a worktree that holds nothing of value. The pool keeps what the next one can use. */
+export async function discardWorktree(team: Team, path: string, holder: Holder = "agents"): Promise<void> {
+  const project = await vacate(team, path, holder);
+  const worktree = findWorktree(team.repo, path);
+  // Whatever is still in there would follow the folder to the next agent. It may be the user's own shell.
+  if (project && worktree && readNotes(worktree)?.checkedOut && !isInUse(realOrGiven(path))) {
+    await keepCheckout(team.repo, poolFolder(project), worktree, holder);
+    trimPool(project);
+  }
   await removeWorktree(team.repo, path);
   await tidyFoldersAbove(team.repo, team.checkout, path);
 }

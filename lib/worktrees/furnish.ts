@@ -5,21 +5,23 @@ import type { Team } from "../clone/team.ts";
 import { git } from "../git/process.ts";
 import type { Worktree } from "../git/worktree-index.ts";
 import { makeWorktreeAt, type WorktreeRequest } from "../git/worktrees.ts";
-import type { ObjectWriter } from "../git/writer.ts";
+import { ObjectWriter } from "../git/writer.ts";
 import { hookFolders } from "../git-hooks/folders.ts";
 import { shellWord } from "../messages/catalogue.ts";
 import { TeamError } from "../messages/errors.ts";
 import { detectEnvironment, filesOf, type Part } from "../project/environment/detect.ts";
 import { type InstallStep, preparationOf } from "../project/environment/install-steps.ts";
-import { isInUse } from "../system/processes.ts";
 import { dependencyFolders, hasCheckoutsManifests, unshareDependencies } from "./borrow.ts";
 import { type CommandFailure, failureOf, type Site } from "./commands.ts";
 import { copyIncluded } from "./copy-list.ts";
-import { discardWorktree, vacate } from "./discard.ts";
+import { projectIfReadable } from "./discard.ts";
 import { ignoreOutputFromStart } from "./ignored-output.ts";
-import { install, noteInstalled, runnableSteps } from "./install.ts";
+import { noteInstalled, runnableSteps } from "./install.ts";
 import { linkSiblings } from "./links.ts";
 import { amendNotes, notesOf } from "./notes.ts";
+import { noteCheckout, useKeptCheckout } from "./pool/checkouts.ts";
+import { type Holder, poolFolder } from "./pool/folder.ts";
+import { installWarm } from "./pool/warm-install.ts";
 import { providePython } from "./python.ts";
 import { checkOutSubmodules } from "./submodules.ts";
 
@@ -29,18 +31,30 @@ export interface Opened {
   copied: string[];
 }
 
+export interface OpenRequest extends Omit<WorktreeRequest, "prefill"> {
+  /** `checks` gets nothing from the pool that an agent has had. Default: `agents`. */
+  holder?: Holder;
+}
+
 /** Makes a worktree with all its files, and runs none of the project's commands. */
-export async function openWorktree(team: Team, request: WorktreeRequest, run?: string): Promise<Opened> {
-  let { reuse } = request;
-  if (reuse) await vacate(team, reuse);
-  // Whatever is still in there would follow the folder to the next agent. It may be the user's own shell.
-  if (reuse && isInUse(reuse)) {
-    await discardWorktree(team, reuse);
-    reuse = undefined;
-  }
-  const worktree = await makeWorktreeAt(team.repo, { ...request, reuse });
-  await notesOf(team.repo, worktree, run);
-  if (request.sparse) return { worktree, copied: [] };
+export async function openWorktree(
+  team: Team,
+  request: OpenRequest,
+  run?: string,
+  given?: ObjectWriter,
+): Promise<Opened> {
+  const { repo } = team;
+  const { commit, sparse, holder = "agents" } = request;
+  const [project, writer] = await Promise.all([projectIfReadable(team, run), given ?? ObjectWriter.open(repo)]);
+  const pool = project && !sparse ? poolFolder(project) : undefined;
+  const prefill = pool
+    ? (empty: Worktree) => useKeptCheckout(repo, writer, { pool, holder, commit }, empty)
+    : undefined;
+  const worktree = await makeWorktreeAt(repo, { ...request, prefill });
+  await notesOf(repo, worktree, run);
+  if (sparse) return { worktree, copied: [] };
+  if (holder !== "agents") amendNotes(worktree, { holder });
+  await noteCheckout(repo, writer, worktree, commit);
   await checkOutSubmodules(team, worktree);
   return { worktree, copied: await copyIncluded(team, worktree) };
 }
@@ -55,8 +69,11 @@ export interface Furnished {
   };
 }
 
-/** Runs the post-checkout hook, the install and the set-up command in a new worktree. */
-export async function furnish(site: Site, writer: ObjectWriter): Promise<Furnished> {
+/**
+ * Runs the post-checkout hook, the install and the set-up command in a new worktree. One that `isOnlyRead` gets no
+ * install, unless a set-up command may need it.
+ */
+export async function furnish(site: Site, writer: ObjectWriter, { isOnlyRead = false } = {}): Promise<Furnished> {
   const { team, project, worktree } = site;
   const detected = await detectEnvironment(worktree);
   const { parts } = detected;
@@ -67,13 +84,14 @@ export async function furnish(site: Site, writer: ObjectWriter): Promise<Furnish
   await linkSiblings(team, worktree, parts);
   amendNotes(worktree, { isFurnished: true });
   const ranHook = await runPostCheckout(site, writer);
+  if (isOnlyRead && !setup) return { ran: ranHook };
   await unshareDependencies(site, parts);
   // A command that makes an environment of its own must find the place free.
   const first = preparation.isImplied ? setup : steps[0]?.command;
   const makesVirtualEnv = /(-m|uv) +venv\b|\bvirtualenv |\b(ln|cp) .*venv/.test(first ?? "");
   const hasPython = !makesVirtualEnv && (await providePython(site, parts));
 
-  let needed: InstallStep[];
+  let installed: Furnished | undefined;
   let failure: Furnished["failure"];
   if (preparation.isImplied && setup) {
     // With a `setup` and no `install`, the set-up may be what installs. Only what it leaves missing is added.
@@ -81,21 +99,23 @@ export async function furnish(site: Site, writer: ObjectWriter): Promise<Furnish
     const isMissing = (path: string): boolean => !existsSync(join(worktree.cwd, path));
     const lacksFolder = (part: Part): boolean =>
       Boolean(part.ecosystem.dependencies) && dependencyFolders(part).every(isMissing);
-    needed = steps.filter((step) => step.parts.some(lacksFolder));
-    failure ??= await installAll(site, needed, parts);
+    const needed = steps.filter((step) => step.parts.some(lacksFolder));
+    if (!failure) installed = await installAll(site, needed, parts);
+    failure ??= installed?.failure;
   } else {
     // With no lock file to go by, the user's own Python environment is as good as any install.
     const isAtHand = (part: Part): boolean =>
       hasPython && part.ecosystem.language === "python" && !part.lockFile && hasCheckoutsManifests(site, part);
-    needed = steps.filter((step) => !(step.isPlain && step.parts.length > 0 && step.parts.every(isAtHand)));
-    failure = await installAll(site, needed, parts);
+    const needed = steps.filter((step) => !(step.isPlain && step.parts.length > 0 && step.parts.every(isAtHand)));
+    installed = await installAll(site, needed, parts);
+    failure = installed.failure;
     const inSetup = setup ? await runSetup(site, setup, parts) : undefined;
     // A set-up command mostly needs the dependencies, so after a failed install that is the cause to name.
     if (inSetup) failure = failure ? { ...failure, inputs: undefined } : inSetup;
   }
   if (makesVirtualEnv) await providePython(site, parts);
   noteInstalled(worktree, steps);
-  return { ran: ranHook || needed.length > 0 || setup !== undefined, failure };
+  return { ran: ranHook || Boolean(installed?.ran) || setup !== undefined, failure };
 }
 
 export function requireSetup(failure: Furnished["failure"], log: string): void {
@@ -114,17 +134,10 @@ async function runSetup(site: Site, command: string, parts: readonly Part[]): Pr
   return failure && { ...failure, step: "setup" };
 }
 
-async function installAll(
-  site: Site,
-  steps: readonly InstallStep[],
-  parts: readonly Part[],
-): Promise<Furnished["failure"]> {
-  let first: Furnished["failure"];
-  for (const step of steps) {
-    const failure = await install(site, step);
-    first ??= failure && { ...failure, step: "install", inputs: step.isPlain ? parts.flatMap(filesOf) : undefined };
-  }
-  return first;
+async function installAll(site: Site, steps: readonly InstallStep[], parts: readonly Part[]): Promise<Furnished> {
+  const { ran, failure } = await installWarm(site, steps);
+  const inputs = failure?.step.isPlain ? parts.flatMap(filesOf) : undefined;
+  return { ran, failure: failure && { ...failure, step: "install", inputs } };
 }
 
 /** As after `git worktree add`, where a failure leaves the worktree standing too. Returns whether there is a hook. */

@@ -21,6 +21,7 @@ import { type CommandFailure, failureOf, type Site } from "./commands.ts";
 import { ignoreOutput, unwantedLockFiles } from "./ignored-output.ts";
 import { linkSiblings } from "./links.ts";
 import { amendNotes, type InstallKey, readNotes } from "./notes.ts";
+import { breakHardLinks } from "./pool/products.ts";
 import { providePython } from "./python.ts";
 
 export interface Installed {
@@ -61,9 +62,15 @@ export async function installIfChanged(
   await providePython(site, parts);
   await unshareDependencies(site, parts);
   for (const step of steps) {
-    const failure = (isSame("manifests") ? undefined : await regenerate(site, step)) ?? (await install(site, step));
+    const failure =
+      (isSame("manifests") ? undefined : await regenerate(site, step)) ?? (await install(site, step)).failure;
     if (failure) return { ran: true, failure };
   }
+  const folders = [...parts.flatMap(dependencyFolders), readNotes(worktree)?.virtualEnv ?? []].flat();
+  await breakHardLinks(
+    worktree.cwd,
+    folders.filter((path) => existsSync(join(worktree.cwd, path))),
+  );
   noteInstalled(worktree, steps);
   return { ran: true };
 }
@@ -82,7 +89,7 @@ export function noteInstalled(worktree: Worktree, steps: readonly InstallStep[])
   if (steps.length > 0) amendNotes(worktree, { installed: installKey(worktree, steps) });
 }
 
-function installKey({ cwd, env }: Worktree, steps: readonly InstallStep[]): InstallKey {
+export function installKey({ cwd, env }: Worktree, steps: readonly InstallStep[]): InstallKey {
   const parts = steps.flatMap((step) => step.parts);
   const hashed = (paths: string[]): string[] =>
     paths.map((path) => `${path} ${sha256(ifPresent(() => readFileSync(join(cwd, path))) ?? "")}`);
@@ -112,15 +119,15 @@ async function regenerate(site: Site, { parts }: InstallStep): Promise<CommandFa
   return undefined;
 }
 
-/** Runs one install command. Where that fails and the user has installed the same manifests, theirs stand in. */
+/** Runs one install command. Where that fails and the user has installed the same manifests, theirs are a makeshift. */
 export async function install(
   site: Site,
   { command, parts, isPlain }: InstallStep,
-): Promise<CommandFailure | undefined> {
+): Promise<{ failure?: CommandFailure; isMakeshift?: boolean }> {
   // Without an environment of the worktree's own, these would change the user's. uv makes one itself.
   const needsVirtualEnv = ({ ecosystem }: Part): boolean => ecosystem.language === "python" && ecosystem.name !== "uv";
   if (isPlain && parts.some(needsVirtualEnv) && !readNotes(site.worktree)?.virtualEnv)
-    return { command, exit: 1, output: say("environment.noPython") };
+    return { failure: { command, exit: 1, output: say("environment.noPython") } };
   const at = (path: string): string => join(site.worktree.cwd, path);
   const isAbsent = (path: string): boolean => !existsSync(at(path));
   const [unwanted, fresh] = [parts.flatMap(unwantedLockFiles), parts.flatMap(dependencyFolders)].map((paths) =>
@@ -140,7 +147,7 @@ export async function install(
     const isOurs = fresh.includes(path) || path.endsWith("node_modules");
     if (isOurs && !isAbsent(path)) replaceFile(join(at(path), ".gitignore"), "*\n");
   }
-  return isExcused ? undefined : failure;
+  return isExcused ? { isMakeshift: true } : { failure };
 }
 
 async function makeDo(site: Site, parts: readonly Part[]): Promise<boolean> {

@@ -4,6 +4,7 @@ import type { Repository } from "../git/repository.ts";
 import type { Worktree } from "../git/worktree-index.ts";
 import { withWorktreeList } from "../git/worktrees.ts";
 import { namesIn, readJson, replaceFile } from "../system/files.ts";
+import type { Holder } from "./pool/folder.ts";
 
 const NOTES_FILE = "team-worktree.json";
 
@@ -19,6 +20,29 @@ export interface WorktreeNotes {
   virtualEnv?: string;
   /** Its commands have begun to run, so there may be something to tear down. */
   isFurnished?: boolean;
+  /** Whose entries of the pool it is filled from. */
+  holder?: Holder;
+  checkedOut?: CheckedOut;
+  /** What its install made, or the pool lent it in place of that. */
+  dependencies?: { roots: string[]; loan?: Loan };
+}
+
+/** The files that git wrote in a worktree. */
+export interface CheckedOut {
+  tree: string;
+  conversions: string;
+  /** Any file that has changed after this moment is not git's. */
+  since: number;
+}
+
+/** A copy of an install that the pool keeps. */
+export interface Loan {
+  /** That install's id. */
+  original: string;
+  /** Of each root, which shows whether another folder has taken its place. */
+  inodes: number[];
+  /** Any file that has changed after this moment is not the install's. */
+  since: number;
 }
 
 /** Hashes of all that an install depends on. Where two worktrees have the same, one's dependencies fit the other. */

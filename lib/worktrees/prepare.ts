@@ -19,22 +19,31 @@ import { isIsolated } from "../protocol/isolation.ts";
 import type { AttemptId } from "../protocol/paths.ts";
 import { resultPath, workRef } from "../protocol/paths.ts";
 import { strandedTask } from "../protocol/resolvers.ts";
+import { writablePatterns } from "../protocol/scope.ts";
 import { recordOf } from "../protocol/state.ts";
 import { discardWorktree } from "./discard.ts";
 import { furnish, openWorktree, requireSetup } from "./furnish.ts";
-import { provideHooks } from "./project-hooks.ts";
+import { preCommitFor, provideHooks } from "./project-hooks.ts";
+import { reclaimDependencies } from "./reclaim.ts";
 import type { SavedWork } from "./saved-work.ts";
 import { savedWork, sortSavedWork } from "./saved-work.ts";
 import { sparsePatterns } from "./sparse.ts";
 import { editsFrom, readWork, withLitter } from "./work.ts";
 
-/** Makes an attempt's worktree at its claim and gets it ready. The caller stores the attempt that it returns. `reuse` is a worktree whose work was delivered. */
+export interface PrepareOptions {
+  /** A worktree whose work was delivered. */
+  reuse?: string;
+  /** Its agent has no way to run a command. */
+  runsNothing?: boolean;
+}
+
+/** Makes an attempt's worktree at its claim and gets it ready. The caller stores the attempt that it returns. */
 export async function prepareWorktree(
   team: Team,
   writer: ObjectWriter,
   snapshot: Snapshot,
   claiming: ClaimingAttempt & { commit: string },
-  reuse?: string,
+  { reuse, runsNothing }: PrepareOptions = {},
 ): Promise<BegunAttempt> {
   const { repo } = team;
   const { run, state } = snapshot;
@@ -46,15 +55,21 @@ export async function prepareWorktree(
   if (claiming.worktree === path && existsSync(path)) await discardWorktree(team, path);
   let attempt: BegunAttempt = { ...saveAttempt(repo, { ...claiming, worktree: path }), phase: "open" };
   const sparse = isIsolated(run, task) ? sparsePatterns(snapshot, task, attempt) : undefined;
-  const request = { path, commit, ref: workRef(state.run, attempt), sparse, reuse };
-  const { worktree, copied } = await openWorktree(team, request, state.run);
+  const request = { path, commit, ref: workRef(state.run, attempt), sparse };
+  if (!claiming.dispatched) await reclaimDependencies(team, snapshot);
+  if (reuse) await discardWorktree(team, reuse);
+  const { worktree, copied } = await openWorktree(team, request, state.run, writer);
   writeFileSync(join(worktree.gitDir, ATTEMPT_MARKER), `${state.run} ${attempt.handoff}\n`);
   mkdirSync(dirname(join(path, resultPath(run.header, attempt))), { recursive: true });
   if (!sparse) {
     attempt = { ...attempt, copied };
     const log = logPath(repo, state.run, attempt);
     const hasStranded = await showStrandedWork(team, writer, snapshot, task, attempt, worktree);
-    const { ran, failure } = await furnish({ team, project, worktree, log }, writer);
+    // The handoff's checks and the project's pre-commit hook need the dependencies, whatever the agent can do.
+    const hasHook = async (): Promise<boolean> =>
+      writablePatterns(state, task).length > 0 && (await preCommitFor(team, writer, attempt, path)).hooks.length > 0;
+    const isOnlyRead = runsNothing && task.checks.length === 0 && !(await hasHook());
+    const { ran, failure } = await furnish({ team, project, worktree, log }, writer, { isOnlyRead });
     requireSetup(failure, log);
     // The task may be the one that mends the install, so its agent starts all the same.
     if (failure) {

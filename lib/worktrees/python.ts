@@ -29,6 +29,11 @@ pip = [] if util.find_spec("pip") else glob.glob(os.path.join(wheels, "pip-*.whl
 with open(os.path.join(sys.argv[1], "${FACTS_FILE}"), "w") as file:
     json.dump({"prefix": sys.prefix, "sites": [each for each in sites if os.path.isdir(each)], "pip": pip}, file)`;
 
+/** The user's Python, which a worktree's environment was made from. */
+export function describePython(virtualEnv: string): UsersPython | undefined {
+  return readJson(join(virtualEnv, FACTS_FILE));
+}
+
 /** Returns whether the user's environment is this project's, and so has its dependencies already. */
 export async function providePython(site: Site, parts: readonly Part[]): Promise<boolean> {
   const { team, worktree } = site;
@@ -53,7 +58,7 @@ export async function providePython(site: Site, parts: readonly Part[]): Promise
   const survey = [python, "-B", "-c", SURVEY, folder].map(shellWord).join(" ");
   const failure = await failureOf(site, survey, { variables: { PYTHONPATH: undefined } });
   replaceFile(join(folder, ".gitignore"), "*\n");
-  const facts = readJson<UsersPython>(join(folder, FACTS_FILE));
+  const facts = describePython(folder);
   if (!facts) {
     team.warn?.(new TeamError("NO_VIRTUAL_ENV", { python }, { detail: failure?.output }));
     return false;
@@ -68,8 +73,7 @@ export async function providePython(site: Site, parts: readonly Part[]): Promise
 async function usersEnvironment({ team, worktree: { env } }: Site, part?: Part): Promise<string | undefined> {
   const root = join(team.checkout, part?.folder ?? ".");
   // An agent that calls `team` has its own worktree's environment active.
-  const active =
-    env.VIRTUAL_ENV && (readJson<UsersPython>(join(env.VIRTUAL_ENV, FACTS_FILE))?.prefix ?? env.VIRTUAL_ENV);
+  const active = env.VIRTUAL_ENV && (describePython(env.VIRTUAL_ENV)?.prefix ?? env.VIRTUAL_ENV);
   const found = [active, env.UV_PROJECT_ENVIRONMENT, ...USUAL_NAMES]
     .flatMap((path) => (path ? resolve(root, path) : []))
     .find(isVirtualEnv);

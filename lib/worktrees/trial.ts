@@ -72,7 +72,7 @@ export async function tryBase(team: Team, project: Project, options: TrialOption
       return { ...known, log, remembered: true };
     rmSync(log, { force: true });
     const path = join(worktreeFolder(project), "trial", name + SCRATCH_SUFFIX);
-    const trial = await inWorktreeAt(team, { path, commit }, (worktree) =>
+    const trial = await inWorktreeAt(team, { path, commit, holder: "checks" }, (worktree) =>
       run({ team, project, worktree, log }, checks),
     );
     const all: [string, Trial][] = [[key, trial], ...recall().filter(([each]) => each !== key)];

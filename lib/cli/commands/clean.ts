@@ -7,7 +7,8 @@ import { keptList } from "../views/clean.ts";
 export const command = defineCommand({
   group: "Finish",
   summary: "Remove the worktrees and branches whose work was delivered; keep all others",
-  examples: ["team clean"],
+  options: { pool: { help: "Also empty the pool, which keeps dependencies and files for the next worktrees" } },
+  examples: ["team clean", "team clean --pool"],
   async run({ flags, team }) {
     const cleaned = await clean(await team(), flags);
     return {

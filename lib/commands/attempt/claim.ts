@@ -20,6 +20,7 @@ import { recordOf } from "../../protocol/state.ts";
 import { readIfPresent, replaceFile } from "../../system/files.ts";
 import { thisProcess } from "../../system/processes.ts";
 import { randomHex, randomId } from "../../system/random.ts";
+import type { PrepareOptions } from "../../worktrees/prepare.ts";
 import { judgesChange, renderSheet } from "../brief/sheet.ts";
 
 export interface ClaimOptions extends RunOption {
@@ -147,13 +148,13 @@ export async function recordClaim(
 export async function completeClaim(
   team: Team,
   recorded: RecordedClaim,
-  options: { worktree?: boolean; reuse?: string; unanswered?: boolean },
+  options: PrepareOptions & { worktree?: boolean; unanswered?: boolean },
 ): Promise<BegunClaim> {
   const { snapshot } = recorded;
   const ready =
     options.worktree === false
       ? { ...recorded.attempt, worktree: undefined }
-      : await makeWorktree(team, recorded, options.reuse);
+      : await makeWorktree(team, recorded, options);
   const begun: BegunAttempt = { ...ready, phase: "open", unanswered: options.unanswered, toolTimes: [[0, Date.now()]] };
   const attempt =
     begun.worktree && recordOf(snapshot.state, begun.task).carryOver
@@ -183,10 +184,10 @@ export async function completeClaim(
 async function makeWorktree(
   team: Team,
   { snapshot, attempt, writer }: RecordedClaim,
-  reuse?: string,
+  options: PrepareOptions,
 ): Promise<BegunAttempt> {
   try {
-    return await (await import("../../worktrees/prepare.ts")).prepareWorktree(team, writer, snapshot, attempt, reuse);
+    return await (await import("../../worktrees/prepare.ts")).prepareWorktree(team, writer, snapshot, attempt, options);
   } catch (error) {
     const { releaseAttempt } = await import("./release.ts");
     // If this fails too, the claim is taken up again by the next one; the first failure is the one to report.

@@ -14,15 +14,19 @@ import { passOver, runBranches } from "../../history/run-list.ts";
 import { loadRun, readRecord, type Snapshot } from "../../history/snapshot.ts";
 import { selectRun } from "../../journal/selection.ts";
 import { hasCode } from "../../messages/errors.ts";
+import { requireProject } from "../../project/config.ts";
 import { isWithin } from "../../protocol/globs.ts";
 import { branchName, fetchedRef, isTeamRef, runRef, workRef } from "../../protocol/paths.ts";
 import { discardWorktree, vacate } from "../../worktrees/discard.ts";
 import { tidyFoldersAbove } from "../../worktrees/links.ts";
+import { emptyPool, poolFolder } from "../../worktrees/pool/folder.ts";
 import { ignoredWork, readWork } from "../../worktrees/work.ts";
 
 export interface CleanOptions extends RunOption {
   /** Leaves the branches and logs of landed runs. */
   keepRuns?: boolean;
+  /** Also empties the pool, which keeps dependencies and files for the next worktrees. */
+  pool?: boolean;
 }
 
 export interface Cleaned {
@@ -55,6 +59,10 @@ export async function clean(team: Team, options: CleanOptions = {}): Promise<Cle
     cleaned.removed.push(...removed);
     cleaned.kept.push(...kept);
     if (!options.keepRuns && kept.length === 0) cleaned.removed.push(...(await removeMergedRun(team, run)));
+  }
+  if (options.pool) {
+    const project = await requireProject(repo, team.checkout);
+    if (emptyPool(project)) cleaned.removed.push(poolFolder(project));
   }
   return cleaned;
 }

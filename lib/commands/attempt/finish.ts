@@ -21,6 +21,7 @@ import { recordOf } from "../../protocol/state.ts";
 import { replaceFile } from "../../system/files.ts";
 import { withLock } from "../../system/lock.ts";
 import { isRunning, thisProcess } from "../../system/processes.ts";
+import { giveUpDependencies } from "../../worktrees/reclaim.ts";
 import { saveWork } from "../../worktrees/work.ts";
 import { settle } from "../settle/settle.ts";
 import { attemptFiles } from "./claim.ts";
@@ -120,6 +121,7 @@ export function finishAttempt(
       : await recoverHandoff(team, writer, before, attempt);
     // Whatever failed in this attempt has been mended, and is of no use to the next.
     if (wasOpen) rmSync(outputPath(team.repo, run, attempt), { force: true });
+    if (record.outcome === "blocked") await giveUpDependencies(team, attempt);
     const { run: compiled, state } = await settle(team, run);
     team.afterAnswer(() => amendAttempt(team.repo, attempt, { phase: "handed-off" }));
     const files = (record.files ?? []).map(({ path }) => path);

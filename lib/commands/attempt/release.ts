@@ -14,6 +14,7 @@ import { openRun } from "../../journal/selection.ts";
 import { briefText } from "../../messages/brevity.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { recordOf } from "../../protocol/state.ts";
+import { giveUpDependencies } from "../../worktrees/reclaim.ts";
 import { saveWork } from "../../worktrees/work.ts";
 import { settle } from "../settle/settle.ts";
 
@@ -86,6 +87,7 @@ export async function releaseAttempt(
     },
     writer,
   );
+  if (local) await giveUpDependencies(team, local);
   const folder = local?.worktree;
   return {
     released: decision !== undefined,

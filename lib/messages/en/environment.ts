@@ -31,5 +31,8 @@ export const errors = {
 
 export const phrases = {
   "environment.noPython": "It was not run: no Python on PATH could make an environment for the worktree.",
+  "pool.size": "The pool of worktrees holds {megabytes} MB, in {folder}. To empty it: team clean --pool",
+  "pool.obstacle":
+    "Every worktree installs for itself, because the install depends on the sources or on its place: {path}",
   INSTALL_FAILED: "Installing the changed dependencies failed with exit code {exit}: {command}",
 } as const;

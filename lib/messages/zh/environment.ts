@@ -34,5 +34,7 @@ export const errors: Translation<typeof english.errors> = {
 
 export const phrases: Translation<typeof english.phrases> = {
   "environment.noPython": "该命令没有运行：PATH 上没有能为工作树创建虚拟环境的 Python。",
+  "pool.size": "工作树池占用 {megabytes} MB，位于 {folder}。清空它: team clean --pool",
+  "pool.obstacle": "每个工作树都要自行安装，因为安装结果取决于源代码或所在位置：{path}",
   INSTALL_FAILED: "安装变更后的依赖失败，退出码 {exit}：{command}",
 };
