@@ -10,6 +10,7 @@ import { isTerminal, print, STDERR, STDOUT, write } from "./terminal.ts";
 
 const plain = (key: string, text: string): Output => ({ json: { [key]: text }, text: () => text });
 
+let opened: Team | undefined;
 const afterAnswer: (() => void)[] = [];
 
 function warn({ code, message: summary, detail, action }: TeamError): void {
@@ -39,7 +40,6 @@ async function run(argv: string[]): Promise<Output | undefined> {
   const { command } = await load();
   const { args, flags } = await parseArguments(name, command, rest);
   if (flags.help) return plain("help", (await import("./help.ts")).commandHelp(name, command));
-  let opened: Team | undefined;
   const team = async (options?: { interruptible?: boolean }): Promise<Team> => {
     // A command that can be interrupted lives long, and does many things before it answers.
     opened = await openTeam(
@@ -59,10 +59,15 @@ async function run(argv: string[]): Promise<Output | undefined> {
   }
 }
 
-function show(output: Output, asJson: boolean): void {
+/** For a person. A program's JSON keeps every `--run`, since it may use the command much later. */
+async function withShortHints(text: string): Promise<string> {
+  return opened && text.includes(" --run RUN-") ? (await import("./hints.ts")).withoutNeedlessRun(opened, text) : text;
+}
+
+async function show(output: Output, asJson: boolean): Promise<void> {
   if (asJson) write(STDOUT, `${JSON.stringify(output.json)}\n`);
   else if (output.verbatim && !isTerminal(STDOUT)) write(STDOUT, output.text());
-  else print(STDOUT, output.text(), output.paint);
+  else print(STDOUT, output.verbatim ? output.text() : await withShortHints(output.text()), output.paint);
 }
 
 async function main(argv: string[]): Promise<number> {
@@ -70,12 +75,13 @@ async function main(argv: string[]): Promise<number> {
   try {
     await useLanguage(languageOf(process.env));
     const output = await run(argv);
-    if (output) show(output, asJson);
+    if (output) await show(output, asJson);
     for (const note of afterAnswer) note();
     return output?.exit ?? Number(process.exitCode ?? EXIT.done);
   } catch (cause) {
     const error = asTeamError(cause);
-    const { code, message: summary, detail, action } = error;
+    const { code, message: summary, detail } = error;
+    const action = asJson ? "" : await withShortHints(error.action);
     if (asJson) write(STDOUT, `${JSON.stringify({ error })}\n`);
     else print(STDERR, lines(say("cli.error", { code, summary }), indent(detail), say("cli.hint", { action })));
     if (code === "INTERRUPTED") return EXIT.interrupted;

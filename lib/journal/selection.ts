@@ -36,10 +36,36 @@ export async function catchUp(team: Team, id: string, remote?: string): Promise<
   await (await import("./remote/follow.ts")).refresh(team, id, known, remote);
 }
 
+const chosen = new WeakMap<Team["repo"], string>();
+
+/** The run that was last chosen without being named, which spares choosing again. */
+export function runChosenUnnamed({ repo }: Team): string | undefined {
+  return chosen.get(repo);
+}
+
 /** Asks no remote. Among several runs it never guesses. */
 export async function chooseRun(team: Team, { run }: RunOption): Promise<string> {
-  if (run) return run.trim().replace(/^(team\/run\/)?(RUN-)?/i, "RUN-");
+  if (run) return runNamed(team, run);
   if (team.attempt) return team.attempt.run;
+  const id = await onlyRun(team);
+  chosen.set(team.repo, id);
+  return id;
+}
+
+/** Any start of an id will do, if only one run has it. Whoever reads the run next reports one that is unknown. */
+async function runNamed(team: Team, typed: string): Promise<string> {
+  const name = typed.trim().replace(/^(team\/run\/)?(RUN-)?/i, "");
+  const start = `RUN-${/^[0-9a-f]+$/i.test(name) ? name.toLowerCase() : name}`;
+  if (!name || isRunId(start)) return start;
+  const { trackedRuns } = await import("./remote/link.ts");
+  const shared = (await trackedRuns(team)).map(({ state }) => state.run);
+  const known = new Set([...(await runBranches(team)), ...runsInCheckout(team), ...shared]);
+  const [only = start, ...others] = [...known].filter((id) => id.startsWith(start));
+  if (others.length === 0) return only;
+  throw new TeamError("AMBIGUOUS_RUN", { start: typed.trim() }, { detail: [only, ...others].join("\n") });
+}
+
+async function onlyRun(team: Team): Promise<string> {
   const branches = await runBranches(team);
   const [first] = branches;
   // A cancelled run keeps its branch, and may be older than a landed one that has lost its own.

@@ -16,6 +16,15 @@ export function timeSpan(ms: number): string {
   return say("span.hours", { hours: Math.floor(minutes / 60), minutes: minutes % 60 });
 }
 
+/** How long ago, in one unit. */
+export function ageOf(time: string, now = Date.now()): string {
+  const seconds = Math.max(0, Math.floor((now - Date.parse(time)) / 1000));
+  if (seconds < 60) return say("span.seconds", { seconds });
+  if (seconds < 7200) return say("age.minutes", { count: Math.floor(seconds / 60) });
+  if (seconds < 172_800) return say("age.hours", { count: Math.floor(seconds / 3600) });
+  return say("age.days", { count: Math.floor(seconds / 86_400) });
+}
+
 /** The figures that a host reported: time, tokens, cost. */
 export function usageFigures({ ms, inputTokens, outputTokens = 0, costUsd }: Usage = {}): string[] {
   return [

@@ -41,7 +41,8 @@ function screenOf(now: Status): string {
 
 /** For a log: only what differs from the last look. */
 function changesOf(now: Status, before: Status): string {
-  const standing = ({ id, state, attempt }: TaskStatus): string => `${id} ${state} ${attempt}`;
+  const standing = ({ id, state, attempt, isUnattended }: TaskStatus): string =>
+    [id, state, attempt, isUnattended].join();
   const known = new Set(before.tasks.map(standing));
   return lines(
     taskTable({ ...now, tasks: now.tasks.filter((task) => !known.has(standing(task))) }),
@@ -58,9 +59,11 @@ export async function watchStatus(team: Team, options: RunOption): Promise<Outpu
   const hasEnded = (): boolean => last.state === "complete" || last.state === "cancelled";
   if (hasEnded()) return { ...statusOutput(last), exit: last.state === "complete" ? EXIT.done : EXIT.failed };
 
+  let drawn = "";
   const redraw = (): void => {
+    drawn = screenOf(last);
     write(STDOUT, CLEAR);
-    print(STDOUT, screenOf(last), paintStatus);
+    print(STDOUT, drawn, paintStatus);
   };
   let end: (failure?: unknown) => void = () => {};
   const ended = new Promise((resolve) => {
@@ -72,8 +75,8 @@ export async function watchStatus(team: Team, options: RunOption): Promise<Outpu
     // Not awaited: a remote that is away must not hold up the screen.
     poll(team, known).catch(end);
     last = await statusOf(team, known);
-    if (last.tip !== before.tip && isScreen) redraw();
-    else if (last.tip !== before.tip) print(STDOUT, changesOf(last, before));
+    if (isScreen && screenOf(last) !== drawn) redraw();
+    else if (!isScreen) print(STDOUT, changesOf(last, before));
     if (hasEnded() || team.signal?.aborted) end();
   };
   if (isScreen) {

@@ -2,7 +2,7 @@ import { styleText } from "node:util";
 import type { Status, TaskStatus } from "../../commands/show/status.ts";
 import type { Usage } from "../../generated/types.ts";
 import { say } from "../../messages/catalogue.ts";
-import { STATE_MARKS, usageFigures } from "../../messages/figures.ts";
+import { ageOf, STATE_MARKS, usageFigures } from "../../messages/figures.ts";
 import { indent, lines, paragraphs, table } from "../../messages/text-layout.ts";
 import type { TaskState } from "../../protocol/readiness.ts";
 import { oneLine } from "../../protocol/text.ts";
@@ -29,9 +29,11 @@ export function headline({ run, state, landed, goal }: Status): string {
   return `${run}  ${say(`run.${landed ? "landed" : state}`)}  ${oneLine(goal, 100)}`;
 }
 
-export function noteOn({ wait, stale, by, goal }: TaskStatus): string {
+export function noteOn({ wait, stale, by, goal, startedAt = "", isUnattended }: TaskStatus): string {
+  if (isUnattended) return say("status.unattended", { age: ageOf(startedAt) });
+  if (by) return `${ageOf(startedAt)}, ${say("status.heldBy", { by })}`;
   if (stale?.length) return say("status.stale", { paths: stale.slice(0, 3) });
-  return wait && wait.why !== "ended" ? wait.reason : by ? say("status.heldBy", { by }) : goal;
+  return wait && wait.why !== "ended" ? wait.reason : goal;
 }
 
 export function taskTable({ tasks }: Status): string {

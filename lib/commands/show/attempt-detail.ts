@@ -7,6 +7,7 @@ import type { AttemptRecord, Issue } from "../../generated/types.ts";
 import { textAt } from "../../git/trees.ts";
 import { loadRun, readRecord, type Snapshot } from "../../history/snapshot.ts";
 import { hasCode, TeamError } from "../../messages/errors.ts";
+import { inReadersLanguage } from "../../messages/recorded.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { type AttemptId, sheetPath } from "../../protocol/paths.ts";
 import { recordOf } from "../../protocol/state.ts";
@@ -63,7 +64,7 @@ export async function attemptDetail(team: Team, options: AttemptOptions): Promis
   const isOpen = options.attempt === latest && open !== undefined;
   const known = {
     acceptance: taskOf(run, options.task).acceptance ?? [],
-    record,
+    record: record?.outcome === "released" ? { ...record, summary: inReadersLanguage(record.summary) } : record,
     sheet: await textAt(objects, tree, sheetPath(run.header, options)),
   };
   const past = new Past(team, snapshot);

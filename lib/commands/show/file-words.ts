@@ -20,7 +20,7 @@ export function changeInBrief({ status, kind, added, removed, before, after }: C
     .join(", ");
 }
 
-function sizeInBrief(bytes: number): string {
+export function sizeInBrief(bytes: number): string {
   if (bytes < 1024) return `${bytes} B`;
   return bytes < 1024 ** 2 ? `${Math.round(bytes / 1024)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`;
 }

@@ -1,17 +1,27 @@
 import type { RunOption, Team } from "../../clone/team.ts";
+import type { Finding, LandedRecord } from "../../generated/types.ts";
+import { treeOf } from "../../git/commits.ts";
 import { git } from "../../git/process.ts";
+import { textAt } from "../../git/trees.ts";
 import type { Snapshot } from "../../history/snapshot.ts";
 import { openRun } from "../../journal/selection.ts";
 import { say } from "../../messages/catalogue.ts";
 import { TeamError } from "../../messages/errors.ts";
+import { inReadersLanguage } from "../../messages/recorded.ts";
+import { lines } from "../../messages/text-layout.ts";
 import { EVENT_KINDS } from "../../protocol/event-kinds.ts";
 import { isGlob } from "../../protocol/globs.ts";
 import { taskOf } from "../../protocol/graph.ts";
+import { actsIn } from "../../protocol/landed-record.ts";
+import { runFilePath } from "../../protocol/paths.ts";
 import { folded, oneLine } from "../../protocol/text.ts";
 import { readTrailers } from "../../protocol/trailers.ts";
 import { projectPath } from "../configure/project-path.ts";
 
 const EVENTS = Object.keys(EVENT_KINDS);
+const ANSWERS = ["approve", "reject", "resume", "tell"];
+/** Their subject says enough. */
+const SUMMED_UP = ["start", "handoff"];
 
 /** An event must pass every filter that is given, by any one of its values. */
 export interface LogOptions extends RunOption {
@@ -33,6 +43,8 @@ export interface LogEntry {
   attempt?: number;
   handoff?: string;
   verdict?: string;
+  /** What was said with an approval, a rejection, an answer, a pause, a release or the like. */
+  words?: string;
 }
 
 export interface Log {
@@ -43,7 +55,7 @@ export interface Log {
 
 export async function log(team: Team, options: LogOptions = {}): Promise<Log> {
   const snapshot = await openRun(team, options);
-  const events = await eventsOf(team, snapshot);
+  const events = snapshot.record ? eventsOfRecord(snapshot.record, snapshot.tip) : await eventsOf(team, snapshot);
   const { task: tasks, role, event, path } = options;
   // A task that a replan removed is still in the history.
   for (const id of tasks ?? []) if (!events.some(({ task }) => task === id)) taskOf(snapshot.run, id);
@@ -51,17 +63,52 @@ export async function log(team: Team, options: LogOptions = {}): Promise<Log> {
   const types = event?.map(eventNamed);
   const commits = path && (await commitsChanging(team, snapshot, path));
   const passes = (wanted: string[] | undefined, value = ""): boolean => wanted?.includes(value) ?? true;
+  const wanted = events.filter(
+    (each) =>
+      passes(tasks, each.task) &&
+      passes(roles, each.role) &&
+      // An `allow` is a change of plan too.
+      (passes(types, each.event) || (each.event === "allow" && passes(types, "replan"))) &&
+      (commits?.has(each.commit) ?? true),
+  );
   return {
     run: snapshot.state.run,
-    events: events.filter(
-      (each) =>
-        passes(tasks, each.task) &&
-        passes(roles, each.role) &&
-        // An `allow` is recorded as a replan that names a task.
-        (passes(types, each.event) || (each.event === "replan" && !!each.task && passes(types, "allow"))) &&
-        (commits?.has(each.commit) ?? true),
-    ),
+    events: await withWords(team, snapshot.state.run, wanted),
   };
+}
+
+/** A commit's message leaves out words that its subject ends with, and has no facts or line comments. */
+export async function withWords({ repo }: Team, run: string, events: LogEntry[]): Promise<LogEntry[]> {
+  const found: LogEntry[] = [];
+  for (const entry of events) {
+    const isAnswer = ANSWERS.includes(entry.event);
+    const stored =
+      isAnswer && (await textAt(repo.objects, await treeOf(repo.objects, entry.commit), runFilePath(run, "event")));
+    const isFailure = entry.event === "release" || entry.subject.endsWith("pause (agent)");
+    const words = stored ? wordsOf(JSON.parse(stored)) : isFailure ? inReadersLanguage(entry.words ?? "") : entry.words;
+    found.push({ ...entry, words: words || undefined });
+  }
+  return found;
+}
+
+function wordsOf(event: { quote?: string; answer?: string; facts?: object; comments?: Finding[] }): string {
+  return lines(
+    event.quote ?? event.answer,
+    ...Object.entries(event.facts ?? {}).map(([name, value]) => `${name}=${value}`),
+    ...(event.comments ?? []).map(({ path, line, message }) => `${path}${line ? `:${line}` : ""}: ${message}`),
+  );
+}
+
+/** All that a squash leaves: the results in the run's record, as of the commit that landed it. */
+function eventsOfRecord(record: LandedRecord, commit: string): LogEntry[] {
+  return actsIn(record)
+    .sort((one, other) => one.endedAt.localeCompare(other.endedAt))
+    .map(({ endedAt: time, by: author, task, role, attempt, handoff, outcome, summary }) => {
+      const event = outcome === "approved" ? "approve" : outcome === "rejected" ? "reject" : "handoff";
+      const verdict = outcome === "pass" || outcome === "rework" ? outcome : undefined;
+      const said = event === "handoff" ? { subject: summary } : { subject: `${event} ${task}`, words: summary };
+      return { commit, time, author, event, task, role, attempt, handoff, verdict, ...said };
+    });
 }
 
 async function roleNamed({ checkout }: Team, { run, state }: Snapshot, value: string): Promise<string> {
@@ -90,10 +137,11 @@ async function commitsChanging(team: Team, { tip, run }: Snapshot, paths: string
   return new Set((await git(team.repo, ["rev-list", "--first-parent", ...range, "--", ...pathspecs])).split("\n"));
 }
 
-export async function eventsOf(team: Team, { tip, state }: Snapshot): Promise<LogEntry[]> {
+/** The last `count` events that this clone has, oldest first. */
+export async function eventsOf(team: Team, { tip, state }: Snapshot, count = state.sequence + 1): Promise<LogEntry[]> {
   const format = "--format=%H%n%aI%n%an <%ae>%n%s%n%n%b%x00";
   const args = ["log", "--no-show-signature", "--encoding=UTF-8", "--first-parent", "--reverse", format];
-  const text = await git(team.repo, [...args, `--max-count=${state.sequence + 1}`, tip, "--"]);
+  const text = await git(team.repo, [...args, `--max-count=${count}`, tip, "--"]);
   return text.split("\0").flatMap((block): LogEntry[] => {
     const [commit = "", time = "", author = "", subject = ""] = block.trimStart().split("\n", 4);
     const trailers = new Map(readTrailers(block));
@@ -107,12 +155,19 @@ export async function eventsOf(team: Team, { tip, state }: Snapshot): Promise<Lo
         time,
         author,
         subject,
-        event,
+        // An `allow` is recorded as a replan that names a task.
+        event: event === "replan" && value("Task") ? "allow" : event,
         task: value("Task"),
         role: value("Role"),
         attempt,
         handoff: value("Handoff"),
         verdict: value("Verdict"),
+        words: SUMMED_UP.includes(event)
+          ? undefined
+          : block
+              .match(/^>.*/gm)
+              ?.map((line) => line.slice(2))
+              .join("\n"),
       },
     ];
   });

@@ -4,13 +4,14 @@ import { openRun } from "../../journal/selection.ts";
 import { say } from "../../messages/catalogue.ts";
 import { hasCode } from "../../messages/errors.ts";
 import { countDone, STATE_MARKS, usageFigures } from "../../messages/figures.ts";
-import { describeQuestion, dueQuestion } from "../../protocol/questions.ts";
+import { dueQuestion } from "../../protocol/questions.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { changesIn } from "./changes.ts";
 import type { ChangedFile, Comparison } from "./file-changes.ts";
 import { changeInBrief, nameOfChange } from "./file-words.ts";
 import { mermaidOf } from "./mermaid.ts";
 import { outcomeOf, type RunOutcome } from "./outcome.ts";
+import { described } from "./status.ts";
 import { reworkEdges, type TaskGraph } from "./task-graph.ts";
 
 /** GitHub takes 65,536 characters as a description. Five tables and a graph within these stay below that. */
@@ -41,7 +42,7 @@ export async function report(team: Team, options: RunOption = {}): Promise<Repor
     await outcomeOf(team, snapshot);
   // A report is passed on, so it has the question as recorded, without the output that this machine adds.
   const asked = local.question && (snapshot.state.question ?? dueQuestion(snapshot.run, snapshot.state));
-  const status = { ...local, question: asked && { ...asked, summary: describeQuestion(asked) } };
+  const status = { ...local, question: asked && (await described(asked)) };
   const withoutChange = new Set(unchanged.map(({ task }) => task));
   const records = await readRecords(team.repo.objects, snapshot);
   const summaries = new Map(records.map(({ task, summary }) => [task, summary]));

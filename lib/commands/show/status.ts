@@ -1,11 +1,13 @@
 import { readAttempt } from "../../clone/attempts.ts";
 import { logPath, withOutput } from "../../clone/command-output.ts";
+import { hasDispatcher } from "../../clone/dispatcher.ts";
 import type { RunOption, Team } from "../../clone/team.ts";
+import { usageOfRun } from "../../clone/unrecorded-usage.ts";
 import type { Question, Usage } from "../../generated/types.ts";
 import { landingOf } from "../../history/landed.ts";
 import type { Snapshot } from "../../history/snapshot.ts";
 import { openRun } from "../../journal/selection.ts";
-import { shellWord } from "../../messages/catalogue.ts";
+import { currentLanguage, shellWord } from "../../messages/catalogue.ts";
 import { roleOf, type Task } from "../../protocol/graph.ts";
 import { digestOf } from "../../protocol/pins.ts";
 import type { Wait } from "../../protocol/progress.ts";
@@ -18,7 +20,8 @@ import {
   readyTasks,
   type TaskState,
 } from "../../protocol/readiness.ts";
-import { addUsage } from "../../protocol/state.ts";
+
+const FAILURES: Question["reason"][] = ["agent", "blocked"];
 
 export interface TaskStatus {
   id: string;
@@ -34,6 +37,12 @@ export interface TaskStatus {
   stale?: string[];
   /** Who holds the claim. */
   by?: string;
+  /** When its open attempt was claimed, or its gate began to ask. */
+  startedAt?: string;
+  /** It is claimed, but the dispatcher that ran its agent has ended. */
+  isUnattended?: true;
+  /** The run is paused because its last attempt failed or was blocked. */
+  hasFailed?: true;
   /** Where its attempt is and what its agent printed, if it was claimed on this machine. */
   worktree?: string;
   log?: string;
@@ -51,7 +60,10 @@ export interface Status {
   artifacts: string;
   question?: Question & { summary: string };
   tasks: TaskStatus[];
+  /** With what this clone's open and stopped attempts have used. */
   usage?: Usage;
+  /** A process of this clone is running its agents. */
+  hasDispatcher: boolean;
   /** The command that moves the run on. */
   next?: string;
 }
@@ -71,6 +83,11 @@ export async function status(team: Team, options: RunOption = {}): Promise<Statu
 export async function statusOf(team: Team, snapshot: Snapshot): Promise<Status> {
   const { run, state, tip } = snapshot;
   const readiness = readinessIn(run, state);
+  const isDispatched = hasDispatcher(team, state.run);
+  const phase = phaseOf(run, state);
+  const question =
+    phase === "paused" ? withOutput(team.repo, state, state.question ?? dueQuestion(run, state)) : undefined;
+  const failed = question && FAILURES.includes(question.reason) ? question.task : undefined;
   const tasks = Array.from(run.tasks.values(), (task): TaskStatus => {
     const { id, kind, goal, needs } = task;
     const { state: standing, wait, stale } = readiness(task);
@@ -88,14 +105,14 @@ export async function statusOf(team: Team, snapshot: Snapshot): Promise<Status> 
       wait: wait && { why: wait.why, on: wait.on, reason: describeWait(wait) },
       stale,
       by: standing === "claimed" ? record?.open?.by : undefined,
+      startedAt: record?.open?.time,
+      isUnattended: (local?.dispatched && !isDispatched) || undefined,
+      hasFailed: id === failed || record?.blocked ? true : undefined,
       worktree: local?.worktree,
       log: local?.dispatched ? logPath(team.repo, state.run, local) : undefined,
       pins: standing === "waiting" ? digestOf(record?.open?.pins ?? []) : undefined,
     };
   });
-  const phase = phaseOf(run, state);
-  const question =
-    phase === "paused" ? withOutput(team.repo, state, state.question ?? dueQuestion(run, state)) : undefined;
   const landing = await landingOf(team, snapshot);
   const found: Status = {
     run: state.run,
@@ -104,21 +121,33 @@ export async function statusOf(team: Team, snapshot: Snapshot): Promise<Status> 
     landed: landing?.isReverted === false,
     tip,
     artifacts: run.header.artifacts,
-    question: question && { ...question, summary: describeQuestion(question) },
+    question: question && (await described(question)),
     tasks,
-    usage: addUsage(...Array.from(state.tasks.values(), (record) => record.usage)),
+    usage: usageOfRun(team.repo, state),
+    hasDispatcher: isDispatched,
   };
   const owed =
     phase === "complete" && run.header.workflow && (await import("../../protocol/step-checks.ts")).owedStep(run);
   return { ...found, next: owed ? `team do ${shellWord(owed.next)} --run ${state.run}` : nextCommand(found) };
 }
 
-function nextCommand({ run, state, landed, question, tasks }: Status): string | undefined {
+/** A question with its summary. Why an attempt failed is recorded in English, and given here in the reader's language. */
+export async function described(question: Question): Promise<Question & { summary: string }> {
+  const isOurs = question.text && currentLanguage() !== "en" && ["agent", "budget"].includes(question.reason);
+  const text = isOurs
+    ? (await import("../../messages/recorded.ts")).inReadersLanguage(question.text ?? "")
+    : question.text;
+  return { ...question, summary: describeQuestion({ ...question, text }) };
+}
+
+function nextCommand({ run, state, landed, question, tasks, hasDispatcher }: Status): string | undefined {
   if (landed || state === "cancelled" || state === "reverted") return undefined;
   if (question) return answerCommand(question, run);
   if (state === "complete") return `team land --run ${run}`;
   const gate = state === "waiting" ? tasks.find((task) => task.pins) : undefined;
-  return gate ? approveCommand(run, gate) : `team run --run ${run}`;
+  if (gate) return approveCommand(run, gate);
+  // A second dispatcher would be refused.
+  return hasDispatcher ? `team log --follow --run ${run}` : `team run --run ${run}`;
 }
 
 export function approveCommand(run: string, { id, pins = "" }: Pick<TaskStatus, "id" | "pins">): string {
