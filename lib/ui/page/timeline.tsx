@@ -18,6 +18,7 @@ interface Bar extends AttemptSpan {
 }
 
 export function stateOfAttempt({ outcome, role }: AttemptSpan): { state: State; label: string } {
+  if (outcome === "stopped") return { state: "released", label: say("progress.stopped") };
   if (outcome) return { state: outcome, label: say(`outcome.${outcome}`) };
   return role ? { state: "claimed", label: say("ui.running") } : { state: "waiting", label: say("task.waiting") };
 }
