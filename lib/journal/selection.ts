@@ -44,11 +44,9 @@ export function runChosenUnnamed({ repo }: Team): string | undefined {
 }
 
 /** Asks no remote. Among several runs it never guesses. */
-export async function chooseRun(team: Team, { run }: RunOption): Promise<string> {
-  if (run) return runNamed(team, run);
-  if (team.attempt) return team.attempt.run;
-  const id = await onlyRun(team);
-  chosen.set(team.repo, id);
+export async function chooseRun(team: Team, options: RunOption): Promise<string> {
+  const id = await findRun(team, options);
+  if (!options.run) chosen.set(team.repo, id);
   return id;
 }
 
@@ -65,7 +63,9 @@ async function runNamed(team: Team, typed: string): Promise<string> {
   throw new TeamError("AMBIGUOUS_RUN", { start: typed.trim() }, { detail: [only, ...others].join("\n") });
 }
 
-async function onlyRun(team: Team): Promise<string> {
+async function findRun(team: Team, { run }: RunOption): Promise<string> {
+  if (run) return runNamed(team, run);
+  if (team.attempt) return team.attempt.run;
   const branches = await runBranches(team);
   const [first] = branches;
   // A cancelled run keeps its branch, and may be older than a landed one that has lost its own.

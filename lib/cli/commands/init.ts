@@ -20,9 +20,16 @@ export const command = defineCommand({
     template: { value: "NAME", help: "A template's name (see team templates), or a folder" },
     setup: { value: "COMMAND", help: "What a new worktree needs beyond its dependencies, such as generated code" },
     "no-hooks": { help: "Do not install the git hooks" },
+    remove: { help: "Take out the hooks, host set-up, worktrees and local state. Undelivered work and history stay" },
   },
-  examples: ["team init", "team init --setup 'make generate'"],
-  async run({ flags, team }) {
+  examples: ["team init", "team init --setup 'make generate'", "team init --remove"],
+  async run({ flags, team, usageError }) {
+    if (flags.remove) {
+      if (flags.template || flags.setup || flags["no-hooks"] || flags.run) usageError(say("usage.removeAlone"));
+      const left = await (await import("../../agents/leave.ts")).removeTeam(await team());
+      const { describeLeaving } = await import("../views/leave.ts");
+      return { json: left, text: () => describeLeaving(left) };
+    }
     const done = await init(await team(), { ...flags, hooks: !flags["no-hooks"] });
     const { project, files, detected } = done;
     return {

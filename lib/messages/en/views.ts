@@ -8,6 +8,10 @@ export const errors = {
     "See what changed since the last answer: team diff {task} --run {run}",
   ],
   AMBIGUOUS_RUN: ["More than one run's id starts with {start}.", "Give more of the id. See them all: team runs"],
+  STILL_AT_WORK: [
+    "Process {pid} is still at work in this repository, so nothing was removed.",
+    "Let it end, or stop it with Ctrl-C, which saves its agents' work. See what it is: ps -p {pid}",
+  ],
   FILE_TOO_LARGE: [
     "{path} has over {most} MB, which is too much to show.",
     "Read it with git: git cat-file blob {oid}",
@@ -73,5 +77,12 @@ export const phrases = {
   "recorded.cutShort": "Its claim was cut short.",
   "recorded.worktree": "Its worktree could not be made ready.",
   "recorded.byHand": "Released by hand.",
+  "usage.removeAlone": "--remove takes no other option.",
+  "leave.done": "team's hooks, host set-up, worktrees and local state are gone from this clone.",
+  "leave.keptRuns": "Kept, because these runs have not landed:",
+  "leave.keptFolders": "Kept, because they may hold work that is nowhere else:",
+  "leave.history":
+    "No commit was made or changed. To take the settings, roles and records out of the project too: git rm -r .team-orchestrator",
+  "clean.logs": "The agents' logs of these landed runs went with them: {runs}",
   "stat.none": "No file is changed.",
 } as const;

@@ -11,6 +11,10 @@ export const errors: Translation<typeof english.errors> = {
     "查看上次答复以来的改动: team diff {task} --run {run}",
   ],
   AMBIGUOUS_RUN: ["不止一个运行的 ID 以 {start} 开头。", "请给出更长的 ID。查看全部运行: team runs"],
+  STILL_AT_WORK: [
+    "进程 {pid} 仍在此仓库中工作，因此没有移除任何内容。",
+    "请等它结束，或用 Ctrl-C 停止它（智能体的工作会被保存）。查看该进程: ps -p {pid}",
+  ],
   FILE_TOO_LARGE: ["{path} 超过 {most} MB，太大，无法显示。", "用 git 读取: git cat-file blob {oid}"],
 };
 
@@ -71,5 +75,11 @@ export const phrases: Translation<typeof english.phrases> = {
   "recorded.cutShort": "认领被中断。",
   "recorded.worktree": "未能准备好工作树。",
   "recorded.byHand": "已手动释放。",
+  "usage.removeAlone": "--remove 不能与其他选项同用。",
+  "leave.done": "已从本克隆移除 team 的钩子、宿主配置、工作树和本地状态。",
+  "leave.keptRuns": "以下运行尚未合入，已保留：",
+  "leave.keptFolders": "以下位置可能含有别处没有的工作，已保留：",
+  "leave.history": "没有创建或改动任何提交。如需把设置、角色和记录也移出项目: git rm -r .team-orchestrator",
+  "clean.logs": "以下已合入运行的智能体日志也一并删除：{runs}",
   "stat.none": "没有文件改动。",
 };
