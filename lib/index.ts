@@ -37,6 +37,13 @@ export { updateIndex } from "./commands/land/artifact-index.ts";
 export { type Landed, type LandOptions, land } from "./commands/land/land.ts";
 export { type PullRequest, type PullRequestOptions, pushForReview } from "./commands/land/pull-request.ts";
 export { type Synced, type SyncOptions, sync } from "./commands/land/sync.ts";
+export {
+  type ActivityOptions,
+  type AgentActivity,
+  activity,
+  followActivity,
+  type Happening,
+} from "./commands/show/activity.ts";
 export { type AttemptDetail, attemptDetail } from "./commands/show/attempt-detail.ts";
 export { type Changes, type ChangesOptions, changes } from "./commands/show/changes.ts";
 export { type Diff, type DiffOptions, diff } from "./commands/show/diff.ts";
@@ -53,6 +60,7 @@ export { mermaidOf } from "./commands/show/mermaid.ts";
 export { outcome, type RunOutcome } from "./commands/show/outcome.ts";
 export { changesSinceLastAttempt, taskOfLine } from "./commands/show/own-change.ts";
 export { markdownReport, type Report, report } from "./commands/show/report.ts";
+export { type RunSummary, runs } from "./commands/show/runs.ts";
 export type { IdleAttempt } from "./commands/show/standstill.ts";
 export { type Next, next, type Status, status, type TaskStatus } from "./commands/show/status.ts";
 export { graph, type TaskGraph } from "./commands/show/task-graph.ts";
