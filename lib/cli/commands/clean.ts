@@ -14,7 +14,11 @@ export const command = defineCommand({
     return {
       json: cleaned,
       text: () =>
-        lines(block(say("clean.removed"), cleaned.removed.join("\n")), keptList(cleaned.kept)) || say("clean.nothing"),
+        lines(
+          block(say("clean.removed"), cleaned.removed.join("\n")),
+          cleaned.logs && say("clean.logs", { runs: cleaned.logs }),
+          keptList(cleaned.kept),
+        ) || say("clean.nothing"),
     };
   },
 });

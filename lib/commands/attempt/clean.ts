@@ -32,6 +32,8 @@ export interface CleanOptions extends RunOption {
 export interface Cleaned {
   /** Worktrees and branches. */
   removed: string[];
+  /** The landed runs whose agents' logs were removed. */
+  logs?: string[];
   kept: {
     run: string;
     task: string;
@@ -58,7 +60,11 @@ export async function clean(team: Team, options: CleanOptions = {}): Promise<Cle
     const { removed, kept } = await cleanAttempts(team, run, localAttempts(repo, run));
     cleaned.removed.push(...removed);
     cleaned.kept.push(...kept);
-    if (!options.keepRuns && kept.length === 0) cleaned.removed.push(...(await removeMergedRun(team, run)));
+    if (options.keepRuns || kept.length > 0) continue;
+    const logs = localPath(repo, "runs", run, "logs");
+    const hadLogs = existsSync(logs);
+    cleaned.removed.push(...(await removeMergedRun(team, run)));
+    if (hadLogs && !existsSync(logs)) cleaned.logs = [...(cleaned.logs ?? []), run];
   }
   if (options.pool) {
     const project = await requireProject(repo, team.checkout);
