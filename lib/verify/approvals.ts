@@ -3,12 +3,14 @@ import type { ObjectReader } from "../git/objects.ts";
 import { fingerprintOf, signerOf } from "../git/signatures.ts";
 import { type Problem, problem, TeamError } from "../messages/errors.ts";
 
-/** A person's word counts only over their signature: an approval, an edit of their own, a replan that could remove a gate. */
+/** A person's word counts only over their signature: an approval, an edit or words of their own, a replan that could remove a gate. */
 export function needsSignature(
   { approvers = [] }: RunHeader,
   event: Pick<RunEvent, "type"> & { quote?: string },
 ): boolean {
-  return approvers.length > 0 && ["approve", "change", "replan"].includes(event.type) && event.quote !== undefined;
+  return (
+    approvers.length > 0 && ["approve", "change", "replan", "tell"].includes(event.type) && event.quote !== undefined
+  );
 }
 
 /** The fingerprint of the approver who signed a commit, or why its signature does not count. */
