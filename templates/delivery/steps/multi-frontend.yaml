@@ -16,7 +16,7 @@ tasks:
   - id: TASK-frontend-{part}
     each: frontend
     role: frontend-engineer
-    goal: Build and test the frontend slices of the delivery plan that lie in your scope ({part})
+    goal: Build and test the frontend slices of the delivery plan that lie in your scope ({part}). Where the plan and a design differ, the plan holds
     needs: [TASK-design-*, TASK-notes-*]
     inputs: [$TEAM_ARTIFACTS/prd.md, $TEAM_ARTIFACTS/delivery-plan.md]
     outputs: ["$TEAM_ARTIFACTS/{id}/execute-log.md"]
@@ -24,6 +24,7 @@ tasks:
     checks: ["{checks}"]
   - id: TASK-gather-frontend
     role: tech-lead
-    goal: Check that the parts fit together, and merge their logs into one
+    goal: Check that the parts fit together and cover the delivery plan, and merge their logs into one. List any gap as unfinished
     needs: [TASK-frontend-*]
+    inputs: [$TEAM_ARTIFACTS/delivery-plan.md]
     outputs: [$TEAM_ARTIFACTS/execute-log.md]

@@ -18,7 +18,7 @@ tasks:
   - id: TASK-backend-{part}
     each: backend
     role: backend-engineer
-    goal: Build and test the backend slices of the delivery plan that lie in your scope ({part})
+    goal: Build and test the backend slices of the delivery plan that lie in your scope ({part}). Where the plan and a design differ, the plan holds
     needs: [TASK-design-*, TASK-notes-*]
     inputs: [$TEAM_ARTIFACTS/prd.md, $TEAM_ARTIFACTS/delivery-plan.md]
     outputs: ["$TEAM_ARTIFACTS/{id}/execute-log.md"]
@@ -27,7 +27,7 @@ tasks:
   - id: TASK-frontend-{part}
     each: frontend
     role: frontend-engineer
-    goal: Build and test the frontend slices of the delivery plan that lie in your scope ({part})
+    goal: Build and test the frontend slices of the delivery plan that lie in your scope ({part}). Where the plan and a design differ, the plan holds
     needs: [TASK-design-*, TASK-notes-*]
     inputs: [$TEAM_ARTIFACTS/prd.md, $TEAM_ARTIFACTS/delivery-plan.md]
     outputs: ["$TEAM_ARTIFACTS/{id}/execute-log.md"]
@@ -35,6 +35,7 @@ tasks:
     checks: ["{checks}"]
   - id: TASK-execute
     role: tech-lead
-    goal: Check that the parts fit together, and merge their logs into one
+    goal: Check that the parts fit together and cover the delivery plan, and merge their logs into one. List any gap as unfinished
     needs: [TASK-backend-*, TASK-frontend-*]
+    inputs: [$TEAM_ARTIFACTS/delivery-plan.md]
     outputs: [$TEAM_ARTIFACTS/execute-log.md]

@@ -18,7 +18,7 @@ tasks:
   - id: TASK-challenge-{part}
     each: group
     role: "{part}"
-    goal: Challenge the PRD from where your role stands
+    goal: Challenge the PRD from where your role stands. Check it against the code, and ask about what is missing, untestable or costly. Design and build nothing yet
     inputs: [$TEAM_ARTIFACTS/prd.md]
     advises: [TASK-requirements]
     challenges: true
@@ -31,7 +31,7 @@ tasks:
     each: group
     among: [architect]
     role: "{part}"
-    goal: Design the architecture
+    goal: Design the architecture. The engineers design their parts at the same time, and will build to your interfaces
     needs: [TASK-requirements]
     inputs: [$TEAM_ARTIFACTS/prd.md]
     outputs: [$TEAM_ARTIFACTS/arch-design.md]
@@ -40,7 +40,7 @@ tasks:
     each: group
     among: [ui-ux-designer, frontend-engineer, backend-engineer]
     role: "{part}"
-    goal: Design your role's part of the change, and state what you assume of the other parts
+    goal: Design your role's part of the change, and state what you assume of the other parts, which are designed at the same time. Write no code yet
     needs: [TASK-requirements]
     inputs: [$TEAM_ARTIFACTS/prd.md]
     outputs: ["$TEAM_ARTIFACTS/design/{part}.md"]
@@ -52,11 +52,11 @@ tasks:
   - id: TASK-plan
     kind: review
     role: tech-lead
-    goal: Hold the design review, and write the delivery plan
+    goal: Hold the design review, and write the delivery plan. Settle small differences between the designs in the plan, and send back only a design that cannot work. Write the plan in either case
     needs: [TASK-notes-plan*]
     reviews: [TASK-requirements, TASK-design-*]
     inputs: [$TEAM_ARTIFACTS/prd.md]
     outputs: [$TEAM_ARTIFACTS/delivery-plan.md]
     acceptance:
-      - The designs agree on every interface
+      - The designs agree on every interface, or the plan says which one holds
       - Every acceptance criterion of the PRD belongs to a slice

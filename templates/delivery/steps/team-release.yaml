@@ -17,6 +17,7 @@ tasks:
     outputs: [$TEAM_ARTIFACTS/release-plan.md]
   - id: TASK-closeout
     role: tech-lead
-    goal: Close the run. Add to docs/memory/ the decisions, lessons and backlog that the next run should know
+    goal: Close the run. Add to docs/memory/ the decisions, lessons and backlog that the next run should know, with every condition and unfinished item that is still open
     needs: [TASK-release]
+    inputs: [$TEAM_ARTIFACTS/execute-log.md, $TEAM_ARTIFACTS/test-plan.md]
     write: ["docs/memory/**"]

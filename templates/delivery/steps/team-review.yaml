@@ -6,13 +6,15 @@ rules:
 tasks:
   - id: TASK-qa-code-reviewer
     role: code-reviewer
-    goal: Read the change for defects
+    goal: Read the change for defects, and for what the PRD asks and the code does not do
+    inputs: [$TEAM_ARTIFACTS/prd.md]
     advises: [TASK-qa]
   - id: TASK-qa-{part}
     each: with
     among: [security-reviewer, python-reviewer, typescript-reviewer, tdd-guide]
     role: "{part}"
     goal: Examine the change from where your role stands
+    inputs: [$TEAM_ARTIFACTS/prd.md]
     advises: [TASK-qa]
   - id: TASK-qa
     kind: review
