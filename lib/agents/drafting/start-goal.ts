@@ -79,7 +79,10 @@ async function runOfRequest(team: Team, request: Request): Promise<string | unde
 }
 
 async function tellEnvironment({ repo }: Team, { project, checks }: Request, options: GoalOptions): Promise<void> {
-  const { install } = preparationOf(project.config, await detectEnvironment(placeAt(repo, project.root)));
+  const detected = await detectEnvironment(placeAt(repo, project.root));
+  const { install } = preparationOf(project.config, detected);
+  for (const { lacking, ecosystem } of detected.parts)
+    if (lacking) options.onNotice?.(say("plan.standIn", { tool: lacking.name, standIn: ecosystem.name }));
   const commands = [...new Set([...checks, ...(options.checks ?? [])])];
   for (const { command } of install) options.onNotice?.(say("plan.install", { command }));
   options.onNotice?.(commands.length > 0 ? say("plan.checks", { commands }) : say("plan.noChecks"));

@@ -78,8 +78,13 @@ export function describeLeftOut(items: string[] = []): string {
   return block(say("plan.leftOut"), lines(...items));
 }
 
-function describeBase({ step, output, log }: FailingBase): string {
-  return lines(say(`base.${step}Failed`), indent(output.trimEnd()), say("base.log", { log: shellWord(log) }));
+function describeBase({ step, output, log, uncopied }: FailingBase): string {
+  return lines(
+    say(`base.${step}Failed`),
+    indent(output.trimEnd()),
+    say("base.log", { log: shellWord(log) }),
+    block(say("base.uncopied"), lines(...uncopied.map((path) => oneLine(`/${path}`)))),
+  );
 }
 
 /** The same command again. It keeps the options that were given, since a budget that fell away would be costly. */

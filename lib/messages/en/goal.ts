@@ -60,6 +60,10 @@ export const phrases = {
   "base.installFailed": "The project cannot be installed in a fresh checkout of HEAD, before any work:",
   "base.checksFailed": "The project's checks fail in a fresh checkout of HEAD, before any work:",
   "base.log": "The whole output: cat {log}",
+  "base.uncopied":
+    "Git ignores these files of yours, so worktrees lack them. To have one copied, add its line to .worktreeinclude at the project's root:",
+  "plan.standIn":
+    "This project uses {tool}, which is not on PATH. {standIn} stands in, and will not update the lock file if dependencies change.",
   "base.ask": "Type fix if the work is to make them pass, skip to do without them, or nothing to stop:",
   "base.mend":
     "No run was started. Mend the cause, or the commands in .team-orchestrator/project.json, and run the same command again.",

@@ -56,6 +56,9 @@ export const phrases: Translation<typeof english.phrases> = {
   "base.installFailed": "尚未动工，项目在 HEAD 的全新检出中就无法安装：",
   "base.checksFailed": "尚未动工，项目的检查在 HEAD 的全新检出中就已失败：",
   "base.log": "完整输出: cat {log}",
+  "base.uncopied":
+    "git 忽略了你的这些文件，所以工作树中没有它们。要复制某个文件，请把它这一行加入项目根目录的 .worktreeinclude：",
+  "plan.standIn": "本项目使用 {tool}，但 PATH 中没有它。将改用 {standIn}，依赖变化时不会更新锁文件。",
   "base.ask": "要让这次工作修好它们请输入 fix，不做这些检查请输入 skip，直接回车则停止：",
   "base.mend": "没有启动任何运行。请排除原因，或修改 .team-orchestrator/project.json 中的命令，然后再次执行同一命令。",
   "base.orFix": "如果这次工作就是要修好它们: {command}",

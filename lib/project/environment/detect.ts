@@ -3,6 +3,7 @@ import { join, posix } from "node:path";
 import { gitFields, type Place, withoutRepository } from "../../git/process.ts";
 import { shellWord } from "../../messages/catalogue.ts";
 import { namesIn, readIfPresent } from "../../system/files.ts";
+import { findProgram } from "../../system/places.ts";
 import type { Environment } from "../../system/program.ts";
 import type { Project } from "../config.ts";
 import { type Command, ECOSYSTEMS, type Ecosystem, LOCK_FILE_NAMES } from "./ecosystems.ts";
@@ -22,6 +23,8 @@ export interface LockFile {
 /** One ecosystem in one folder. Paths and commands start at the project's root. */
 export interface Part {
   ecosystem: Ecosystem;
+  /** The project's own tool, where this machine lacks it and `ecosystem` stands in. */
+  lacking?: Ecosystem;
   /** "." for the root. */
   folder: string;
   /** The folder of each of its manifests, as those of a workspace's packages. */
@@ -65,7 +68,7 @@ export async function detectEnvironment(place: Place, listing: readonly string[]
   const tracked = (folders.length > 0 ? await gitFields(place, list) : [])
     .filter((path) => existsSync(join(place.cwd, path)))
     .sort();
-  const parts = folders.flatMap((folder) => partsIn(place.cwd, folder, tracked));
+  const parts = folders.flatMap((folder) => partsIn(place, folder, tracked));
   const checksOf = (isMake: boolean): string[] =>
     parts.filter(({ ecosystem }) => (ecosystem.language === "make") === isMake).flatMap(({ checks }) => checks);
   return {
@@ -100,7 +103,7 @@ function projectFolders(root: string): string[] {
   return [...(entries.some(({ name }) => isManifest(name)) ? ["."] : []), ...below.filter(isProject).sort()];
 }
 
-function partsIn(root: string, name: string, tracked: readonly string[]): Part[] {
+function partsIn({ cwd: root, env }: Place, name: string, tracked: readonly string[]): Part[] {
   const prefix = name === "." ? "" : `${name}/`;
   const files = tracked.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
   const folder: Folder = {
@@ -122,12 +125,14 @@ function partsIn(root: string, name: string, tracked: readonly string[]): Part[]
     const rivals = present.filter((each) => each.language === language);
     const locked = rivals.filter(lockOf);
     const fitting = (each: Ecosystem): boolean => each.fits?.(folder) ?? true;
-    const ecosystem = (locked.find(fitting) ?? locked[0] ?? rivals.find(fitting)) as Ecosystem;
+    const own = (locked.find(fitting) ?? locked[0] ?? rivals.find(fitting)) as Ecosystem;
+    const ecosystem = standInFor(own, env) ?? own;
     const lock = lockOf(ecosystem) ?? (ecosystem.needsLockFile ? ecosystem.lockFiles?.[0] : undefined);
     const regenerate = resolved(ecosystem.regenerate);
     const manifests = inputNames(ecosystem).map((each) => `${prefix}**/${each}`);
     return {
       ecosystem,
+      lacking: own === ecosystem ? undefined : own,
       folder: name,
       packages: [...new Set(files.filter(namedLike(ecosystem.manifests)).map((path) => posix.dirname(prefix + path)))],
       inputs: files.filter(namedLike(inputNames(ecosystem))).map((path) => prefix + path),
@@ -136,6 +141,12 @@ function partsIn(root: string, name: string, tracked: readonly string[]): Part[]
       checks: ecosystem.checks(folder).map(atRoot),
     };
   });
+}
+
+function standInFor({ programs: [tool = ""], standIn }: Ecosystem, env: Environment): Ecosystem | undefined {
+  const isHere = (program: string): boolean => findProgram(program, { root: "/" }, env) !== undefined;
+  if (!standIn || isHere(tool) || !isHere(standIn.program)) return undefined;
+  return ECOSYSTEMS.find(({ name }) => name === standIn.name);
 }
 
 function inputNames({ manifests, settings = [] }: Ecosystem): string[] {

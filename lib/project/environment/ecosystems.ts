@@ -7,8 +7,10 @@ import {
   makeChecks,
   nodeChecks,
   pipInstall,
+  poetryInstall,
   pythonChecks,
   rubyChecks,
+  uvTestOptions,
 } from "./manifests.ts";
 
 type Variables = Record<string, string>;
@@ -26,6 +28,8 @@ export interface Ecosystem {
   lockFiles?: string[];
   /** Tells it from its rivals where there is no lock file. Without this, it always fits. */
   fits?: (folder: Folder) => boolean;
+  /** The rival that people use who do not have this tool. */
+  standIn?: { name: string; program: string };
   /** Installs exactly what the lock file says. */
   install?: Command;
   /** For a project that commits no lock file. Default: `install`. */
@@ -69,6 +73,7 @@ const python = (tool: string, run: string) => ({
   language: "python",
   manifests: ["pyproject.toml", "setup.py", "setup.cfg", "requirements*.txt", "*-requirements.txt", "Pipfile"],
   settings: ["requirements/*.txt", "uv.toml", "poetry.toml", ".python-version"],
+  standIn: tool === "pip" ? undefined : { name: "pip", program: "python3" },
   checks: (folder: Folder) => pythonChecks(folder, run),
   programs: [tool, "python", "python3", "pip", "pytest", "ruff", "mypy"],
   output: ["/.venv", "__pycache__/", "*.egg-info/", ".pytest_cache/", ".mypy_cache/", ".ruff_cache/", "/.coverage"],
@@ -122,8 +127,8 @@ export const ECOSYSTEMS: Ecosystem[] = [
     ...python("uv", "uv run --no-sync "),
     lockFiles: ["uv.lock"],
     fits: hasTable("uv"),
-    install: "uv sync --frozen",
-    installUnlocked: "uv sync",
+    install: (folder) => `uv sync --frozen${uvTestOptions(folder)}`,
+    installUnlocked: (folder) => `uv sync${uvTestOptions(folder)}`,
     regenerate: "uv lock",
     caches: ["$UV_CACHE_DIR", "$CACHE/uv", "~/.cache/uv"],
     offline: { UV_OFFLINE: "1" },
@@ -132,7 +137,7 @@ export const ECOSYSTEMS: Ecosystem[] = [
     ...python("poetry", "poetry run "),
     lockFiles: ["poetry.lock"],
     fits: hasTable("poetry"),
-    install: "poetry install",
+    install: poetryInstall,
     // Poetry 1 upgrades everything without the flag, and Poetry 2 no longer knows it.
     regenerate: "poetry lock --no-update 2>/dev/null || poetry lock",
     findEnvironment: "poetry env info --path",

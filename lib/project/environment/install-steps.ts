@@ -3,7 +3,8 @@ import type { Detected, Part } from "./detect.ts";
 import { ECOSYSTEMS } from "./ecosystems.ts";
 
 /** What people write for an install, beside the commands of the table. */
-const PLAIN_INSTALL = /^(yarn|(npm|pnpm|yarn|bun) i(nstall)?)( --(frozen-lockfile|immutable|no-[a-z-]+))*$/;
+const PLAIN_INSTALL =
+  /^(yarn|(npm|pnpm|yarn|bun) i(nstall)?|uv sync|poetry install)( --(frozen(-lockfile)?|immutable|no-[a-z-]+))*$/;
 
 export interface InstallStep {
   command: string;

@@ -58,17 +58,41 @@ export function isYarn1(folder: Folder): boolean {
   return !hasNewLockFile && !folder.has(".yarnrc.yml") && !isManagedBy(folder, "yarn@[2-9]");
 }
 
+type Lists = Record<string, unknown[]>;
+
 interface PyProject {
-  project: { "optional-dependencies"?: object };
+  project: { "optional-dependencies"?: Lists };
   "build-system": object;
-  "dependency-groups": Record<string, unknown[]>;
+  "dependency-groups": Lists;
+}
+
+const pyprojectIn = (folder: Folder) => parsed<PyProject>(parseToml, folder.text("pyproject.toml"));
+
+/** The extra and the dependency group that hold what the tests need. */
+function testDependencies(folder: Folder): { extra?: string; group?: string } {
+  const { project, "dependency-groups": groups } = pyprojectIn(folder);
+  const chosen = (lists: Lists = {}): string | undefined => {
+    const present = TEST_EXTRAS.filter((name) => lists[name]);
+    return present.find((name) => /\bpytest\b/.test(String(lists[name]))) ?? present[0];
+  };
+  return { extra: chosen(project?.["optional-dependencies"]), group: chosen(groups) };
+}
+
+/** By itself uv installs no extra, and only the group `dev`. */
+export function uvTestOptions(folder: Folder): string {
+  const { extra, group = "dev" } = testDependencies(folder);
+  return (extra ? ` --extra ${extra}` : "") + (group === "dev" ? "" : ` --group ${group}`);
+}
+
+export function poetryInstall(folder: Folder): string {
+  const { extra } = testDependencies(folder);
+  return `poetry install${extra ? ` --extras ${extra}` : ""}`;
 }
 
 /** The project itself, with whatever it declares for its tests. */
 export function pipInstall(folder: Folder): string | undefined {
-  const pyproject = parsed<PyProject>(parseToml, folder.text("pyproject.toml"));
-  const extra = TEST_EXTRAS.find((name) => name in (pyproject.project?.["optional-dependencies"] ?? {}));
-  const group = TEST_EXTRAS.find((name) => name in (pyproject["dependency-groups"] ?? {}));
+  const pyproject = pyprojectIn(folder);
+  const { extra, group } = testDependencies(folder);
   const isPackage = pyproject.project || pyproject["build-system"] || folder.has("setup.py");
   const wanted = [
     ...(isPackage ? [extra ? `-e '.[${extra}]'` : "-e ."] : []),
