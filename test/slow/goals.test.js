@@ -3,9 +3,10 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { openTeam, runGoal } from "team-orchestrator";
 import { connect } from "../support/mcp.js";
-import { onPath, project, repository, review, until, work } from "../support/sandbox.js";
+import { onPath, project, repository, review, started, until, work } from "../support/sandbox.js";
 
 const TASKS = [work("api"), review("check", ["api"])];
 const AGENT = `#!/bin/sh
@@ -86,11 +87,47 @@ test("a base that fails stops the goal with the cause, and either way on uses th
   assert.deepEqual(checksAfter(/without them: (.*)/.exec(stdout)[1]), [["true"], undefined]);
 });
 
+test("a base that fails for want of an ignored file names it, and the printed line mends that", (t) => {
+  const files = { ".gitignore": ".env\n*.key\n*.log\n" };
+  const { repo } = planning(t, { checks: ["sleep 3; test -f .env && cat keys/dev.key"] }, files);
+  repo.write({ ".env": "A=1\n", "keys/dev.key": "", "keys/README": "", "old.log": "" });
+  const { status, stdout, stderr } = repo.exec("team", ["run", "add a limit", "--quick"]);
+  assert.equal(status, 3);
+  assert.match(stderr, /Installing and checking a fresh checkout/);
+  const named = /\.worktreeinclude.*:\n((?: +.*\n)+)/.exec(stdout)[1].replace(/^ +/gm, "");
+  assert.equal(named, "/.env\n/keys/dev.key\n");
+  repo.write({ ".worktreeinclude": named }).configure({ checks: ["test -f .env && cat keys/dev.key"] });
+  assert.equal(repo.team("run", "add a limit", "--quick").state, "complete");
+});
+
+test("no run starts if the caller stops at the sight of the plan", async (t) => {
+  const { repo } = planning(t);
+  const stopper = new AbortController();
+  const team = await openTeam({ cwd: repo.root, env: repo.env, signal: stopper.signal });
+  const onPlan = () => sleep(10).then(() => stopper.abort());
+  await assert.rejects(runGoal(team, { goal: "add a limit", onPlan }), { code: "INTERRUPTED" });
+  assert.equal(repo.git("branch", "--list", "team/*"), "");
+});
+
+test("a person can widen a task that is blocked or not yet claimed, and that lasts for the task", (t) => {
+  const repo = started(t, [work("api"), work("web", { needs: ["TASK-api"] })]);
+  repo.team("allow", "TASK-web", "web.txt");
+  repo.deliver("TASK-api", { "api/a.js": "1\n" }, "--verdict", "blocked", "--summary", "It needs routes.js");
+  repo.team("allow", "TASK-api", "routes.js");
+  repo.team("resume");
+  repo.claim("TASK-api");
+  repo.team("release", "TASK-api");
+  assert.deepEqual(repo.deliver("TASK-api", { "routes.js": "1\n" }).files, ["api/a.js", "routes.js"]);
+  assert.equal(repo.deliver("TASK-web", { "web.txt": "1\n" }).state, "complete");
+});
+
 test("a base that cannot be installed can be worked on knowingly, and one whose set-up fails cannot", (t) => {
   const { repo } = planning(t, { worktrees: { install: "echo no registry; false" } });
   const { failingBase, choices } = repo.exits(3, "run", "add a limit", "--quick");
   assert.deepEqual([failingBase.step, /^no registry$/m.test(failingBase.output)], ["install", true]);
-  assert.match(repo.sh(choices.fix), /complete +add a limit/);
+  const output = repo.sh(`${choices.fix} 2>&1`);
+  assert.match(output, /complete +add a limit/);
+  assert.doesNotMatch(output, /These fail/);
   repo.configure({ worktrees: { setup: "echo no database; false" } });
   assert.match(repo.paste(repo.refused("SETUP_FAILED", "run", "add a cache", "--quick")), /no database/);
 });

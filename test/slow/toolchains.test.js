@@ -5,6 +5,7 @@ import { symlinkSync } from "node:fs";
 import { test } from "node:test";
 import { gate, onPath, project, repository, work } from "../support/sandbox.js";
 
+const OFFLINE = "offline=true\nupdate-notifier=false\n";
 const manifest = (name, more) => `${JSON.stringify({ name, version: "1.0.0", ...more }, null, 2)}\n`;
 const lend = (repo, name, path = onPath(name)) => symlinkSync(path, repo.path("../bin", name));
 const needs = (name) => ({ skip: !onPath(name) && `needs ${name}` });
@@ -32,7 +33,7 @@ function workspace(t, { isLocked }) {
     "check.js": 'require("assert").equal(require("core"), require("left"));\n',
   });
   repo.write({
-    "../home/.npmrc": "offline=true\n",
+    "../home/.npmrc": OFFLINE,
     "node_modules/left/package.json": manifest("left"),
     "node_modules/left/index.js": "module.exports = 2;\n",
   });
@@ -63,7 +64,7 @@ test("node_modules that set-up links to the checkout's does not lead checks to t
 
 test("a new dependency in a sibling folder is installed, and the lock file follows", (t) => {
   const repo = repository(t, { "package.json": manifest("app") });
-  repo.write({ "../home/.npmrc": "offline=true\n", "../left/package.json": manifest("left"), "../left/index.js": "" });
+  repo.write({ "../home/.npmrc": OFFLINE, "../left/package.json": manifest("left"), "../left/index.js": "" });
   repo.sh("npm install --no-audit && git add . && git commit -qm lock && team init");
   repo.start([work("a", { write: ["package.json"], checks: ["node -e 'require(\"left\")'"] })]);
   const agent = repo.claim("TASK-a");

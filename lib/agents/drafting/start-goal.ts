@@ -20,6 +20,9 @@ import { comesFrom, completePlan, type DraftOptions, draft, type Request, reques
 import { needsChecks } from "./plan-checks.ts";
 import type { Drafted } from "./planner.ts";
 
+/** After this long, the person is told what the command is waiting for. */
+const SILENCE_MS = 2000;
+
 export interface GoalOptions extends DraftOptions, Omit<StartOptions, "plan" | "reuse"> {
   /** What to do if the project's checks fail before any work. Without a choice, no run is started then. */
   failingChecks?: FailingChecks | ((base: FailingBase) => Promise<FailingChecks | undefined>);
@@ -105,12 +108,14 @@ async function settledPlan(
     const { plan, questions, usage } = drafted;
     if (!plan) return { state: "waiting", questions, usage };
     if (!quick) replaceFile(heldFile(request), storedJson({ ...drafted, commit } satisfies HeldDraft));
-    const failure = await trial.outcome;
+    const reminder = setTimeout(() => options.onNotice?.(say("base.waiting")), SILENCE_MS);
+    const failure = await trial.outcome.finally(() => clearTimeout(reminder));
     const failingBase = failure && (failure.step === "install" || needsChecks(plan)) ? failure : undefined;
     const choice =
       failingBase && (typeof failingChecks === "function" ? await failingChecks(failingBase) : failingChecks);
     if (failingBase && !choice) return { state: "waiting", questions: [], failingBase, usage };
-    if (failingBase && choice) options.onNotice?.(say(`base.${choice}`, { commands: failingBase.checks }));
+    if (failingBase?.checks.length && choice)
+      options.onNotice?.(say(`base.${choice}`, { commands: failingBase.checks }));
     const completed = await completePlan(request, plan, options, failure && checksAfter(failure, choice ?? "skip"));
     if (team.signal?.aborted) throw new TeamError("INTERRUPTED", {});
     return { ...drafted, ...completed };

@@ -56,6 +56,7 @@ export const phrases = {
   "plan.trust": "Run them? (yes/no; no after {seconds} s)",
   "plan.suggested":
     "team runs no suggestedChecks; agents may, in their own sandbox. To make one binding, give it with --check when you plan, or move it to checks in a plan file.",
+  "base.waiting": "Installing and checking a fresh checkout of HEAD, before any builder starts.",
   "base.passes": "The project's checks pass before any work.",
   "base.installFailed": "The project cannot be installed in a fresh checkout of HEAD, before any work:",
   "base.checksFailed": "The project's checks fail in a fresh checkout of HEAD, before any work:",

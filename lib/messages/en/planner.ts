@@ -58,7 +58,7 @@ export const planner = {
   "list.order":
     "Keep the list's order, and put its dependencies in `needs`. Numbered steps and phases follow each other, except where they are marked as parallel. Separate issues depend only on what they name. A priority is no dependency.",
   "list.leftOut":
-    "Leave out an item that is marked as optional, or that is not a change to the project, such as opening an account, deploying or testing by hand. Name each in `leftOut` with the reason, so that the person knows. Plan what depends on it as far as that can be done without it.",
+    "Leave out an item that is marked as optional, or that is not a change to the project, such as opening an account, deploying or testing by hand. Name each in `leftOut` with the reason, so that the person knows, and in the last review's `goal`, so that the reviewer does not ask for it. Plan what depends on it as far as that can be done without it.",
   "list.copy":
     "The agents are not shown the list. Put an item's details in `goal` and its criteria in `acceptance`. Read the documents that it refers to, and name those that the project holds in `inputs`. No task edits the list.",
   "list.tooLong":

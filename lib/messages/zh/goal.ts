@@ -52,6 +52,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "plan.trust": "运行它们吗？（yes/no；{seconds} 秒后视为 no）",
   "plan.suggested":
     "team 不会运行 suggestedChecks，智能体可在自己的沙箱中运行。若要使其生效，请在规划时用 --check 给出，或在计划文件中把它移到 checks。",
+  "base.waiting": "动工之前，正在 HEAD 的全新检出中安装并检查。",
   "base.passes": "动工之前，项目的检查已通过。",
   "base.installFailed": "尚未动工，项目在 HEAD 的全新检出中就无法安装：",
   "base.checksFailed": "尚未动工，项目的检查在 HEAD 的全新检出中就已失败：",

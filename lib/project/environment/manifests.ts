@@ -13,6 +13,11 @@ export interface Folder {
 const NODE_SCRIPTS = ["typecheck", "lint", "test"];
 /** What `npm init` writes, and scripts that never end or that rewrite files. */
 const NO_CHECK = /no test specified|--watch(All)?(?![\w=-])|--fix\b|--write\b/;
+/** Test runners that wait for changes by default, also without a terminal, and how each is made to end. */
+const WATCHERS: [script: RegExp, once: (command: string, tool: string) => string][] = [
+  [/\b(react-scripts|craco|react-app-rewired) test\b/, (command) => `CI=true ${command}`],
+  [/\bng test\b(?!.*watch)[^&|;]*$/, (command, tool) => `${command}${tool === "npm" ? " --" : ""} --watch=false`],
+];
 const TEST_EXTRAS = ["test", "tests", "testing", "dev"];
 const REQUIREMENTS = /^(requirements([-_.](dev|tests?))?|(dev|test)-requirements|requirements\/(dev|tests?))\.txt$/;
 
@@ -36,7 +41,10 @@ export function nodeChecks(folder: Folder, tool: string): string[] {
   };
   // `bun test` is Bun's own test runner, and not the script.
   const run = (name: string): string => (name === "test" && tool !== "bun" ? `${tool} test` : `${tool} run ${name}`);
-  const own = NODE_SCRIPTS.filter((name) => isCheck("package.json", name)).map(run);
+  const { scripts = {} } = packageIn(folder, "package.json");
+  const own = NODE_SCRIPTS.filter((name) => isCheck("package.json", name)).map(
+    (name) => WATCHERS.find(([script]) => script.test(scripts[name] ?? ""))?.[1](run(name), tool) ?? run(name),
+  );
   const isWorkspace = packageIn(folder, "package.json").workspaces || folder.has("pnpm-workspace.yaml");
   if (!isWorkspace || isCheck("package.json", "test")) return own;
   if (!folder.manifests.some((path) => path.endsWith("/package.json") && isCheck(path, "test"))) return own;

@@ -3,6 +3,7 @@ import { hash } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { lend } from "./toolchains.js";
 
 const VERSION = "1.0.0";
 const PUBLISHED = "2020-01-01T00:00:00.000Z";
@@ -11,8 +12,9 @@ const PACKAGES = {
   "url-slug": 'module.exports = (text) => text.toLowerCase().match(/\\w+/g).join("-");\n',
 };
 
-/** Starts the registry, and names it in the user's ~/.npmrc, which pnpm reads too. */
+/** Starts the registry, and names it in the user's ~/.npmrc, which pnpm and Bun read too. Returns its address. */
 export async function withRegistry(t, folder) {
+  lend(folder, "tar", "gzip");
   const routes = new Map();
   const server = createServer(({ url }, response) => {
     const type = url.endsWith(".tgz") ? "application/octet-stream" : "application/json";
@@ -42,4 +44,5 @@ export async function withRegistry(t, folder) {
     );
   }
   folder.at(folder.env.HOME).write({ ".npmrc": `registry=${url}/\n` });
+  return url;
 }
