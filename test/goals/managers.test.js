@@ -31,6 +31,8 @@ function workspace(program, lockFile, configure = () => {}) {
     },
     async prepare(t, repo) {
       const tool = basename(program, ".js");
+      // Run by root, Yarn 1 keeps its cache outside HOME.
+      repo.env.XDG_CACHE_HOME = repo.path("../cache");
       symlinkSync(program, join(repo.env.PATH, tool));
       configure(repo, await withRegistry(t, repo));
       await sh(repo, `${tool} install`);

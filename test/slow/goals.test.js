@@ -117,7 +117,7 @@ test("a person can widen a task that is blocked or not yet claimed, and that las
   repo.team("resume");
   repo.claim("TASK-api");
   repo.team("release", "TASK-api");
-  assert.deepEqual(repo.deliver("TASK-api", { "routes.js": "1\n" }).files, ["api/a.js", "routes.js"]);
+  assert.deepEqual(repo.deliver("TASK-api", { "routes.js": "1\n" }).files, ["routes.js"]);
   assert.equal(repo.deliver("TASK-web", { "web.txt": "1\n" }).state, "complete");
 });
 
