@@ -62,6 +62,9 @@ test("each result that a sheet shows passes its own validator", (t) => {
     tree.write({ ...files, [relative(tree.root, tree.claim.result)]: JSON.stringify(result) }).team("finish").outcome;
   const ui = attempt(repo, "TASK-ui");
   assert.ok(ui.example.fields.some(({ name }) => name === "accessibility"));
+  const sheet = ui.tree.read(relative(ui.tree.root, ui.tree.claim.sheet));
+  assert.match(sheet, /these follow you:\n\n- TASK-qa \(qa-engineer\): Do qa\n/);
+  assert.doesNotMatch(sheet, /prd\.md/, "a document that it cannot write");
   assert.equal(verbatim(ui, ui.example), "done");
   const qa = attempt(repo, "TASK-qa");
   assert.equal(verbatim(qa, qa.example), "rework");

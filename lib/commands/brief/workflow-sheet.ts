@@ -5,7 +5,8 @@ import { readContract } from "../../history/workflow-contract.ts";
 import type { Contract } from "../../protocol/contract.ts";
 import { documentRuleOf, skeletonOf } from "../../protocol/document-rules.ts";
 import { arbiterOf } from "../../protocol/escalation.ts";
-import { roleOf } from "../../protocol/graph.ts";
+import { isWithin, mayOverlap, shapeOf } from "../../protocol/globs.ts";
+import { roleOf, type Task, taskOf } from "../../protocol/graph.ts";
 import { nextResolver, strandedTask } from "../../protocol/resolvers.ts";
 import { recordOf } from "../../protocol/state.ts";
 import { isAdvice } from "../../protocol/step-checks.ts";
@@ -14,6 +15,7 @@ import { code, firstItems, indented, introduced, joined, list, type Part, sectio
 import type { Subject } from "./subject.ts";
 
 const MOST_SUBJECTS = 20;
+const LONGEST_GOAL = 100;
 
 export interface WorkflowSheet {
   sections: Part[];
@@ -45,6 +47,7 @@ export async function workflowSheet(subject: Subject): Promise<WorkflowSheet> {
         words("workflow.handoff"),
         introduced(words("workflow.fields"), fieldRows(fields)),
         receivers && words("workflow.receivers", { roles: receivers }),
+        receivers && introduced(words("workflow.next"), firstItems(words, nextTasks(subject))),
       ),
       documentsSection(subject),
     ],
@@ -55,6 +58,24 @@ export async function workflowSheet(subject: Subject): Promise<WorkflowSheet> {
     ],
     blocked: blockedParts(subject, contract),
   };
+}
+
+/** A handoff is written for whoever comes next, so its author must know who that is. */
+function nextTasks({ snapshot: { run }, task }: Subject): string[] {
+  return (run.dependents.get(task.id) ?? []).flatMap((id) => {
+    const next = taskOf(run, id);
+    const role = roleOf(run, next);
+    return role ? `${id} (${oneLine(role.name)}): ${oneLine(next.goal, LONGEST_GOAL)}` : [];
+  });
+}
+
+/** False only if the task's scope cannot reach a file that the glob matches. */
+function mayWrite({ write }: Task, glob: string): boolean {
+  const excluded = write.flatMap((pattern) => /^!(.*?)(\/\*\*)?$/.exec(pattern)?.[1] ?? []);
+  return (
+    !excluded.some((folder) => isWithin(glob, folder)) &&
+    write.some((pattern) => !pattern.startsWith("!") && mayOverlap(shapeOf(pattern), shapeOf(glob)))
+  );
 }
 
 const fieldRows = (fields: Record<string, string>): string[] =>
@@ -112,7 +133,8 @@ function documentsSection({ snapshot: { run }, task, words }: Subject): Part {
     return joined(words("workflow.skeleton", { path: code(path) }), indented(skeleton));
   });
   const orNone = (items: string[]): string => items.join(", ") || words("workflow.none");
-  const others = Object.values(task.write.length > 0 ? (workflow?.rules.documents ?? {}) : {})
+  const others = Object.values(workflow?.rules.documents ?? {})
+    .filter(({ files }) => files.some((glob) => mayWrite(task, glob)))
     .filter(({ files }) => !task.outputs.some((path) => documentRuleOf(workflow?.rules, path)?.files === files))
     .map(({ files, frontMatter = {}, sections = [] }) => {
       const keys = Object.entries(frontMatter).map(

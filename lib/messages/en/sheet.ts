@@ -143,6 +143,7 @@ export const sheet = {
   "workflow.handoff": "Your handoff",
   "workflow.fields": 'Give each of these in `fields`. Write "none" where there is nothing to say.',
   "workflow.receivers": "`handoffTo` names the next role, one of: {roles}.",
+  "workflow.next": "In the plan, these follow you:",
   "workflow.resolution": "How it was resolved",
   "workflow.doubt": "What you doubt",
   "workflow.finding": "One piece of advice",
@@ -151,7 +152,8 @@ export const sheet = {
   "workflow.changed": "So far the run has changed:",
   "workflow.challenge": "Challenge what you were given",
   "workflow.raise": "Raise at least one question in `challenges`. Its `about` names an upstream file or task, such as:",
-  "workflow.settle": "Give each its `resolution` and its `verdict`.",
+  "workflow.settle":
+    "Settle each yourself, from the code and the documents, and give its `resolution` and its `verdict`.",
   "workflow.documents": "Documents",
   "workflow.skeleton": "{path} needs this front matter, and text of your own in each section:",
   "workflow.others": "If you change one of these, it must have:",
@@ -159,7 +161,7 @@ export const sheet = {
   "workflow.none": "none",
   "workflow.stuck": "Why you cannot go on",
   "workflow.settlements":
-    "A challenge or resolution whose verdict is `accept` lets the work go on. `request-changes` needs your own verdict to be {verdicts}, and `escalate` needs `blocked`.",
+    "Give a challenge or resolution the verdict `accept` once it is settled, whether or not you took the advice: that lets the work go on. `request-changes` needs your own verdict to be {verdicts}, and `escalate` needs `blocked`.",
   "workflow.reworkOrBlocked": "`rework` or `blocked`",
   "workflow.arbiter": "A blocked result goes to {role} first, and needs these `fields` only:",
   "workflow.example": "For example:",
