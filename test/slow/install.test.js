@@ -42,7 +42,7 @@ function runsAPlanWithHooks(repo) {
     agent.exec("sh", ["-c", "git add . && git commit -m stray"]).stderr,
     /outside\.txt is outside the scope/,
   );
-  agent.sh("git rm -qf outside.txt && team finish");
+  agent.sh("git rm -qf outside.txt && mkdir b && touch b/x && team finish");
   const { run } = repo.team("land");
   repo.team("export", run, "--output", "../evidence");
   assert.equal(repo.team("verify", "../evidence").runs[0].run, run);

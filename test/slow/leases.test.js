@@ -56,6 +56,6 @@ test("a claimant's wrong clock does not shorten its lease", async (t) => {
   const attempt = repo.at(".", { NODE_OPTIONS: `--require ${repo.path("../past.cjs")}` }).claim("TASK-a");
   const worker = background(t, server.clone("worker"), "work", run);
   await until(() => repo.states().b === "done");
-  assert.equal(attempt.team("finish").attempt, 1);
+  assert.equal(attempt.write({ "a/file": "1" }).team("finish").attempt, 1);
   assert.equal((await worker.report).status, 3);
 });
