@@ -1,4 +1,5 @@
 import { fstatSync, writeSync } from "node:fs";
+import type { Interface } from "node:readline";
 import { styleText } from "node:util";
 import { hasCode } from "../messages/errors.ts";
 import { printable } from "../protocol/text.ts";
@@ -6,6 +7,9 @@ import { printable } from "../protocol/text.ts";
 export const STDOUT = 1;
 export const STDERR = 2;
 type Channel = typeof STDOUT | typeof STDERR;
+
+/** The question that is being typed, if any. */
+let prompting: Interface | undefined;
 
 const backedUp = new Set<Channel>();
 
@@ -32,7 +36,12 @@ function streamOf(channel: Channel): NodeJS.WriteStream {
 export function print(channel: Channel, text: string, paint?: (line: string) => string): void {
   const safe = printable(text).replace(/\n$/, "");
   const hasColour = paint && isTerminal(channel) && streamOf(channel).hasColors();
-  if (text) write(channel, `${hasColour ? safe.split("\n").map(paint).join("\n") : safe}\n`);
+  if (!text) return;
+  // News from other agents goes above a question, and what has been typed stays.
+  const reader = channel === STDERR && prompting?.terminal ? prompting : undefined;
+  if (reader) write(channel, "\r\x1b[K");
+  write(channel, `${hasColour ? safe.split("\n").map(paint).join("\n") : safe}\n`);
+  reader?.prompt(true);
 }
 
 export function isTerminal(descriptor: 0 | Channel): boolean {
@@ -49,9 +58,16 @@ export function paintDiff(line: string): string {
 export async function ask(question: string, signal?: AbortSignal): Promise<string> {
   const { createInterface } = await import("node:readline");
   const reader = createInterface({ input: process.stdin, output: process.stderr, signal });
+  prompting = reader;
+  // The reader takes Ctrl-C for itself, and the command must still be stopped by it.
+  reader.once("SIGINT", () => {
+    reader.close();
+    process.kill(process.pid, "SIGINT");
+  });
   const answer = await new Promise<string>((resolve) =>
     reader.once("close", () => resolve("")).question(`${question} `, resolve),
   );
+  prompting = undefined;
   reader.close();
   return answer.trim();
 }

@@ -1,9 +1,11 @@
-import { join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
 import { openRepository, type Repository } from "../git/repository.ts";
 import { TeamError } from "../messages/errors.ts";
 import type { Environment } from "../system/program.ts";
 import type { BegunAttempt } from "./attempts.ts";
 import { attemptIn } from "./attempts.ts";
+import { tryoutIn } from "./tryout.ts";
 
 export interface TeamOptions {
   /** Any folder inside the repository. Default: the current one. */
@@ -29,6 +31,8 @@ export interface Team {
   checkout: string;
   /** The attempt whose worktree `cwd` is in. */
   attempt?: BegunAttempt;
+  /** The run in whose `team try` worktree the command was given. All else is as in the user's checkout. */
+  trying?: string;
   /** Set by a dispatcher: new commits of the base are merged in before the final gate asks. */
   followsBase?: boolean;
   signal?: AbortSignal;
@@ -51,13 +55,24 @@ export async function openTeam({
   afterAnswer = (note) => note(),
 }: TeamOptions = {}): Promise<Team> {
   const repo = await openRepository(resolve(cwd), env);
+  // A hook, for which git names the repository, is about the worktree itself.
+  const tryout = repo.gitDir !== repo.commonDir && !env.GIT_DIR && !env.GIT_INDEX_FILE && tryoutIn(repo);
+  if (tryout && existsSync(tryout.checkout)) {
+    const team = await openTeam({ cwd: tryout.checkout, env, signal, warn, afterAnswer });
+    const twin = join(team.checkout, relative(repo.cwd, resolve(cwd)));
+    return { ...team, cwd: existsSync(twin) ? twin : team.cwd, trying: tryout.run };
+  }
   const attempt = attemptIn(repo);
   return { repo, cwd: resolve(cwd), checkout: attempt?.checkout ?? repo.cwd, attempt, signal, warn, afterAnswer };
 }
 
+export function isPerson({ attempt, repo }: Team): boolean {
+  return !attempt && !repo.env.TEAM_TASK && !repo.env.TEAM_HANDOFF;
+}
+
 /** Answers, and changes to the user's own branch, are not an agent's to give. */
-export function requirePerson({ attempt, repo }: Team, command: string): void {
-  if (attempt || repo.env.TEAM_TASK || repo.env.TEAM_HANDOFF) throw new TeamError("PERSON_ONLY", { command });
+export function requirePerson(team: Team, command: string): void {
+  if (!isPerson(team)) throw new TeamError("PERSON_ONLY", { command });
 }
 
 export function lockPath({ repo }: Team, name: string): string {

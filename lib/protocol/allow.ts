@@ -1,6 +1,7 @@
 import type { AllowEvent } from "../generated/types.ts";
 import type { Problem } from "../messages/errors.ts";
 import { problem, TeamError } from "../messages/errors.ts";
+import { closeQuestion } from "./asking.ts";
 import { isConfiguration } from "./configuration.ts";
 import type { Draft } from "./decision.ts";
 import { isGlob, mayOverlap, shapeOf } from "./globs.ts";
@@ -9,7 +10,7 @@ import { roleOf, taskOf } from "./graph.ts";
 import { writeProblem } from "./plan-paths.ts";
 import { requireUnended } from "./preconditions.ts";
 import { hasRule } from "./rules.ts";
-import { allowedPaths, reviewDocuments, shapesCollide, turnShapes, writablePatterns } from "./scope.ts";
+import { allowedPaths, pathProblem, reviewDocuments, shapesCollide, turnShapes, writablePatterns } from "./scope.ts";
 import type { RunState } from "./state.ts";
 import { claimedRecords, recordOf, updateRecord } from "./state.ts";
 import { folded } from "./text.ts";
@@ -26,6 +27,8 @@ export function allow(run: Run, state: RunState, event: AllowEvent, draft: Draft
   const allowed = [...new Set([...allowedPaths(state, task.id), ...paths])];
   if (!lasts) updateRecord(draft.state, task.id, { open: open && { ...open, allowed } });
   else updateRecord(draft.state, task.id, { allowed, ...(reason && { requests: [...requests, { paths, reason }] }) });
+  const wanted = open?.asking?.question.paths;
+  if (wanted?.every((path) => !pathProblem(run, draft.state, task, path))) closeQuestion(draft.state, task.id);
 }
 
 /** Why not even a person can give a task these paths now. */

@@ -14,6 +14,7 @@ import { criteriaProblems } from "./criteria.ts";
 import { closingRecord, type Draft } from "./decision.ts";
 import { escalate } from "./escalation.ts";
 import { ancestorsOf, type Run, type Task, taskOf } from "./graph.ts";
+import { followUpsTo } from "./late-work.ts";
 import { brokenPins, pinOf, pinsFor, recordChanges, track } from "./pins.ts";
 import { requireActive, requireUnended } from "./preconditions.ts";
 import { describeWait, readinessOf } from "./readiness.ts";
@@ -22,6 +23,7 @@ import { actOnObjections, changersSincePass, raiseIssues } from "./rework.ts";
 import { hasRule } from "./rules.ts";
 import { isProtocolPath, mergedPaths, pathJudge, scopeProblems } from "./scope.ts";
 import { addUsage, type RunState, recordOf, updateRecord } from "./state.ts";
+import { keepWords } from "./telling.ts";
 
 export function requireClaimable(run: Run, state: RunState, task: Task): void {
   const names = { task: task.id, run: state.run };
@@ -143,7 +145,7 @@ function resultProblems(run: Run, state: RunState, task: Task, { verdict, issues
   if (verdict !== "rework") return [];
   if (issues.length === 0) return [problem("ISSUES_MISSING")];
   const upstream = [...ancestorsOf(run, task.id)].filter((id) => taskOf(run, id).kind === "work");
-  const choices = [...upstream, ...changersSincePass(state, task)];
+  const choices = [...upstream, ...followUpsTo(run, upstream), ...changersSincePass(run, state, task)];
   return issues.flatMap(({ task: named }) =>
     named && !choices.includes(named) ? [problem("ISSUE_TARGET", { task: named, choices: choices.slice(0, 10) })] : [],
   );
@@ -170,7 +172,7 @@ export function handoff(run: Run, state: RunState, event: HandoffEvent, draft: D
   if (problems.length > 0) throw new TeamError("HANDOFF_REFUSED", { task: task.id, run: state.run }, { problems });
 
   const before = recordOf(state, task.id);
-  const issues = raiseIssues(state, task, result.issues ?? []);
+  const issues = raiseIssues(run, state, task, result.issues ?? []);
   const isReview = task.kind === "review";
   draft.record = {
     ...closingRecord(run, state, task, event),
@@ -192,10 +194,12 @@ export function handoff(run: Run, state: RunState, event: HandoffEvent, draft: D
     track(next, outputs, next.sequence);
     const delivered = [...new Set([...(before.delivered ?? []), ...changes.map(({ path }) => path), ...task.outputs])];
     // A second look at stale files withdraws nothing, so the facts that others acted on stay.
-    const facts = before.done ? before.done.facts : result.facts;
+    const reported = before.supplied ? { ...result.facts, ...before.supplied } : result.facts;
+    const facts = before.done ? before.done.facts : reported;
     updateRecord(next, task.id, {
       ...(delivered.length > 0 && { delivered }),
       feedback: undefined,
+      supplied: undefined,
       withdrawn: undefined,
       ...(verdict === "rework"
         ? { objection: { issues } }
@@ -224,5 +228,6 @@ export function release(run: Run, state: RunState, event: ReleaseEvent, draft: D
     carryOver: event.carryOver,
     usage: addUsage(usage, event.usage),
   });
+  if (event.byPerson) keepWords(draft.state, { text: event.reason, task: task.id });
   actOnObjections(run, draft);
 }

@@ -11,8 +11,9 @@ import { trailerLines } from "./trailers.ts";
 const LINE_LENGTH = 72;
 
 export function trailersOf(event: RunEvent, { run, state, record }: Decision): Trailers {
-  const task = run.tasks.get("task" in event ? event.task : event.type === "pause" ? (event.question.task ?? "") : "");
-  const now = task && "task" in event ? recordOf(state, task.id) : undefined;
+  const own = "task" in event ? event.task : record?.task;
+  const task = run.tasks.get(own ?? (event.type === "pause" ? (event.question.task ?? "") : ""));
+  const now = task && own ? recordOf(state, task.id) : undefined;
   const isVerdict = record && ["pass", "rework", "blocked"].includes(record.outcome);
   const trailers: [string, string | number | false | undefined][] = [
     ["Team-Event", kindOf(event).trailer ?? event.type],

@@ -1,6 +1,7 @@
 import type { ApproveEvent, RejectEvent, RunEvent } from "../generated/types.ts";
 import { TeamError } from "../messages/errors.ts";
 import { allow } from "./allow.ts";
+import { ask } from "./asking.ts";
 import { claim, handoff, release } from "./attempts.ts";
 import type { Decision, Draft } from "./decision.ts";
 import { answerGate, complete, openGate } from "./gates.ts";
@@ -12,6 +13,7 @@ import { replan } from "./replan.ts";
 import type { RunState } from "./state.ts";
 import { ownSubject, type Subject } from "./subjects.ts";
 import { sync } from "./sync.ts";
+import { tell } from "./telling.ts";
 export type EventType = RunEvent["type"];
 
 /** All that differs from one kind of event to the next. */
@@ -93,8 +95,20 @@ export const EVENT_KINDS: { [Type in EventType]: EventKind<Extract<RunEvent, { t
   change: {
     apply: personChange,
     describe: ({ quote }) => chore("take in a person's change", quote),
+    oneTimeNames: ({ handoff }) => (handoff ? [handoff] : []),
     hasFreeValues: true,
     bringsFiles: true,
+  },
+  tell: {
+    apply: tell,
+    describe: ({ task = "the agents", answers, quote }) => chore(`${answers ? "answer" : "tell"} ${task}`, quote),
+    hasFreeValues: true,
+  },
+  ask: {
+    apply: ask,
+    describe: ({ task, question }) =>
+      question ? chore(`note a question of ${task}`, question.text) : chore(`drop the question of ${task}`),
+    hasFreeValues: true,
   },
   complete: {
     apply: complete,

@@ -17,6 +17,7 @@ import { progressOf } from "./progress.ts";
 import { describeWait, integrationChecks, readinessIn } from "./readiness.ts";
 import { actOnObjections, raiseIssues, reworkTargets } from "./rework.ts";
 import { type RunState, recordOf, updateRecord } from "./state.ts";
+import { sharedOut } from "./telling.ts";
 
 export function openGate(run: Run, state: RunState, event: GateEvent, draft: Draft): void {
   const task = taskOf(run, event.task);
@@ -61,8 +62,10 @@ export function answerGate(run: Run, state: RunState, event: ApproveEvent | Reje
     });
     return;
   }
-  if (event.to) requireReworkable(run, state, event.to, task.id);
-  const issues = raiseIssues(state, task, [{ message: event.quote, task: event.to }]);
+  const findings = sharedOut(event.quote, event.to, event.comments ?? []);
+  for (const to of new Set([event.to, ...findings.map(({ task }) => task)]))
+    if (to) requireReworkable(run, state, to, task.id);
+  const issues = raiseIssues(run, state, task, findings);
   draft.record = { ...record, outcome: "rejected", issues };
   // An earlier approval has lapsed, and stays only so that the work it released is still held.
   updateRecord(draft.state, task.id, { open: undefined, objection: { issues, byPerson: true } });

@@ -21,8 +21,8 @@ export interface Run extends Graph {
   plan: Plan;
   final: string;
   maxRework: number;
-  /** Tasks that a conflict or an escalation added. Until they are done, nothing else starts. */
-  added: TaskSpec[];
+  /** Tasks that a conflict, an escalation or a person's words added. Until they are done, nothing else starts. */
+  added: (TaskSpec & Pick<AddedTask, "follows">)[];
 }
 
 /** Most tasks leave most lists out, and a plan may have 10,000 tasks. */

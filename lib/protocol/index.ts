@@ -1,6 +1,7 @@
 /** The rules as pure functions, for other clients of the protocol. */
 export type * from "../generated/types.ts";
 export { TeamError } from "../messages/errors.ts";
+export { type LiveQuestion, liveQuestions } from "./asking.ts";
 export { commitMessage, trailersOf } from "./commit-message.ts";
 export { decide, decideStart } from "./decide.ts";
 export type { Decision } from "./decision.ts";

@@ -9,6 +9,8 @@ import { actOnObjections, cancelAttempt, keepContested, withdrawnByRework } from
 import { hasRule } from "./rules.ts";
 import { WORDING_1 } from "./rules-1.ts";
 import { openRecords, type RunState, recordOf, updateRecord } from "./state.ts";
+import { isSentBack, tellAll } from "./telling.ts";
+import { folded } from "./text.ts";
 
 /** Reasons that come from outside the state. Every other one must be what the state raises. */
 const OUTSIDE_REASONS: Question["reason"][] = ["person", "agent", "budget", "checks-failed"];
@@ -34,19 +36,29 @@ export function resume(run: Run, state: RunState, event: ResumeEvent, draft: Dra
   next.question = undefined;
 
   const { reason, task = "" } = question;
-  if (reason === "missing-fact" && !event.to) supplyFacts(next, question, event);
+  const keepsFacts = event.facts && hasRule(run.header, "guidedAnswers");
+  if (reason === "missing-fact" && (!event.to || keepsFacts)) supplyFacts(next, question, event);
   if (reason === "contested") keepContested(next, withdrawnByRework(run, next));
   if (reason === "blocked") updateRecord(next, task, { blocked: undefined });
   const objection = recordOf(next, task).objection;
   if (objection && (reason === "no-target" || reason === "rework-limit")) redirect(run, next, question, event);
   else sendBack(run, next, question, event);
-  if (event.answer) noteAnswer(run, next, question, event);
-  actOnObjections(run, draft);
+  if (event.answer) noteAnswer(run, draft, question, event);
+  actOnObjections(draft.run, draft);
 }
 
-function supplyFacts(next: RunState, { task = "", fact = "" }: Question, { facts = {} }: ResumeEvent): void {
-  if (!Object.hasOwn(facts, fact))
-    throw new TeamError("FACT_NEEDED", { task, fact, answer: `${fact}=true`, run: next.run });
+function supplyFacts(
+  next: RunState,
+  { task = "", fact = "", values }: Question,
+  { facts = {}, to }: ResumeEvent,
+): void {
+  const names = { task, fact, answer: `${fact}=${values?.[0] ?? true}`, run: next.run };
+  if (!Object.hasOwn(facts, fact)) throw new TeamError("FACT_NEEDED", names);
+  const value = String(facts[fact]);
+  if (values?.[0] === true && !["true", "false"].includes(folded(value.trim())))
+    throw new TeamError("FACT_TYPE", { ...names, value });
+  // Sending work back may withdraw the result that the facts are added to.
+  if (to) updateRecord(next, task, { supplied: facts });
   const done = recordOf(next, task).done as Outcome;
   // All else that the task reported stands: other tasks may have acted on it.
   updateRecord(next, task, { done: { ...done, facts: { ...facts, ...done.facts, [fact]: facts[fact] as Fact } } });
@@ -77,31 +89,37 @@ function sendBack(
   run: Run,
   next: RunState,
   { reason, task, paths = [], text }: Question,
-  { to, answer, why }: ResumeEvent,
+  { to, answer, why, facts = {} }: ResumeEvent,
 ): void {
   const target = to ?? (reason === "output-missing" ? task : undefined);
   if (!target) return;
   const [cause, otherwise] = hasRule(run.header, "stateWithoutProse")
     ? [why, reason]
     : [reason === "output-missing" && WORDING_1.outputsMissing(paths), WORDING_1.again];
-  const message = [answer, text, cause].filter(Boolean).join("\n") || otherwise;
+  const given = hasRule(run.header, "guidedAnswers") ? Object.entries(facts).map((pair) => pair.join("=")) : [];
+  const message = [answer, ...given, text, cause].filter(Boolean).join("\n") || otherwise;
   const earlier = recordOf(next, target).objection?.issues ?? [];
   const issues = [...earlier, { id: `ISSUE-resume-${next.sequence}`, message, task: target }];
   updateRecord(next, target, { objection: { issues, byPerson: true } });
 }
 
-function noteAnswer(run: Run, next: RunState, { reason, task, text }: Question, { answer = "" }: ResumeEvent): void {
+function noteAnswer(run: Run, draft: Draft, { reason, task, text }: Question, { answer = "", to }: ResumeEvent): void {
+  const next = draft.state;
   const reworked = (task && recordOf(next, task).objection?.issues.flatMap((issue) => issue.task ?? [])) || [];
   const exchange = hasRule(run.header, "stateWithoutProse")
     ? { question: text ?? "", answer }
     : WORDING_1.answered(text, answer);
   const note = reason === "blocked" ? exchange : answer;
-  // An answer about no task in particular is for the tasks that it interrupted.
-  const addressed = task ? [task] : openRecords(next).map(({ id }) => id);
-  for (const id of new Set(reworked.length > 0 ? reworked : addressed)) {
-    if (run.tasks.get(id)?.kind !== "gate")
-      updateRecord(next, id, { notes: [...(recordOf(next, id).notes ?? []), note] });
-  }
+  const steers = hasRule(run.header, "steering");
+  // Under the first rules, an answer about no task in particular is only for the tasks that it interrupted.
+  const addressed = task ? [task] : steers ? [] : openRecords(next).map(({ id }) => id);
+  const readers = [...new Set(reworked.length > 0 ? reworked : addressed)].filter(
+    (id) => run.tasks.get(id)?.kind !== "gate" && (!steers || !recordOf(next, id).done || isSentBack(next, id)),
+  );
+  for (const id of readers) updateRecord(next, id, { notes: [...(recordOf(next, id).notes ?? []), note] });
+  if (!steers || readers.length > 0 || to || reason === "output-missing") return;
+  // A rejection that was sent to no task still says what the answer is about.
+  tellAll(draft, reason === "no-target" && text ? `${text}\n${answer}` : answer);
 }
 
 export function cancel(state: RunState, draft: Draft): void {

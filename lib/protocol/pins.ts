@@ -1,5 +1,6 @@
 import type { Change, FileVersion, Pin, Version } from "../generated/types.ts";
 import { ancestorsOf, descendantsOf, type Run, type Task } from "./graph.ts";
+import { adoptedBy, editedByHand, followUpsTo, hasLateWork } from "./late-work.ts";
 import { type RunState, recordOf } from "./state.ts";
 
 export const ABSENT: Version = { mode: null, sha256: null };
@@ -53,8 +54,9 @@ export function stalePins(run: Run, state: RunState, task: Task): string[] {
   const { pins } = recordOf(state, task.id).done ?? {};
   if (!pins) return [];
   const changed = task.kind === "gate" ? lapsedPins(run, state, task.id) : brokenPins(state, pins);
-  // A sync can put work at a path that nobody pinned. An earlier gate leaves that to the final one.
-  if (!state.syncedTo || (task.kind === "gate" && task.id !== run.final)) return changed;
+  // A sync, a follow-up or a person can put work at a path that nobody pinned.
+  // An earlier gate leaves that to the final one.
+  if (!(state.syncedTo || hasLateWork(run, state)) || (task.kind === "gate" && task.id !== run.final)) return changed;
   const pinned = new Set(pins.map(({ path }) => path));
   return [...changed, ...pinsFor(run, state, task).flatMap(({ path }) => (pinned.has(path) ? [] : path))];
 }
@@ -82,7 +84,15 @@ export function pinsFor(run: Run, state: RunState, task: Task): Pin[] {
       : task.kind === "review"
         ? task.reviews
         : task.needs;
-  const paths = new Set([...task.inputs, ...sources.flatMap((id) => recordOf(state, id).delivered ?? [])]);
+  const isLastWord = task.kind === "gate" && task.id === run.final;
+  const followUps = isLastWord
+    ? run.added.flatMap(({ id, follows }) => (follows ? id : []))
+    : followUpsTo(run, sources);
+  const paths = new Set([
+    ...task.inputs,
+    ...[...sources, ...followUps].flatMap((id) => recordOf(state, id).delivered ?? []),
+    ...(isLastWord ? editedByHand(run, state) : adoptedBy(run, state, task.reviews)),
+  ]);
   // Code-unit order, so that the digest is the same in every locale.
   return [...paths].sort().map((path) => pinOf(path, currentVersion(state, path)));
 }

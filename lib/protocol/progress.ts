@@ -1,7 +1,9 @@
 import type { Question, TaskRecord } from "../generated/types.ts";
 import { matchesAny } from "./globs.ts";
 import { ancestorsOf, lineageOf, type Run, type Task, taskOf } from "./graph.ts";
+import { editedByHand, followUpsTo } from "./late-work.ts";
 import { brokenPins, stalePins } from "./pins.ts";
+import { hasRule } from "./rules.ts";
 import { writablePatterns } from "./scope.ts";
 import { type RunState, recordOf } from "./state.ts";
 import { folded } from "./text.ts";
@@ -105,7 +107,7 @@ export function assess(run: Run, state: RunState): Progress {
     const applies = conditionHolds(run, state, task, standings);
     if (applies === false) return SKIPPED;
     if (applies) return unlessHeld(task, record, hold);
-    if (!hold) progress.missingFact ??= { reason: "missing-fact", task: task.when?.task, fact: task.when?.fact };
+    if (!hold) progress.missingFact ??= factQuestion(run, task);
     return pending("fact", [task.when?.task ?? ""]);
   }
 
@@ -120,6 +122,15 @@ export function assess(run: Run, state: RunState): Progress {
   const unsure = reopenStaleReviews(run, state, standings, allSettled);
   progress.finished = allSettled && unsure.length === 0;
   return progress;
+}
+
+function factQuestion(run: Run, { when: { task, fact } = {} }: Task): Question {
+  const question: Question = { reason: "missing-fact", task, fact };
+  if (!hasRule(run.header, "guidedAnswers")) return question;
+  const dependents = run.order.filter(({ when }) => when?.task === task && when?.fact === fact);
+  const wanted = dependents.map(({ when }) => when?.equals ?? true);
+  const values = wanted.some((value) => typeof value === "boolean") ? [true, false] : [...new Set(wanted)];
+  return { ...question, values, dependents: dependents.map(({ id }) => id) };
 }
 
 /** What a review judges. Reviews of inputs alone share one subject, the files that the run began with. */
@@ -146,7 +157,11 @@ function conditionHolds(run: Run, state: RunState, task: Task, standings: Map<st
     const isChangedBy = (id: string, path: string): boolean =>
       matchesAny(changed.map(folded), folded(path)) &&
       (state.files.get(path)?.versions ?? []).some((version) => (version.task ?? version.keptFrom) === id);
-    return upstream.some((id) => recordOf(state, id).delivered?.some((path) => isChangedBy(id, path)));
+    const authors = [...upstream, ...followUpsTo(run, upstream)];
+    return (
+      authors.some((id) => recordOf(state, id).delivered?.some((path) => isChangedBy(id, path))) ||
+      editedByHand(run, state).some((path) => matchesAny(changed.map(folded), folded(path)))
+    );
   }
   if (isSkipped(source)) return false;
   const facts = recordOf(state, source).done?.facts ?? {};

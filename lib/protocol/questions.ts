@@ -43,16 +43,26 @@ function missingOutput(run: Run, state: RunState): Question | undefined {
   return undefined;
 }
 
-export function describeQuestion({ reason, task = "", fact = "", paths = [], targets = [], text }: Question): string {
+export function describeQuestion(question: Question): string {
+  const { reason, task = "", fact = "", paths = [], targets = [], text, values, dependents = [] } = question;
+  const expected =
+    values &&
+    say(values[0] === true ? "question.trueOrFalse" : "question.values", {
+      values: values.map(String),
+      tasks: dependents.slice(0, 20),
+    });
   const choices = targets.length > 1 && say("question.targets", { tasks: targets.slice(0, 20) });
-  return [say(`question.${reason}`, { task, fact, paths }), text, choices].filter(Boolean).join("\n");
+  return [say(`question.${reason}`, { task, fact, paths }), text, expected, choices].filter(Boolean).join("\n");
 }
 
 /** A command that answers a question. */
-export function answerCommand({ reason, fact, targets: [target] = [] }: Question, run: string): string {
+export function answerCommand(
+  { reason, fact, values: [value = true] = [], targets: [target] = [] }: Question,
+  run: string,
+): string {
   const answer =
     reason === "missing-fact"
-      ? ` --fact ${shellWord(`${fact}=true`)}`
+      ? ` --fact ${shellWord(`${fact}=${value}`)}`
       : reason === "blocked"
         ? ' --answer "Use your own judgement"'
         : target

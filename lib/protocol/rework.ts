@@ -1,14 +1,16 @@
 import type { FileVersion, Finding, Issue, Question } from "../generated/types.ts";
 import type { Draft } from "./decision.ts";
-import { ancestorsOf, descendantsOf, type Run, type Task } from "./graph.ts";
+import { ancestorsOf, descendantsOf, type Run, type Task, taskOf } from "./graph.ts";
+import { followUpsTo, isByHand } from "./late-work.ts";
 import { brokenPins, digestOf, sameVersion } from "./pins.ts";
 import { assess, type Progress, targetsOf } from "./progress.ts";
+import { hasRule } from "./rules.ts";
 import { type RunState, recordOf, updateRecord } from "./state.ts";
 
 /** Gives findings their ids and, where it is clear, the task that must fix each. */
-export function raiseIssues(state: RunState, task: Task, findings: readonly Finding[]): Issue[] {
+export function raiseIssues(run: Run, state: RunState, task: Task, findings: readonly Finding[]): Issue[] {
   const prefix = `ISSUE-${task.id.replace(/^TASK-/, "")}-${recordOf(state, task.id).attempt}`;
-  const changers = changersSincePass(state, task);
+  const changers = changersSincePass(run, state, task);
   const fallback = [
     changers.length > 0
       ? changers
@@ -19,25 +21,47 @@ export function raiseIssues(state: RunState, task: Task, findings: readonly Find
     .filter((candidates) => candidates.length === 1)
     .flat()[0];
   return findings.map(({ task: named, ...finding }, index) => {
-    const target = named ?? fallback;
+    const writer = hasRule(run.header, "guidedAnswers") ? lastWriter(state, finding.path) : undefined;
+    const target = named ?? fallback ?? (writer && coveredBy(run, state, task).includes(writer) ? writer : undefined);
     const hasRun = target !== undefined && (recordOf(state, target).done || changers.includes(target));
     return { id: `${prefix}.${index + 1}`, ...finding, ...(hasRun && { task: target }) };
   });
 }
 
 /** The tasks whose changes made a passed review stale. */
-export function changersSincePass(state: RunState, task: Task): string[] {
+export function changersSincePass(run: Run, state: RunState, task: Task): string[] {
   const { done } = recordOf(state, task.id);
   if (task.kind !== "review" || !done) return [];
   const versions = brokenPins(state, done.pins).flatMap((path) => state.files.get(path)?.versions ?? []);
-  return [...new Set(versions.flatMap((version) => (version.at > done.at && version.task) || []))];
+  const followUps = followUpsTo(run, task.reviews).filter((id) => (recordOf(state, id).done?.at ?? 0) > done.at);
+  return [...new Set([...versions.flatMap((version) => (version.at > done.at && version.task) || []), ...followUps])];
+}
+
+export function lastWriter(state: RunState, path = ""): string | undefined {
+  const version = state.files.get(path)?.versions.findLast(({ task, keptFrom }) => task ?? keptFrom);
+  return version?.task ?? version?.keptFrom;
+}
+
+/** The tasks whose delivered work a review or gate judges. */
+function coveredBy(run: Run, state: RunState, judge: Task): string[] {
+  if (judge.reviews.length === 0) return reworkTargets(run, state, judge.id);
+  const { reviews, reworkTo = [] } = judge;
+  const covered = [reviews, reworkTo, followUpsTo(run, reviews), changersSincePass(run, state, judge)].flat();
+  return [...new Set(covered)].filter((id) => recordOf(state, id).done);
+}
+
+/** First come those that wrote the files in the issues, then those that the issues name. */
+function likeliestFirst(state: RunState, targets: string[], issues: readonly Issue[]): string[] {
+  const likely = [...issues.map(({ path }) => lastWriter(state, path)), ...issues.map(({ task }) => task)];
+  return [...new Set([...likely.flatMap((id) => (id && targets.includes(id) ? id : [])), ...targets])];
 }
 
 /** The tasks that have delivered work to send back: all of them, or those upstream of a review or gate. */
 export function reworkTargets(run: Run, state: RunState, judge?: string): string[] {
-  const upstream = judge ? ancestorsOf(run, judge) : run.tasks;
+  const upstream = judge ? ancestorsOf(run, judge) : new Set(run.tasks.keys());
+  for (const id of followUpsTo(run, upstream)) upstream.add(id);
   return run.order
-    .filter(({ id, kind }) => kind === "work" && upstream.has(id) && recordOf(state, id).done)
+    .filter((task) => task.kind === "work" && upstream.has(task.id) && recordOf(state, task.id).done && !isByHand(task))
     .map(({ id }) => id);
 }
 
@@ -45,10 +69,17 @@ export function reworkTargets(run: Run, state: RunState, judge?: string): string
 export function reworkQuestion(run: Run, state: RunState, { objectors, siblings }: Progress): Question | undefined {
   if (objectors.length === 0 || siblings.length > 0) return undefined;
   for (const { id, objection, rounds = 0, granted = 0 } of objectors) {
-    const text = objection?.issues.map((issue) => issue.message).join("\n");
-    if (objection?.issues.some((issue) => !issue.task))
-      return { reason: "no-target", task: id, targets: reworkTargets(run, state, id).reverse(), text };
-    if (!objection?.byPerson && rounds >= run.maxRework + granted) return { reason: "rework-limit", task: id, text };
+    const { issues = [], byPerson } = objection ?? {};
+    const text = issues.map((issue) => issue.message).join("\n");
+    const isGuided = hasRule(run.header, "guidedAnswers");
+    if (issues.some((issue) => !issue.task)) {
+      const latestFirst = reworkTargets(run, state, id).reverse();
+      const targets = isGuided ? likeliestFirst(state, latestFirst, issues) : latestFirst;
+      return { reason: "no-target", task: id, targets, text };
+    }
+    if (byPerson || rounds < run.maxRework + granted) continue;
+    const offered = isGuided && { targets: likeliestFirst(state, coveredBy(run, state, taskOf(run, id)), issues) };
+    return { reason: "rework-limit", task: id, ...offered, text };
   }
   const paths = contestedPaths(state, withdrawnByRework(run, state));
   return paths.length > 0 ? { reason: "contested", task: objectors[0]?.id, paths } : undefined;

@@ -30,6 +30,10 @@ const CHANGES = {
   answeredCriteria: 2,
   /** A workflow can call a resolver when a check keeps failing. */
   resolversOnFailure: 2,
+  /** A person can tell agents things and ask for follow-ups, and an agent can ask without ending its attempt. */
+  steering: 2,
+  /** A question lists the answers that would do, and an issue goes to the task that wrote its file. */
+  guidedAnswers: 2,
 } as const;
 
 export type RuleChange = keyof typeof CHANGES;
@@ -39,6 +43,8 @@ const EVENT_KEYS: Record<string, RuleChange> = {
   why: "stateWithoutProse",
   requested: "growingScope",
   lapsed: "recordedLapses",
+  byPerson: "steering",
+  comments: "steering",
 };
 
 export function hasRule({ rules }: Pick<RunHeader, "rules">, change: RuleChange): boolean {

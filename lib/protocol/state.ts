@@ -28,9 +28,9 @@ export function indexState(stored: StoredState): RunState {
 
 /** A line for each task and file, so that `git show` on an event shows only what it changed. */
 export function serializeState(state: RunState): string {
-  const { format, run, sequence, status, question, changedAt, checkedAt, syncedTo, tookIn, added } = state;
+  const { format, run, sequence, status, question, changedAt, checkedAt, syncedTo, tookIn, added, told } = state;
   const head = JSON.stringify(
-    { format, run, sequence, status, question, changedAt, checkedAt, syncedTo, tookIn, added },
+    { format, run, sequence, status, question, changedAt, checkedAt, syncedTo, tookIn, added, told },
     null,
     2,
   );

@@ -9,6 +9,9 @@ const DONE = result({ summary: "Done" });
 const BLOCKED = result({ summary: "Stuck", verdict: "blocked" });
 const LISTEN = `node -e "const s = require('net').createServer().listen(0, '127.0.0.1', () => s.close())"`;
 
+/** Nobody is there, so a question becomes a pause at once. */
+const UNATTENDED = { config: { limits: { patience: 0 } } };
+
 const paths = ({ files }) => files.map(({ path }) => path);
 const request = (...wanted) => teamTool("request_paths", { paths: wanted, reason: "The route is registered there" });
 const allowCommandIn = (text) => /team allow .*/.exec(text)[0];
@@ -43,7 +46,7 @@ for (const host of ["claude", "codex"]) {
   });
 
   test(`${host}: a drafted scope grows in the session and at the handoff, but not into another task's`, async (t) => {
-    const repo = project(t);
+    const repo = project(t, UNATTENDED);
     const model = await withHosts(t, repo, [host]);
     const later = work("web", { needs: ["TASK-api"], run: "mkdir web; echo 1 > web/a.js" });
     repo.start([work("api"), later, review("check", ["api", "web"])], { drafted: true });
@@ -65,7 +68,7 @@ for (const host of ["claude", "codex"]) {
   });
 
   test(`${host}: in a person's plan the person is asked, and the printed commands lead on`, async (t) => {
-    const repo = project(t);
+    const repo = project(t, UNATTENDED);
     const model = await withHosts(t, repo, [host]);
     repo.start([work("api")]);
     model.on("# TASK-api, attempt 1", write("api/a.js", "1\n"), request("my routes.js"), BLOCKED);
@@ -127,7 +130,7 @@ test("what a person allows holds at once in Claude Code's session, and its denia
 });
 
 test("work that only waits for paths that were asked for is not sent back", async (t) => {
-  const repo = project(t);
+  const repo = project(t, UNATTENDED);
   const model = await withHosts(t, repo, ["codex"]);
   repo.start([work("api")]);
   model.on("# TASK-api", request("routes.js"), write("routes.js", "1\n"), DONE);

@@ -1,5 +1,7 @@
 import type { Finished } from "../../commands/attempt/finish.ts";
+import type { Snapshot } from "../../history/snapshot.ts";
 import type { Problem } from "../../messages/problem.ts";
+import type { LiveQuestion } from "../../protocol/asking.ts";
 import type { AttemptId } from "../../protocol/paths.ts";
 
 /** How a dispatched attempt ended. Only `finished` delivered anything. */
@@ -12,6 +14,8 @@ export interface Account {
   forRecord?: string;
   /** What a handoff was refused for. */
   problems?: Problem[];
+  /** The handoff waits for the agent to hear what the person has said. */
+  unheard?: boolean;
 }
 
 export interface AttemptWatch {
@@ -20,6 +24,10 @@ export interface AttemptWatch {
   onOutput(text: string): void;
   onDenied(call: string): void;
   onFinishing(): void;
+  /** The agent waits for a person, until `closed` is given. */
+  onQuestion(question: LiveQuestion, closed: AbortSignal): void;
+  /** Has the listener called soon, and whenever the run may have changed. */
+  follow(listener: (snapshot: Snapshot) => void): void;
 }
 
 export type Activity = AttemptId &

@@ -7,6 +7,7 @@ import type { Member, Usage } from "../../generated/types.ts";
 import type { Snapshot } from "../../history/snapshot.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { limitsOf, type Project } from "../../project/config.ts";
+import type { LiveQuestion } from "../../protocol/asking.ts";
 import { roleOf, type Task } from "../../protocol/graph.ts";
 import { addUsage } from "../../protocol/state.ts";
 import { Budget, type BudgetLimits } from "../conversation/budget.ts";
@@ -27,6 +28,12 @@ export interface AgentOptions extends Preference, BudgetLimits {
   spent?: Usage;
   /** Told when an agent is tried again, or its work goes back to it. */
   onNotice?: (text: string) => void;
+  /** Seconds that an agent waits for the answer to a question, before that becomes a pause. */
+  patience?: number;
+  /** Somebody is watching, so a call that no rule allows is put to them before it is denied. */
+  attended?: boolean;
+  /** Told when an agent begins to wait for a person. `closed` is given when it no longer does. */
+  onQuestion?: (question: LiveQuestion & { run: string }, closed: AbortSignal) => void;
 }
 
 export interface DispatchContext {

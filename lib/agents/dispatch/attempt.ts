@@ -10,6 +10,7 @@ import { releaseAttempt } from "../../commands/attempt/release.ts";
 import { readSubmission } from "../../commands/attempt/submission.ts";
 import { callResolver } from "../../commands/decide/call-resolver.ts";
 import { pauseWith } from "../../commands/decide/control.ts";
+import { loadRun } from "../../history/snapshot.ts";
 import { say } from "../../messages/catalogue.ts";
 import { describeProblem, hasCode, TeamError } from "../../messages/errors.ts";
 import { taskOf } from "../../protocol/graph.ts";
@@ -40,9 +41,14 @@ export async function runAttempt(
   const { host, member } = assignment;
   const { attempt, snapshot, claim } = begun;
   const task = taskOf(snapshot.run, attempt.task);
-  const { conversation, opening, refusal, store, access, requests } = await brief(context, assignment, begun, watch);
+  const { conversation, opening, refusal, store, access, requests, person } = await brief(
+    context,
+    assignment,
+    begun,
+    watch,
+  );
   let prompt = opening;
-  for (let round = 0; ; round++) {
+  for (let round = 0; ; ) {
     const outcome = await conversation
       .tell(prompt)
       .finally(() => amendAttempt(team.repo, attempt, { agent: undefined }));
@@ -64,14 +70,23 @@ export async function runAttempt(
       return failAttempt(team, attempt, host, { reason, forRecord: reason.split("\n", 1)[0] }, outcome.cause);
     }
 
+    person.noteHeard();
     const unusable = host.answers ? (await store(outcome.answer)).map(describeProblem).join("\n") : "";
     if (!unusable) amendAttempt(team.repo, attempt, { phase: "submitted" });
     watch.onFinishing();
     const end: AttemptEnd = unusable ? { kind: "refused", reason: unusable } : await finishSubmitted(team, attempt);
     if (end.kind !== "refused") return end;
+    if (end.unheard) {
+      // A shell command cannot listen. It starts again from its files, with the words on its sheet.
+      if (!host.answers) return startAgain(team, attempt, end);
+      amendAttempt(team.repo, attempt, { phase: "open" });
+      person.see(await loadRun(team, claim.run));
+      prompt = "";
+      continue;
+    }
     // The agent has asked for these paths already, and only the person can give them.
     const awaitsPaths = end.problems?.every(({ path }) => path && requests.isWanted(path));
-    if (!host.resubmits || round === RESUBMISSIONS || awaitsPaths) {
+    if (!host.resubmits || round++ === RESUBMISSIONS || awaitsPaths) {
       // Left open, work without a result would pass for submitted.
       if (unusable) return failAttempt(team, attempt, host, { reason: unusable });
       const resolving =
@@ -133,16 +148,18 @@ export async function finishSubmitted(team: Team, attempt: BegunAttempt): Promis
     if (hasCode(error, "RUN_PAUSED", "INTERRUPTED", "ATTEMPT_ENDED", "NOT_CLAIMED", "TOKEN_REFUSED", "RUN_CANCELLED")) {
       return { kind: "stopped", reason: error.message };
     }
+    if (error.code === "WORDS_UNHEARD") return { kind: "refused", reason: error.message, unheard: true };
     if (!hasCode(error, "HANDOFF_REFUSED", "PATH_CLASH", "WORKTREE_MISSING")) throw error;
     const reason = withoutWorktree(`${error.message}\n${error.detail}`, attempt);
     const forRecord = withoutWorktree([error.message, ...error.problems.map(describeProblem)].join("\n"), attempt);
     const account = { reason, forRecord };
     if (!error.problems.some(({ code }) => code === "PIN_CHANGED"))
       return { kind: "refused", ...account, problems: error.problems };
-    await releaseAttempt(team, attempt, {
-      reason: setAside(team, attempt, account),
-      carryOver: true,
-    });
-    return { kind: "outdated", ...account };
+    return startAgain(team, attempt, account);
   }
+}
+
+async function startAgain(team: Team, attempt: BegunAttempt, { reason, forRecord }: Account): Promise<AttemptEnd> {
+  await releaseAttempt(team, attempt, { reason: setAside(team, attempt, { reason, forRecord }), carryOver: true });
+  return { kind: "outdated", reason, forRecord };
 }

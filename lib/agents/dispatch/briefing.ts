@@ -1,6 +1,8 @@
 import { amendAttempt } from "../../clone/attempts.ts";
 import { logPath } from "../../clone/command-output.ts";
+import { lastTaskSession, noteTaskSession } from "../../clone/sessions.ts";
 import type { BegunClaim } from "../../commands/attempt/claim.ts";
+import { subjectOf } from "../../commands/brief/subject.ts";
 import { requireWorktree } from "../../git/worktrees.ts";
 import { loadRun } from "../../history/snapshot.ts";
 import { type Problem, problem } from "../../messages/errors.ts";
@@ -10,7 +12,7 @@ import type { Run, Task } from "../../protocol/graph.ts";
 import { roleOf, taskOf } from "../../protocol/graph.ts";
 import { readyTasks } from "../../protocol/readiness.ts";
 import { pathProblem, writablePatterns } from "../../protocol/scope.ts";
-import { claimedRecords } from "../../protocol/state.ts";
+import { claimedRecords, recordOf } from "../../protocol/state.ts";
 import { writableFolders } from "../../worktrees/caches.ts";
 import { worktreeEnvironment } from "../../worktrees/variables.ts";
 import { storeAnswer } from "../conversation/answer.ts";
@@ -23,12 +25,14 @@ import { Requests } from "../tools/requests.ts";
 import type { AttemptWatch } from "./activity.ts";
 import { type Assignment, budgetOf, type DispatchContext } from "./assignment.ts";
 import { offerOf } from "./offer.ts";
+import { PersonLine } from "./person-line.ts";
 import { discardScratch } from "./scratch.ts";
 
 export interface Briefed extends Pick<Instructions, "opening" | "refusal"> {
   conversation: Conversation;
   access: Access;
   requests: Requests;
+  person: PersonLine;
   /** Puts a host's answer where `finish` looks for it. */
   store(answer: unknown): Promise<Problem[]>;
 }
@@ -55,14 +59,22 @@ export async function brief(
   const access = accessOf(role, wanted, await offerOf(context, host, hasShell ? place : undefined));
   const documents = role.class !== "implementer" && write.length > 0;
   const onNotice = (text: string): void => options.onNotice?.(`${task.id} #${claim.attempt}: ${text}`);
-  const requests = new Requests(attempt, onNotice);
+  const { words } = await subjectOf(team, snapshot, state, task);
+  const person = new PersonLine(context, { attempt, snapshot }, watch, words, () => conversation);
+  const requests = new Requests(attempt, person, onNotice);
   const desk = host.servesTools
     ? (await import("../tools/desk.ts")).openDesk({
-        ...{ team, project, access, checks, requests },
+        ...{ team, project, access, checks, requests, person },
         attempt: { ...attempt, worktree },
       })
     : undefined;
   const resumed = member?.session !== undefined;
+  const last = recordOf(state, task.id).carryOver && !member && lastTaskSession(team.repo, claim.run, task.id);
+  // A session that missed an attempt would remember other files than it finds.
+  const continued = last && last.host === host.name && last.attempt === claim.attempt - 1 ? last.session : undefined;
+  const keepSession = (session: string): void =>
+    noteTaskSession(team.repo, claim.run, { task: task.id, attempt: claim.attempt, host: host.name, session });
+  if (continued) keepSession(continued);
   const { opening, schema, refusal } = await instruct(team, {
     begun: { snapshot, claim },
     host,
@@ -78,7 +90,7 @@ export async function brief(
       caches: access.shell === "sandboxed" ? await writableFolders(team, folder) : undefined,
       schema,
       model,
-      session: member?.session,
+      session: member?.session ?? continued,
       program: {
         cwd: worktree,
         env: {
@@ -104,14 +116,18 @@ export async function brief(
       retries: limits.retries,
       onNotice,
       onDenied: watch.onDenied,
+      onSession: keepSession,
+      mayStartAfresh: continued !== undefined,
       onTurn: () => amendAttempt(team.repo, attempt, { usage: conversation.usage }),
     },
   );
+  watch.follow((now) => person.see(now));
   return {
     conversation,
     access,
     requests,
-    opening,
+    person,
+    opening: continued ? `${words("session.continued")}\n\n${opening}` : opening,
     refusal,
     async store(answer) {
       // A person may have widened the scope since the claim.

@@ -15,6 +15,7 @@ import { catchUp, chooseRun } from "../../journal/selection.ts";
 import { asTeamError, hasCode, TeamError } from "../../messages/errors.ts";
 import { limitsOf, type Project } from "../../project/config.ts";
 import { frozenRoleNamed } from "../../project/roles/roster.ts";
+import type { LiveQuestion } from "../../protocol/asking.ts";
 import { type Run, roleOf, type Task } from "../../protocol/graph.ts";
 import type { AttemptId } from "../../protocol/paths.ts";
 import { automaticStep, phaseOf, readyTasks } from "../../protocol/readiness.ts";
@@ -100,6 +101,10 @@ class Dispatcher {
   readonly #peers?: Peers;
   readonly #report: (activity: Activity) => void;
   readonly #running = new Map<LocalAttempt, AbortController>();
+  /** Those that pass a person's words on to their agents. */
+  readonly #followers = new Map<LocalAttempt, (snapshot: Snapshot) => void>();
+  /** Those whose agents wait for a person. They take no place among the jobs. */
+  readonly #asking = new Set<LocalAttempt>();
   /** Worktrees whose work was delivered. */
   readonly #spare: string[] = [];
   /** Why tasks were left to others, so that each reason is told once. */
@@ -189,9 +194,10 @@ class Dispatcher {
     const isActive = phaseOf(snapshot.run, snapshot.state) === "active";
     for (const [attempt, stop] of this.#running) {
       if (!isActive || !isOpen(snapshot, attempt)) stop.abort();
+      else this.#followers.get(attempt)?.(snapshot);
     }
     this.unassigned = [];
-    while (this.#running.size < this.#jobs && !this.#isWindingDown) {
+    while (this.#running.size - this.#asking.size < this.#jobs && !this.#isWindingDown) {
       const pick = await this.#pick(snapshot);
       if (!pick) break;
       await this.#peers?.giveWay(snapshot, this.#running.size);
@@ -241,6 +247,7 @@ class Dispatcher {
       .catch((error) => this.#giveUp(claimed.attempt, asTeamError(error)))
       .finally(() => {
         this.#running.delete(claimed.attempt);
+        this.#followers.delete(claimed.attempt);
         this.#wake();
       });
   }
@@ -259,6 +266,14 @@ class Dispatcher {
     this.#report({ type: "ended", task: attempt.task, attempt: attempt.attempt, end: { kind, reason: error.message } });
   }
 
+  #noteQuestion(attempt: LocalAttempt, question: LiveQuestion, closed: AbortSignal): void {
+    if (closed.aborted) return;
+    this.#asking.add(attempt);
+    closed.addEventListener("abort", () => this.#asking.delete(attempt));
+    this.#options.onQuestion?.({ ...question, run: this.#run }, closed);
+    this.#wake();
+  }
+
   async #attend(claimed: RecordedClaim, assignment: Assignment, signal: AbortSignal): Promise<void> {
     const { team } = this.#context;
     const id = { task: claimed.attempt.task, attempt: claimed.attempt.attempt };
@@ -275,6 +290,11 @@ class Dispatcher {
         this.#report({ type: "denied", ...id, call });
       },
       onFinishing: () => this.#report({ type: "finishing", ...id }),
+      onQuestion: (question, closed) => this.#noteQuestion(claimed.attempt, question, closed),
+      follow: (listener) => {
+        this.#followers.set(claimed.attempt, listener);
+        this.#wake();
+      },
     });
     if (end.kind === "finished" && end.finished.outcome !== "blocked") this.#spare.push(begun.claim.worktree as string);
     // Another worker may have released it while its checks ran.

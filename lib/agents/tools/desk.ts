@@ -27,7 +27,7 @@ import { widenSparse } from "../../worktrees/sparse.ts";
 import { type Access, type TeamTool, withinEditLimits } from "../hosts/access.ts";
 import { editProblem } from "./edit-scope.ts";
 import type { Requests } from "./requests.ts";
-import { type AgentTool, agentTool, type Desk } from "./tool.ts";
+import { type AgentTool, agentTool, type Desk, type Person } from "./tool.ts";
 
 export interface DeskContext {
   team: Team;
@@ -37,6 +37,7 @@ export interface DeskContext {
   /** What `run_checks` runs. */
   checks: string[];
   requests: Requests;
+  person: Person;
 }
 
 const words = z.string().trim().min(1).max(2000);
@@ -64,21 +65,23 @@ const TOOLS: Record<TeamTool, (context: DeskContext) => AgentTool> = {
     agentTool({
       name: "request_paths",
       description:
-        "Asks to change files outside your scope. They are granted at once where the plan allows; else the person is asked.",
+        "Asks to change files outside your scope. They are granted at once where the plan allows; else this waits for the person's answer.",
       input: z.strictObject({
         paths: z.array(words).min(1).max(MOST_REQUESTED).describe("Files, from the project's root. No globs."),
         reason: words.describe("Why your task needs them. The reviewer and the person read this."),
       }),
-      call: ({ paths, reason }) => requestPaths(context, paths, reason),
+      call: ({ paths, reason }, signal) => requestPaths(context, paths, reason, signal),
     }),
-  ask_person: ({ requests }) =>
+  ask_person: ({ requests, person }) =>
     agentTool({
       name: "ask_person",
       description:
-        "Asks the person for a fact or a decision that only they can give. Your task then waits for the answer, " +
-        "and so does the whole run, so do not ask what you can find out or reasonably decide.",
+        "Asks the person for a fact or a decision that only they can give, and waits for the answer. " +
+        "That can take long, so do not ask what you can find out or reasonably decide.",
       input: z.strictObject({ question: words }),
-      async call({ question }) {
+      async call({ question }, signal) {
+        const reply = await person.ask({ kind: "fact", text: question }, signal);
+        if (reply?.words) return say("agent.answer", { words: reply.words });
         requests.ask(question);
         return say("agent.asked");
       },
@@ -89,6 +92,11 @@ export function openDesk(context: DeskContext): Desk {
   return {
     tools: context.access.teamTools.map((name) => TOOLS[name](context)),
     objectionToEdit: (file) => objectionToEdit(context, file),
+    async objectionToCall(call, signal) {
+      const reply = await context.person.ask({ kind: "permission", text: call }, signal);
+      if (reply?.granted) return undefined;
+      return reply?.words ? say("agent.refused", { words: reply.words }) : say("agent.denied");
+    },
   };
 }
 
@@ -118,8 +126,13 @@ async function install({ team, project, attempt }: DeskContext, signal: AbortSig
   return lines(say("agent.checkFailed", { command: failure.command }), briefText(failure.output));
 }
 
-async function requestPaths(context: DeskContext, given: string[], reason: string): Promise<string> {
-  const { team, attempt, access, requests } = context;
+async function requestPaths(
+  context: DeskContext,
+  given: string[],
+  reason: string,
+  signal: AbortSignal,
+): Promise<string> {
+  const { team, attempt, access, requests, person } = context;
   const paths = given.map((path) => cleanPath(isAbsolute(path) ? relative(attempt.worktree, path) : path));
   const before = await loadRun(team, attempt.run);
   const task = taskOf(before.run, attempt.task);
@@ -128,14 +141,20 @@ async function requestPaths(context: DeskContext, given: string[], reason: strin
       ? writeProblem(path, roleOf(before.run, task))?.summary
       : say("agent.beyondRole", { path });
   const possible = paths.filter((path) => !neverFor(path));
-  const now = await grantRequested(team, attempt.run, attempt, possible, reason);
+  let now = await grantRequested(team, attempt.run, attempt, possible, reason);
+  // The person is not kept waiting for twice.
+  const toAsk = outsideScope(now, task.id, possible).filter((path) => !requests.isWanted(path));
+  const reply = toAsk.length > 0 ? await person.ask({ kind: "paths", text: reason, paths: toAsk }, signal) : undefined;
+  if (toAsk.length > 0) now = await loadRun(team, attempt.run);
   await widenSparse(team, now, attempt);
-  const missing = outsideScope(now, task.id, possible);
-  const granted = possible.filter((path) => !missing.includes(path));
+  const outside = outsideScope(now, task.id, possible);
+  const granted = possible.filter((path) => !outside.includes(path));
+  const missing = reply ? [] : outside;
   requests.wantPaths(missing, reason);
   return lines(
     granted.length > 0 && say("agent.granted", { paths: granted }),
     ...paths.map(neverFor),
+    reply?.words && say(outside.length > 0 ? "agent.refused" : "agent.answer", { words: reply.words }),
     ...(missing.length > 0 ? requestProblems(now.run, now.state, task, missing).map(describeProblem) : []),
     missing.length > 0 && say("agent.pathsAsked", { paths: missing }),
   );

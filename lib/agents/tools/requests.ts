@@ -3,6 +3,7 @@ import type { Snapshot } from "../../history/snapshot.ts";
 import { say, shellWord } from "../../messages/catalogue.ts";
 import { isRecord } from "../../project/validation.ts";
 import { oneLine } from "../../protocol/text.ts";
+import type { Person } from "./tool.ts";
 
 /** The command with which a person gives a task more paths. */
 export function allowCommand(run: string, task: string, paths: readonly string[]): string {
@@ -11,15 +12,17 @@ export function allowCommand(run: string, task: string, paths: readonly string[]
   return `team allow ${words.map(shellWord).join(" ")} --run ${run}`;
 }
 
-/** What one attempt's agent has asked of the person. They are told at once, and asked again if the task stops for it. */
+/** What one attempt's agent has asked of the person and had no answer to. They are asked again if the task stops for it. */
 export class Requests {
   readonly #run: string;
   readonly #task: string;
   readonly #tell: (text: string) => void;
+  readonly #person: Person;
   readonly #questions = new Set<string>();
   readonly #wanted: { paths: string[]; reason: string }[] = [];
 
-  constructor({ run, task }: { run: string; task: string }, tell: (text: string) => void) {
+  constructor({ run, task }: { run: string; task: string }, person: Person, tell: (text: string) => void) {
+    this.#person = person;
     this.#run = run;
     this.#task = task;
     this.#tell = tell;
@@ -43,12 +46,13 @@ export class Requests {
 
   /** An agent's answer with the open requests in it. Work that rests on an unanswered question is not handed off. */
   addTo(answer: unknown, now: Snapshot): unknown {
-    if (!isRecord(answer) || (this.#questions.size === 0 && answer.verdict !== "blocked")) return answer;
+    const open = [...this.#questions].filter((question) => !this.#person.hasAnswered(question));
+    if (!isRecord(answer) || (open.length === 0 && answer.verdict !== "blocked")) return answer;
     const forPaths = this.#wanted.flatMap(({ paths, reason }) => {
       const missing = outsideScope(now, this.#task, paths);
       return missing.length > 0 ? this.#describe(missing, reason) : [];
     });
-    const questions = [...new Set([...this.#questions, ...[answer.questions ?? []].flat(), ...forPaths])];
+    const questions = [...new Set([...open, ...[answer.questions ?? []].flat(), ...forPaths])];
     return questions.length > 0 ? { ...answer, verdict: "blocked", questions } : answer;
   }
 

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Asking } from "../../generated/types.ts";
 
 /** The name under which hosts know our MCP server. */
 export const SERVER_NAME = "team";
@@ -23,4 +24,19 @@ export interface Desk {
   tools: AgentTool[];
   /** Why the agent must not edit this file now, in words for the agent. The scope can change during a session. */
   objectionToEdit(file: string): Promise<string | undefined>;
+  /** Puts a call that no rule allows to the person. Returns why it is denied, unless they allow it. */
+  objectionToCall(call: string, signal: AbortSignal): Promise<string | undefined>;
+}
+
+export interface Reply {
+  words?: string;
+  /** The paths or the permission were given. */
+  granted?: boolean;
+}
+
+/** The person, as an agent's tools reach them. */
+export interface Person {
+  /** Waits for the answer. Undefined if none comes in time. */
+  ask(question: Omit<Asking, "until">, signal: AbortSignal): Promise<Reply | undefined>;
+  hasAnswered(question: string): boolean;
 }

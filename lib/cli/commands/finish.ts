@@ -6,7 +6,7 @@ import { finishedView } from "../views/finish.ts";
 
 export const command = defineCommand({
   group: "Work on a task",
-  summary: "Hand off an attempt: its edits, committed or not, and its result",
+  summary: "Hand off an attempt, with its edits and its result, or hand in your edits from team try",
   arguments: "[TASK]",
   options: {
     token: { value: "T", help: "The claim's token. With TASK, it finishes from outside the worktree" },
@@ -22,8 +22,16 @@ export const command = defineCommand({
     'team finish --summary "Add the limiter"',
     'team finish --verdict rework --issue "The window never resets"',
   ],
-  async run({ args: [task], flags, team, usageError }) {
+  async run({ args: [task], flags, team: open, usageError }) {
     const { run, token, from, summary, subject, verdict, issue, question: questions } = flags;
+    const team = await open();
+    if (!task && !token && !team.attempt) {
+      const handedIn = await (await import("../views/hand-in.ts")).handInOutput(team, {
+        run,
+        summary: summary ?? subject,
+      });
+      if (handedIn) return handedIn;
+    }
     const result = {
       summary,
       subject,
@@ -32,6 +40,6 @@ export const command = defineCommand({
       questions,
       facts: parseFacts(flags.fact, usageError),
     };
-    return finishedView(await finish(await team(), { run, task, token, from, result }));
+    return finishedView(await finish(team, { run, task, token, from, result }));
   },
 });

@@ -8,12 +8,12 @@ export const command = defineCommand({
   group: "Work on a task",
   summary: "Free a claimed task. Its work is saved, and its token stops working",
   arguments: "[TASK]",
-  options: { reason: { value: "TEXT", help: "Why; the next attempt is told" } },
+  options: { reason: { value: "TEXT", help: "Why. Every later attempt is told" } },
   examples: ['team release TASK-api --reason "The agent hung"'],
   async run({ args: [task], flags, team: open, usageError }) {
     const team = await open();
     if (!task && !team.attempt) usageError(say("usage.argumentMissing", { argument: "TASK" }));
-    const done = await release(team, { ...flags, task });
+    const done = await release(team, { ...flags, task, byPerson: true });
     return {
       json: done,
       text: () =>

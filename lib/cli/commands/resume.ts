@@ -7,7 +7,7 @@ export const command = defineCommand({
   group: "Decide",
   summary: "Answer a paused run's question, so that it can go on",
   options: {
-    answer: { value: "TEXT", help: "Goes on the next sheet of the task that it concerns" },
+    answer: { value: "TEXT", help: "Your words, for the task that the question is about, or else for every task" },
     to: { value: "TASK", help: "The task to send back" },
     fact: { value: "NAME=VALUE", multiple: true, help: "A fact that a result left out" },
     rounds: { value: "N", number: "count", help: "More rework rounds for a review at its limit. Default 1" },

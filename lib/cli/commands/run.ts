@@ -1,5 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import type { Dispatched } from "../../agents/dispatch/dispatcher.ts";
 import { PLAN_ENDING, readTaskList } from "../../agents/drafting/task-list.ts";
 import { continueRun, runGoal, runPlan } from "../../agents/run.ts";
 import { requirePerson, type Team } from "../../clone/team.ts";
@@ -10,9 +11,10 @@ import { lines } from "../../messages/text-layout.ts";
 import { defineCommand } from "../command.ts";
 import { AGENT_OPTIONS, agentOptionsFrom, BASE_OPTION, GOAL_OPTIONS, JOBS_OPTION } from "../options/agent-options.ts";
 import { choiceOf } from "../options/choice.ts";
-import { print, STDERR } from "../terminal.ts";
+import { isTerminal, print, STDERR } from "../terminal.ts";
 import { dispatchOutput } from "../views/dispatch.ts";
 import { showProgress } from "../views/progress.ts";
+import { pauseDialogue, questionDialogue } from "../views/questions.ts";
 import { otherRunsNote, START_OPTIONS, startNote, startOptionsFrom } from "../views/start.ts";
 import { paintStatus, taskTable } from "../views/status.ts";
 
@@ -71,8 +73,10 @@ export const command = defineCommand({
     const progress = showProgress();
     const { onActivity, onNotice } = progress;
     const { run, jobs, land, all } = flags;
-    const options = { ...agentOptionsFrom(flags), ...startOptionsFrom(flags), jobs, land, onActivity, onNotice };
     const shown = progress.above(team);
+    const attended = isTerminal(0) && isTerminal(STDERR) && !flags.json;
+    const watching = { onActivity, onNotice, attended, onQuestion: questionDialogue(shown, progress, attended) };
+    const options = { ...agentOptionsFrom(flags), ...startOptionsFrom(flags), jobs, land, ...watching };
     let ran: Awaited<ReturnType<typeof continueRun<typeof options>>>;
     try {
       if (goal) {
@@ -92,6 +96,11 @@ export const command = defineCommand({
           print(STDERR, lines(startNote(started), await otherRunsNote(team, started), taskTable(started)), paintStatus);
         ran = await runPlan(shown, { ...options, plan: given, onStarted });
       } else ran = await continueRun(shown, { ...options, run, all });
+      while (attended && !all && !team.signal?.aborted) {
+        const report: Dispatched | undefined = "runs" in ran ? ran.runs[0]?.report : ran;
+        if (!report || !(await pauseDialogue(shown, report))) break;
+        ran = await continueRun(shown, { ...options, run: report.run, spent: ran.planning });
+      }
     } finally {
       progress.close();
     }

@@ -1,10 +1,12 @@
 // What a sheet says of work that came before: the task's own attempts, its needs, and the tasks that it reviews.
+
 import type { AttemptRecord, Issue } from "../../generated/types.ts";
 import { readRecord } from "../../history/snapshot.ts";
 import { standingRecord } from "../../history/standing-record.ts";
 import type { Words } from "../../messages/agent-words.ts";
 import { shellWord } from "../../messages/catalogue.ts";
 import { taskOf } from "../../protocol/graph.ts";
+import { followUpsTo } from "../../protocol/late-work.ts";
 import { resultPath } from "../../protocol/paths.ts";
 import { recordOf } from "../../protocol/state.ts";
 import { oneLine, quoted } from "../../protocol/text.ts";
@@ -52,10 +54,15 @@ export async function attemptsSection(
 /** The results of the task's needs. Those that it reviews come with what was asked of them. */
 export async function upstreamSections(subject: Subject): Promise<Part[]> {
   const { team, snapshot, task, words } = subject;
-  const found = await Promise.all(task.needs.map((need) => standingRecord(team.repo.objects, snapshot, need)));
+  const { run } = snapshot;
+  // A follow-up needs no task, and must know what the one that it continues has done.
+  const follows = run.added.find(({ id }) => id === task.id)?.follows ?? [];
+  const earlier = [task.needs, follows, followUpsTo(run, task.needs)].flat();
+  const subjects = [...task.reviews, ...followUpsTo(run, task.reviews)];
+  const found = await Promise.all(earlier.map((need) => standingRecord(team.repo.objects, snapshot, need)));
   const records = found.flatMap((record) => record ?? []);
-  const reviewed = records.filter((record) => task.reviews.includes(record.task));
-  const others = records.filter((record) => !task.reviews.includes(record.task));
+  const reviewed = records.filter((record) => subjects.includes(record.task));
+  const others = records.filter((record) => !subjects.includes(record.task));
   return [
     section(
       words("review.work"),

@@ -1,4 +1,5 @@
 // A sheet is all that an agent is told. Its parts are the same for everyone; a `Recipient` adds what differs.
+
 import type { Team } from "../../clone/team.ts";
 import type { OpenAttempt, SheetFrontMatter } from "../../generated/types.ts";
 import { fileAt } from "../../git/trees.ts";
@@ -17,6 +18,7 @@ import { attemptsSection, describeIssue, upstreamSections } from "./earlier-work
 import { code, firstItems, indented, introduced, joined, list, type Part, section } from "./markdown.ts";
 import { type ResultForm, resultForm } from "./result-form.ts";
 import { type Subject, subjectOf } from "./subject.ts";
+import { describeTold, toldSections } from "./told.ts";
 
 /** Where projects tell newcomers how to work in them. */
 const GUIDES = ["AGENTS.md", "CLAUDE.md", "CONTRIBUTING.md"];
@@ -55,9 +57,7 @@ export async function composeSheet(subject: Subject, recipient: Recipient): Prom
     : undefined;
   const form = resultForm(subject, workflow);
   const answers = notes.map((note) =>
-    typeof note === "string"
-      ? note
-      : `${words("sheet.question", { text: note.question })}\n${words("sheet.answer", { text: note.answer })}`,
+    describeTold(words, typeof note === "string" ? { text: note } : { text: note.answer, question: note.question }),
   );
   const text = joined(
     recipient.opening,
@@ -65,7 +65,8 @@ export async function composeSheet(subject: Subject, recipient: Recipient): Prom
     ...goalSections(subject),
     resolversOf(run).includes(task.id) && (await (await import("./conflicts.ts")).conflictsSection(subject)),
     section(words("sheet.issues"), list(feedback.map((issue) => describeIssue(words, issue)))),
-    section(words("sheet.answers"), ...answers.map(quoted)),
+    section(words("sheet.answers"), ...answers),
+    ...toldSections(subject),
     await attemptsSection(subject, recipient.hasShell),
     ...(await upstreamSections(subject)),
     form.criteria,

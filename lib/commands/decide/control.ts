@@ -5,6 +5,8 @@ import { requireUnlanded } from "../../history/landed.ts";
 import { loadRun } from "../../history/snapshot.ts";
 import { recordEvent } from "../../journal/events.ts";
 import { selectRun } from "../../journal/selection.ts";
+import { TeamError } from "../../messages/errors.ts";
+import { liveQuestions } from "../../protocol/asking.ts";
 import { cleanPath } from "../../protocol/globs.ts";
 import { requireUnended } from "../../protocol/preconditions.ts";
 import { allowedPaths } from "../../protocol/scope.ts";
@@ -12,9 +14,11 @@ import { recordOf } from "../../protocol/state.ts";
 import { notify } from "../settle/notify.ts";
 import { settle } from "../settle/settle.ts";
 import { type Status, statusOf } from "../show/status.ts";
+import { asExpected } from "./facts.ts";
+import { answer as answerLive } from "./live-questions.ts";
 
 export interface ResumeOptions extends RunOption {
-  /** Goes on the next sheet of the task that the question was about. */
+  /** Goes to the task that the question was about, or else to every task. */
   answer?: string;
   /** The task to send back. */
   to?: string;
@@ -25,7 +29,8 @@ export interface ResumeOptions extends RunOption {
 
 export interface AllowOptions extends RunOption {
   task: string;
-  paths: string[];
+  /** If left out, what the task's agent is asking for. */
+  paths?: string[];
   quote?: string;
   ref?: string;
 }
@@ -50,9 +55,13 @@ export async function pauseWith(team: Team, id: string, question: Question): Pro
 export async function resume(team: Team, options: ResumeOptions = {}): Promise<Status> {
   requirePerson(team, "resume");
   const id = await selectRun(team, options);
-  const { to, facts, rounds } = options;
+  const { to, rounds } = options;
   const answer = orNothing(options.answer);
   const before = await settle(team, id);
+  const facts = options.facts && asExpected(options.facts, before.state.question);
+  // A person need not know whether the one question that waits has become a pause yet.
+  const [live, another] = before.state.question ? [] : liveQuestions(before.state);
+  if (live && !another && answer && !to && !facts) return answerLive(team, { run: id, id: live.id, words: answer });
   // Without an answer to lose, resuming a run that is not paused is no error.
   const isBare = [answer, to, facts, rounds].every((value) => value === undefined);
   if (!isBare || before.state.question) {
@@ -80,7 +89,12 @@ export async function allow(team: Team, options: AllowOptions): Promise<Status> 
   requirePerson(team, "allow");
   const id = await selectRun(team, options);
   const { task, quote, ref } = options;
-  const paths = options.paths.map(cleanPath);
+  const paths = options.paths?.map(cleanPath);
+  if (!paths) {
+    const asked = liveQuestions((await loadRun(team, id)).state).find((each) => each.task === task);
+    if (!asked || asked.kind === "fact") throw new TeamError("NOT_ASKING", { task, run: id });
+    return answerLive(team, { run: id, id: asked.id, grant: true, words: quote, ref: orNothing(ref) });
+  }
   const { snapshot } = await recordEvent(team, id, ({ state }) => {
     const allowed = allowedPaths(state, task);
     const isNew = allowed.length === 0 || paths.some((path) => !allowed.includes(path));

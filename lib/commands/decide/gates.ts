@@ -9,9 +9,12 @@ import { requireWaitingGate } from "../../protocol/gates.ts";
 import { ancestorsOf, taskOf } from "../../protocol/graph.ts";
 import { digestOf } from "../../protocol/pins.ts";
 import { reworkTargets } from "../../protocol/rework.ts";
+import { hasRule } from "../../protocol/rules.ts";
 import { recordOf } from "../../protocol/state.ts";
+import { quoteOf } from "../../protocol/telling.ts";
 import { settle } from "../settle/settle.ts";
 import { type Status, statusOf } from "../show/status.ts";
+import { type Comment, routeComments } from "./comments.ts";
 
 const SHORTEST_DIGEST = 8;
 
@@ -28,6 +31,8 @@ export interface Answer extends RunOption {
 export interface Rejection extends Answer {
   /** The task to send back, over the gate's `reworkTo`. */
   to?: string;
+  /** Each goes to the task that wrote its line. With these, `quote` may be empty. */
+  comments?: Comment[];
 }
 
 /** What a person is asked at a gate. */
@@ -73,17 +78,25 @@ export function reject(team: Team, answer: Rejection): Promise<Status> {
 async function answerGate(team: Team, type: "approve" | "reject", answer: Rejection): Promise<Status> {
   requirePerson(team, type);
   const id = await selectRun(team, answer);
-  const { task, quote, ref, to } = answer;
-  if (!quote?.trim() || !ref?.trim()) throw new TeamError("ANSWER_NEEDED", { command: type, task, run: id });
+  const { task, ref, to } = answer;
+  const given = type === "reject" ? (answer.comments ?? []).filter(({ message }) => message.trim()) : [];
+  if (!(answer.quote?.trim() || given.length > 0) || !ref?.trim())
+    throw new TeamError("ANSWER_NEEDED", { command: type, task, run: id });
   await settle(team, id);
   await recordEvent(team, id, async (snapshot) => {
-    if (await isRecorded(team, snapshot, type, answer)) return undefined;
+    const comments = await routeComments(team, snapshot, given, reworkTargets(snapshot.run, snapshot.state, task));
+    const words = answer.quote?.trim() ? answer.quote : quoteOf(comments);
+    // A run of the first rules has no place for comments but the words.
+    const isFolded = comments.length > 0 && !hasRule(snapshot.run.header, "steering");
+    const quote = isFolded ? [...new Set([words, quoteOf(comments)])].join("\n") : words;
+    if (await isRecorded(team, snapshot, type, { ...answer, quote })) return undefined;
     const open = requireWaitingGate(snapshot.run, snapshot.state, taskOf(snapshot.run, task));
     const pins = digestOf(open.pins);
     const shown = answer.pins?.trim().toLowerCase();
     const namesThese = shown === undefined ? !open.repinned : shown.length >= SHORTEST_DIGEST && pins.startsWith(shown);
     if (!namesThese) throw new TeamError("PINS_CHANGED", { task, run: id });
-    if (type === "reject") return { event: { type, task, pins, quote, ref, to } };
+    if (type === "reject")
+      return { event: { type, task, pins, quote, ref, to, ...(comments.length > 0 && { comments }) } };
     return { event: { type, task, pins, quote, ref } };
   });
   return statusOf(team, await settle(team, id));
