@@ -31,8 +31,11 @@ export { type Initialised, type InitOptions, init } from "./commands/configure/i
 export { addRole, aliasRole, lintRoles, listRoles, type RoleView, showRole } from "./commands/configure/roster.ts";
 export { type Routed, type RouteOptions, route, writeRouting } from "./commands/configure/route.ts";
 export { type Validated, validate } from "./commands/configure/validate.ts";
+export { authorOfLine, type Comment } from "./commands/decide/comments.ts";
 export { type AllowOptions, allow, cancel, pause, type ResumeOptions, resume } from "./commands/decide/control.ts";
 export { type Answer, approve, type GateView, gate, type Rejection, reject } from "./commands/decide/gates.ts";
+export { type AnswerOptions, answer, questions } from "./commands/decide/live-questions.ts";
+export { type Telling, type TellOptions, tell } from "./commands/decide/tell.ts";
 export { updateIndex } from "./commands/land/artifact-index.ts";
 export { type Landed, type LandOptions, land } from "./commands/land/land.ts";
 export { type PullRequest, type PullRequestOptions, pushForReview } from "./commands/land/pull-request.ts";
@@ -75,6 +78,8 @@ export {
   type StepTaken,
   takeStep,
 } from "./commands/start/steps.ts";
+export { type HandedIn, type HandInOptions, handIn } from "./commands/try/hand-in.ts";
+export { type Tried, tryEnvironment, tryRun } from "./commands/try/try.ts";
 export { type Exported, type ExportOptions, exportEvidence, verifyEvidence } from "./commands/verify/evidence.ts";
 export { type Verified, type VerifiedRun, type VerifyOptions, Violation, verify } from "./commands/verify/verify.ts";
 export type * from "./generated/types.ts";
@@ -82,3 +87,4 @@ export { type HookStatus, type HooksChanged, hookStatus, installHooks, uninstall
 export { type ErrorCode, useLanguage } from "./messages/catalogue.ts";
 export { type ErrorReport, type Problem, TeamError } from "./messages/errors.ts";
 export { listTemplates } from "./project/templates.ts";
+export type { LiveQuestion } from "./protocol/asking.ts";

@@ -43,6 +43,8 @@ interface Begun extends Held, Furnishing {
   /** The process of its agent, while that runs. */
   agent?: ProcessId;
   usage?: Usage;
+  /** The last event with a person's words that its agent has been given. */
+  heard?: number;
   /** The later attempt that went on from all of this one's saved work, and the commit that held it. */
   carriedInto?: { attempt: number; from: string };
   /** When set-up, installs, hooks and checks ran, in milliseconds. The ignored files that they made are not kept. */

@@ -21,6 +21,7 @@ import { discardWorktree, vacate } from "../../worktrees/discard.ts";
 import { tidyFoldersAbove } from "../../worktrees/links.ts";
 import { emptyPool, poolFolder } from "../../worktrees/pool/folder.ts";
 import { ignoredWork, readWork } from "../../worktrees/work.ts";
+import { cleanTryPlace } from "../try/place.ts";
 
 export interface CleanOptions extends RunOption {
   /** Leaves the branches and logs of landed runs. */
@@ -58,6 +59,9 @@ export async function clean(team: Team, options: CleanOptions = {}): Promise<Cle
       (await loadRun(team, run).catch((error) => passOver(team, error)));
     if (!isReadable) continue;
     const { removed, kept } = await cleanAttempts(team, run, localAttempts(repo, run));
+    const tried = await cleanTryPlace(team, run);
+    if (tried?.kept) kept.push({ run, task: "try", attempt: 1, why: tried.kept, worktree: tried.worktree });
+    else if (tried) removed.push(tried.worktree);
     cleaned.removed.push(...removed);
     cleaned.kept.push(...kept);
     if (options.keepRuns || kept.length > 0) continue;

@@ -14,6 +14,7 @@ import { taskOf } from "../../protocol/graph.ts";
 import { sha256 } from "../../protocol/pins.ts";
 import { requireActive } from "../../protocol/preconditions.ts";
 import { editsFrom, saveWork, type Work } from "../../worktrees/work.ts";
+import { requireHeard } from "../decide/unheard.ts";
 import { attemptFiles } from "./claim.ts";
 import type { HandoffContext } from "./context.ts";
 import { type Inspected, inspect, layOnTip } from "./inspection.ts";
@@ -41,6 +42,7 @@ export async function handOff(first: HandoffContext, options: HandOffOptions): P
   for (;;) {
     const { snapshot, task } = context;
     requireActive(snapshot.run, snapshot.state);
+    requireHeard(team, snapshot, attempt);
     const submission = await readSubmission(attemptFiles(team, snapshot, attempt).result, task, options.result);
 
     const isBlocked = submission.result.verdict === "blocked";
@@ -84,6 +86,7 @@ function record(
     attempt.run,
     async (now): Promise<Proposal | undefined> => {
       requireAttempt(now.state, task.id, tokenHash);
+      requireHeard(team, now, attempt);
       const delivery = await layOnTip(writer, now.tree, differences);
       if (delivery.overtaken.length > 0) return undefined;
       const observed = await observe(writer.objects, task, delivery);

@@ -5,7 +5,7 @@ import type { KeptFiles } from "../../clone/ignored-files.ts";
 import { keptIgnored } from "../../clone/ignored-files.ts";
 import { requireFollowed } from "../../clone/moved.ts";
 import { secretsOf, withoutSecrets } from "../../clone/secrets.ts";
-import type { RunOption, Team } from "../../clone/team.ts";
+import { isPerson, type RunOption, type Team } from "../../clone/team.ts";
 import type { ReleaseEvent } from "../../generated/types.ts";
 import { findWorktree } from "../../git/worktrees.ts";
 import { ObjectWriter } from "../../git/writer.ts";
@@ -22,6 +22,8 @@ export interface ReleaseOptions extends RunOption {
   /** Default: the worktree's task. */
   task?: string;
   reason?: string;
+  /** The reason is the person's own words, for every later sheet of the task. From an agent, it never is. */
+  byPerson?: boolean;
 }
 
 export interface Released {
@@ -44,11 +46,13 @@ export async function release(team: Team, options: ReleaseOptions = {}): Promise
   const { open } = recordOf(state, id);
   // From a worktree, with no task named, it ends that attempt and never a later one.
   const handoff = options.task ? open?.tokenHash && open.handoff : team.attempt?.handoff;
+  const reason = options.reason?.trim();
+  const byPerson = (reason && options.byPerson && isPerson(team)) || undefined;
   const outcome = handoff
     ? await releaseAttempt(
         team,
         { run: state.run, task: id, handoff },
-        { reason: options.reason?.trim() || "Released by hand." },
+        { reason: reason || "Released by hand.", byPerson },
       )
     : { released: false };
   await settle(team, state.run);
@@ -59,7 +63,7 @@ export async function release(team: Team, options: ReleaseOptions = {}): Promise
 export async function releaseAttempt(
   team: Team,
   { run, task, handoff }: Pick<LocalAttempt, "run" | "task" | "handoff">,
-  why: Pick<ReleaseEvent, "reason" | "carryOver" | "lapsed">,
+  why: Pick<ReleaseEvent, "reason" | "carryOver" | "lapsed" | "byPerson">,
 ): Promise<Omit<Released, "run" | "task">> {
   const writer = await ObjectWriter.open(team.repo);
   const stored = readAttempt(team.repo, run, handoff);

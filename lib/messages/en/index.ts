@@ -12,6 +12,7 @@ import * as remote from "./remote.ts";
 import * as repository from "./repository.ts";
 import * as roles from "./roles.ts";
 import * as setup from "./setup.ts";
+import * as steering from "./steering.ts";
 import * as ui from "./ui.ts";
 import * as verify from "./verify.ts";
 import * as views from "./views.ts";
@@ -32,6 +33,7 @@ export const areas = [
   repository,
   roles,
   setup,
+  steering,
   ui,
   verify,
   views,
