@@ -15,8 +15,9 @@ export function table(rows: readonly (readonly string[])[]): string {
   for (const row of rows)
     for (let column = 0; column < row.length; column++)
       widths[column] = Math.max(widths[column] ?? 0, measure(row[column] as string));
-  const pad = (cell: string, column: number): string =>
-    cell.padEnd((widths[column] ?? 0) - measure(cell) + cell.length);
+  // One long last cell would otherwise cost its width in every row.
+  const pad = (cell: string, column: number, row: readonly string[]): string =>
+    column === row.length - 1 ? cell : cell.padEnd((widths[column] ?? 0) - measure(cell) + cell.length);
   return rows.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
 }
 
