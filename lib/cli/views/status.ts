@@ -4,6 +4,7 @@ import type { Usage } from "../../generated/types.ts";
 import { say } from "../../messages/catalogue.ts";
 import { ageOf, STATE_MARKS, usageFigures } from "../../messages/figures.ts";
 import { indent, lines, paragraphs, table } from "../../messages/text-layout.ts";
+import { describeAsking } from "../../protocol/asking.ts";
 import type { TaskState } from "../../protocol/readiness.ts";
 import { oneLine } from "../../protocol/text.ts";
 import type { Output } from "../command.ts";
@@ -52,10 +53,11 @@ export function describeUsage(usage: Usage): string {
 }
 
 /** What the run waits for, and the command that moves it on. */
-export function prospect({ question, next, run, tasks, state }: Status): string {
+export function prospect({ question, asking, next, run, tasks, state }: Status): string {
   const gate = state === "waiting" ? tasks.find((task) => task.pins) : undefined;
   return lines(
     question?.summary,
+    ...asking.map(describeAsking),
     gate && say("status.gate", { task: gate.id, goal: oneLine(gate.goal), run }),
     next && say("cli.next", { command: next }),
   );

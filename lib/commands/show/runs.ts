@@ -8,6 +8,7 @@ import { loadRun, type Snapshot } from "../../history/snapshot.ts";
 import { say } from "../../messages/catalogue.ts";
 import { asTeamError, type ErrorReport } from "../../messages/errors.ts";
 import { countDone } from "../../messages/figures.ts";
+import { describeAsking } from "../../protocol/asking.ts";
 import { actsIn } from "../../protocol/landed-record.ts";
 import { runFilePath, runRef } from "../../protocol/paths.ts";
 import { oneLine } from "../../protocol/text.ts";
@@ -145,8 +146,9 @@ async function summaryOf(team: Team, snapshot: Snapshot): Promise<RunSummary> {
   };
 }
 
-function askedOfPerson({ question, tasks }: Status): string | undefined {
+function askedOfPerson({ question, asking: [asked], tasks }: Status): string | undefined {
   if (question) return say("waits.answer", { question: question.summary });
+  if (asked) return say("waits.answer", { question: describeAsking(asked) });
   const gate = tasks.find(({ state }) => state === "waiting");
   return gate && say("waits.gate", { task: gate.id });
 }

@@ -8,6 +8,7 @@ import { landingOf } from "../../history/landed.ts";
 import type { Snapshot } from "../../history/snapshot.ts";
 import { openRun } from "../../journal/selection.ts";
 import { currentLanguage, shellWord } from "../../messages/catalogue.ts";
+import { askingCommand, type LiveQuestion, liveQuestions } from "../../protocol/asking.ts";
 import { roleOf, type Task } from "../../protocol/graph.ts";
 import { digestOf } from "../../protocol/pins.ts";
 import type { Wait } from "../../protocol/progress.ts";
@@ -59,6 +60,8 @@ export interface Status {
   tip: string;
   artifacts: string;
   question?: Question & { summary: string };
+  /** The questions that agents are waiting on while the run goes on. */
+  asking: LiveQuestion[];
   tasks: TaskStatus[];
   /** With what this clone's open and stopped attempts have used. */
   usage?: Usage;
@@ -122,6 +125,7 @@ export async function statusOf(team: Team, snapshot: Snapshot): Promise<Status> 
     tip,
     artifacts: run.header.artifacts,
     question: question && (await described(question)),
+    asking: liveQuestions(state),
     tasks,
     usage: usageOfRun(team.repo, state),
     hasDispatcher: isDispatched,
@@ -140,9 +144,18 @@ export async function described(question: Question): Promise<Question & { summar
   return { ...question, summary: describeQuestion({ ...question, text }) };
 }
 
-function nextCommand({ run, state, landed, question, tasks, hasDispatcher }: Status): string | undefined {
+function nextCommand({
+  run,
+  state,
+  landed,
+  question,
+  asking: [asked],
+  tasks,
+  hasDispatcher,
+}: Status): string | undefined {
   if (landed || state === "cancelled" || state === "reverted") return undefined;
   if (question) return answerCommand(question, run);
+  if (asked) return askingCommand(asked, run);
   if (state === "complete") return `team land --run ${run}`;
   const gate = state === "waiting" ? tasks.find((task) => task.pins) : undefined;
   if (gate) return approveCommand(run, gate);
