@@ -61,6 +61,16 @@ export async function ignoreOutput(
   replaceFile(join(worktree.gitDir, SETTINGS_FILE), `[core]\nexcludesFile = ${JSON.stringify(file)}\n`);
 }
 
+/** A file that a task names is its work, even one that passes for output otherwise. Returns whether there was one. */
+export function stopIgnoring({ gitDir }: Worktree, named: readonly string[]): boolean {
+  const file = join(gitDir, IGNORE_FILE);
+  const rules = readIfPresent(file)?.split("\n") ?? [];
+  const lifted = new Set(named.map(anchored));
+  const kept = rules.filter((rule) => !lifted.has(rule));
+  if (kept.length < rules.length) replaceFile(file, kept.join("\n"));
+  return kept.length < rules.length;
+}
+
 /** Has an agent's git follow those rules too, in that worktree alone. This is the variable that `git -c` sets. */
 export function ignoreRulesFor({ gitDir, env }: Worktree): Environment {
   const settings = join(gitDir, SETTINGS_FILE);

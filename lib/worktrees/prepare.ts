@@ -23,6 +23,7 @@ import { writablePatterns } from "../protocol/scope.ts";
 import { recordOf } from "../protocol/state.ts";
 import { discardWorktree } from "./discard.ts";
 import { furnish, openWorktree, requireSetup } from "./furnish.ts";
+import { stopIgnoring } from "./ignored-output.ts";
 import { preCommitFor, provideHooks } from "./project-hooks.ts";
 import { reclaimDependencies } from "./reclaim.ts";
 import type { SavedWork } from "./saved-work.ts";
@@ -76,7 +77,8 @@ export async function prepareWorktree(
       const { command, exit, output } = failure;
       team.warn?.(new TeamError("NOT_INSTALLED", { command, exit, log }, { detail: output }));
     }
-    if (ran || hasStranded) {
+    const namesOutput = stopIgnoring(worktree, writablePatterns(state, task));
+    if (ran || hasStranded || namesOutput) {
       const { differences, failure: setupFailure } = await readWork(writer, attempt, worktree);
       attempt = { ...attempt, setupFailure, litter: withLitter(attempt, "setup", differences) };
     }

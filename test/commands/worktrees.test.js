@@ -32,13 +32,20 @@ test("a failed set-up is reported with its output, and frees the task", (t) => {
   assert.equal(repo.git("branch", "--list", "team/work/*"), "");
 });
 
-test("init finds the lock file and suggests a command that works", (t) => {
-  const repo = repository(t, { "pnpm-lock.yaml": "" });
-  repo.sh(/: (team init --setup .*)/.exec(repo.sh("team init"))[1]);
+test("init finds the lock file, and stores the install that goes with it", (t) => {
+  const repo = repository(t, { "package.json": "{}", "pnpm-lock.yaml": "" });
+  repo.team("init");
   assert.equal(
-    JSON.parse(repo.git("show", "HEAD:.team-orchestrator/project.json")).worktrees.setup,
+    JSON.parse(repo.git("show", "HEAD:.team-orchestrator/project.json")).worktrees.install,
     "pnpm install --frozen-lockfile",
   );
+});
+
+test("a lock file that the project does without is work only for a task that names it", (t) => {
+  const tasks = [work("a", { write: ["**"] }), work("b", { write: ["package-lock.json"], needs: ["TASK-a"] })];
+  const repo = started(t, tasks, { files: { "package.json": "{}" } });
+  assert.deepEqual(repo.deliver("TASK-a", { "a.js": "1", "package-lock.json": "{}" }).files, ["a.js"]);
+  assert.deepEqual(repo.deliver("TASK-b", { "package-lock.json": "{}" }).files, ["package-lock.json"]);
 });
 
 test("clean keeps whatever holds uncommitted, untracked or undelivered work", (t) => {
