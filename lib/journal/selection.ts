@@ -66,6 +66,7 @@ async function runNamed(team: Team, typed: string): Promise<string> {
 async function findRun(team: Team, { run }: RunOption): Promise<string> {
   if (run) return runNamed(team, run);
   if (team.attempt) return team.attempt.run;
+  if (team.trying) return team.trying;
   const branches = await runBranches(team);
   const [first] = branches;
   // A cancelled run keeps its branch, and may be older than a landed one that has lost its own.

@@ -8,8 +8,8 @@ import type { AttemptId } from "../../protocol/paths.ts";
 import { recordOf } from "../../protocol/state.ts";
 import { eventsOf, type LogEntry } from "./log.ts";
 
-const OPENING = ["claim", "gate"];
-const CLOSING = ["handoff", "release", "approve", "reject"];
+const OPENING = ["claim", "gate", "change"];
+const CLOSING = ["handoff", "release", "approve", "reject", "change"];
 
 export class Past {
   readonly #team: Team;
