@@ -8,6 +8,8 @@ export const INDEX_ATTRIBUTES = `${ARTIFACTS_FOLDER}/.gitattributes`;
 
 const MOST_LINKS = 12;
 const COLUMNS = "| Date | Run | Goal | Status | Documents |";
+/** A formatter would pad every row to the longest, and so change them all at each landing. */
+const UNFORMATTED = ["<!-- biome-ignore format: rows are only added -->", "<!-- prettier-ignore -->"];
 const UNION = "/INDEX.md merge=union";
 
 const cell = (text: string): string => oneLine(text, 120).replace(/[\\`*_[\]<>|&~]/g, "\\$&");
@@ -37,10 +39,11 @@ export function withRows(index: string, rows: string[]): string {
   const last = lines.findLastIndex(
     (line) => line.startsWith("|") && isRunId(line.split("|").slice(0, -1)[2]?.trim() ?? ""),
   );
-  // A formatter would pad every row to the longest, and so change them all at each landing.
-  if (last < 0) lines.push("", "<!-- prettier-ignore -->", COLUMNS, "|---|---|---|---|---|");
-  const at = last < 0 ? lines.length : last + 1;
-  return [...lines.slice(0, at), ...rows.toSorted(), ...lines.slice(at), ""].join(end);
+  if (last < 0) lines.push("", COLUMNS, "|---|---|---|---|---|");
+  lines.splice(last < 0 ? lines.length : last + 1, 0, ...rows.toSorted());
+  const heading = lines.findLastIndex((line) => line.replace(/ +/g, " ") === COLUMNS);
+  if (heading >= 0 && !UNFORMATTED.includes(lines[heading - 1] ?? "")) lines.splice(heading, 0, ...UNFORMATTED);
+  return [...lines, ""].join(end);
 }
 
 /** Two clones that each add a row then merge, or rebase, without a conflict. */

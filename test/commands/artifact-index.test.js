@@ -65,7 +65,7 @@ test("two offline clones each land a run, and merge without a clash, the index i
 test("the index keeps what people wrote and rows whose runs are gone, and holds a goal as text", (t) => {
   const repo = project(t, { files: { [INDEX]: "# Ours\r\n\r\nSee the wiki.\r\n" } });
   const first = landed(repo, "a | b <img src=x> [c](d)");
-  assert.match(repo.read(INDEX), /^# Ours\r\n\r\nSee the wiki.\r\n\r\n<!-- prettier-ignore -->\r\n\| Date /);
+  assert.match(repo.read(INDEX), /^# Ours\r\n\r\nSee the wiki.\r\n\r\n(<!-- .* -->\r\n){2}\| Date /);
   assert.ok(repo.read(INDEX).includes(String.raw`| a \| b \<img src=x\> \[c\](d) |`));
   repo.git("rm", "-q", `.team-orchestrator/landed/${first}.json`);
   repo.git("commit", "-q", "--no-verify", "-m", "drop an old run");
