@@ -102,9 +102,9 @@ export function landedProblems(record: LandedRecord): Problem[] {
     if (needs.some((need) => !ids.has(need))) problems.push(wrong);
     if (attempt === undefined) continue;
     const act = acts.find((each) => each.task === id && each.attempt === attempt);
+    const covered = new Set(act?.covers);
     if (act?.outcome !== STANDING[kind]) problems.push(problem("NOT_FINISHED"));
-    else if (written((task) => reviews?.includes(task)).some((path) => !act.covers?.includes(path)))
-      problems.push(wrong);
+    else if (written((task) => reviews?.includes(task)).some((path) => !covered.has(path))) problems.push(wrong);
   }
   return problems;
 }

@@ -18,7 +18,7 @@ import { changedRuns, originsOf, runsIn } from "./origins.ts";
 import { projectIn } from "./project-identity.ts";
 import { changedRecords, recordOriginsOf } from "./record-origins.ts";
 import { changedPins, pinProblems, requireLandable } from "./records-only.ts";
-import { accountsFor, type Checked, pinsOf, type Verified, type VerifiedRun } from "./report.ts";
+import { accountOf, type Checked, pinsOf, type Verified, type VerifiedRun } from "./report.ts";
 import { runBranchesOf, Verifier } from "./verifier.ts";
 import { refuseWithWayOn, violation } from "./violation.ts";
 
@@ -72,9 +72,14 @@ export async function verifyProposal(
   for (const origin of await originsOf(repo, head, runs)) checked.push(await verifier.landed(origin));
   for (const origin of await recordOriginsOf(repo, head, recorded)) checked.push(await verifier.recorded(origin));
   const lapsed = new Map<Checked, string[]>();
+  // A later run of the same proposal may have changed a file again, and had it judged again.
+  const judged = new Set<string>();
   for (const each of checked) {
     await requireAdmissible(repo, each, base);
-    lapsed.set(each, await changedPins(objects, pinsOf(each.snapshot), tree));
+    const pins = pinsOf(each.snapshot);
+    const paths = new Set(await changedPins(objects, pins, tree));
+    lapsed.set(each, [...paths]);
+    for (const { path } of pins) if (!paths.has(path)) judged.add(path);
   }
   for (const [{ report, snapshot, departures }, paths] of lapsed) {
     const { syncedTo } = snapshot.state;
@@ -88,17 +93,13 @@ export async function verifyProposal(
       !(await wasMerged(repo, report))
     )
       throw violation(site, problem("BASE_ABANDONED", { base: syncedTo }));
-    // A later run of the same proposal may have changed the file again, and had it judged again.
-    const isJudgedElsewhere = (path: string): boolean =>
-      checked.some(
-        (other) => !lapsed.get(other)?.includes(path) && pinsOf(other.snapshot).some((pin) => pin.path === path),
-      );
     const wayOn = say("verify.pushAgain", { run: report.run });
-    refuseWithWayOn(site, pinProblems(paths.filter((path) => !isJudgedElsewhere(path))), wayOn);
+    refuseWithWayOn(site, pinProblems(paths.filter((path) => !judged.has(path))), wayOn);
     refuseWithWayOn({ ...site, commit: report.landing ?? head }, departures ?? [], wayOn);
   }
   const changed = (await diffTrees(objects, await treeOf(objects, base), tree)).map(({ path }) => path);
-  const outside = changed.filter((path) => !checked.some((each) => accountsFor(each, path)));
+  const accounts = checked.map(accountOf);
+  const outside = changed.filter((path) => !accounts.some((isRunsOwn) => isRunsOwn(path)));
   return { runs: checked.map(({ report }) => report), outside };
 }
 

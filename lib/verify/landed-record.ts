@@ -57,7 +57,8 @@ export async function judgeLanded(repo: Repository, origin: RecordOrigin, events
   const known = isKnown ? landing : undefined;
   const checked = replayed ? checkedHistory(replayed, known) : checkedRecords(snapshot, reason, known);
   const lapsed = await changedPins(objects, record.pins, await treeOf(objects, landing));
-  const others = added.filter((each) => !lapsed.includes(each));
+  const isLapsed = new Set(lapsed);
+  const others = added.filter((each) => !isLapsed.has(each));
   if (lapsed.length + others.length > 0) checked.report.changedSince = [...lapsed, ...others];
   const departures = [...pinProblems(lapsed), ...others.map((each) => problem("MERGE_ADDS", { path: each }))];
   return { ...checked, departures: isKnown ? departures : [] };
@@ -126,6 +127,13 @@ async function landingOf(
   return { landing, added: added.filter((path) => path !== landedPath(run) && !isWithin(path, runFolder(run))) };
 }
 
+/** A pull request may bring along the commit that a run started from, unless a sync has left that behind. */
+async function basesToHold(repo: Repository, replayed: Replayed): Promise<string[]> {
+  const { commit } = replayed.run.header.base;
+  const synced = await mergedInto(repo, replayed.tip, commit);
+  return synced.length > 0 ? [commit, ...synced] : [];
+}
+
 async function addedByMerge(
   repo: Repository,
   run: string,
@@ -137,7 +145,7 @@ async function addedByMerge(
   // What a merge of more than two commits holds, no single run answers for.
   if (!theirs || parents.length > 2) return [];
   const bringsEvents = replayed && (await isAncestor(repo, replayed.tip, theirs));
-  for (const base of bringsEvents ? await mergedInto(repo, replayed.tip, replayed.run.header.base.commit) : [])
+  for (const base of bringsEvents ? await basesToHold(repo, replayed) : [])
     if (!(await isAncestor(repo, base, ours))) throw violation({ run, commit }, problem("BASE_ABANDONED", { base }));
   const isOurs =
     bringsEvents &&

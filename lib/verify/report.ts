@@ -57,13 +57,15 @@ function unreviewedEdits(snapshot: Snapshot): string[] {
   return (snapshot.record?.byPerson ?? changedByPeople(snapshot.state)).filter((path) => !pinned.has(path));
 }
 
-/** Whether a change to a path is the run's to answer for. */
-export function accountsFor({ snapshot, report }: Checked, path: string): boolean {
+/** Tells whether a change to a path is the run's to answer for. */
+export function accountOf({ snapshot, report }: Checked): (path: string) => boolean {
   const { record, state } = snapshot;
-  if (path === landedPath(state.run) || isWithin(path, runFolder(state.run))) return true;
-  if (report.byPerson?.includes(path)) return false;
-  if (!record) return Boolean(state.files.get(path)?.changedAt);
-  return actsIn(record).some(({ files }) => files?.some((file) => file.path === path));
+  const files = record
+    ? actsIn(record).flatMap((act) => act.files ?? [])
+    : [...state.files.values()].filter(({ changedAt }) => changedAt);
+  const written = new Set(files.map(({ path }) => path));
+  for (const path of report.byPerson ?? []) written.delete(path);
+  return (path) => written.has(path) || path === landedPath(state.run) || isWithin(path, runFolder(state.run));
 }
 
 function describe(snapshot: Snapshot, signatures: SignedEvent[], landing?: string): Omit<VerifiedRun, "mode"> {
