@@ -18,7 +18,11 @@ function landed(t) {
   const before = repo.git("rev-parse", "HEAD");
   repo.deliver("TASK-a", { "a/x.js": "1\n" });
   repo.team("land");
-  return Object.assign(repo, { before, state: `.team-orchestrator/runs/${repo.id}/state.json` });
+  return Object.assign(repo, {
+    before,
+    state: `.team-orchestrator/runs/${repo.id}/state.json`,
+    record: `.team-orchestrator/landed/${repo.id}.json`,
+  });
 }
 
 test("a shell script with only git and file writes completes a claimed task", (t) => {
@@ -39,7 +43,7 @@ test("a shell script with only git and file writes completes a claimed task", (t
   );
   assert.deepEqual(landing.kept, []);
   assert.equal(repo.read("a/y.js"), "2\n");
-  assert.equal(repo.git("log", "-1", "--format=%s", "--", "a/y.js"), "feat(a): Add x and y");
+  assert.equal(repo.git("log", "-1", "--format=%s", "--", "a/y.js"), "feat(a): add x and y");
 });
 
 test("a handoff by commit is refused with every reason, and accepted once they are mended", (t) => {
@@ -183,8 +187,8 @@ test("pre-commit judges the staged text of the project's files, not the one on d
 
 test("hand edits of run state are refused, on the run's branch and after landing", (t) => {
   const repo = landed(t);
-  const refusal = tryCommit(repo, { [repo.state]: "{}", "mine.txt": "1" });
-  assert.match(refusal.output, /state\.json is a record of a run/, "RUN_STATE_EDITED");
+  const refusal = tryCommit(repo, { [repo.record]: "{}", "mine.txt": "1" });
+  assert.match(refusal.output, /landed\/RUN-\w+\.json is a record of a run/, "RUN_STATE_EDITED");
   assertRefused(refusal, /STATE_COMMIT_REFUSED/);
   pasteFrom(repo, refusal, "git restore");
   assertPassed(tryCommit(repo, {}));
@@ -202,6 +206,7 @@ test("hand edits of run state are refused, on the run's branch and after landing
 
 test("a deletion-only commit is checked", (t) => {
   const repo = landed(t);
+  repo.sh(`git reset -q --hard ${repo.before} && git merge -q --no-ff --no-edit ${repo.branch}`);
   assertRefused(tryCommit(repo, { [repo.state]: null }), /state\.json is a record/);
   repo.git("reset", "-q", "--hard");
   repo.start([work("b")]);
@@ -226,7 +231,8 @@ test("merges, squashes, rebases, cherry-picks and reverts of a landed run go thr
     repo.git("checkout", "-qB", "side", repo.before);
     repo.commit({ "side.txt": "1" });
     repo.at(".", { GIT_EDITOR: "true" }).sh(way);
-    assert.equal(repo.git("rev-parse", `HEAD:${repo.state}`), repo.git("rev-parse", `main:${repo.state}`), way);
+    const [source, file] = way.includes(tip) ? [tip, repo.state] : ["main", repo.record];
+    assert.equal(repo.git("rev-parse", `HEAD:${file}`), repo.git("rev-parse", `${source}:${file}`), way);
   }
 });
 

@@ -5,7 +5,7 @@ export const errors = {
   ],
   STATE_COMMIT_REFUSED: [
     "The commit was refused, because only team changes the records of a run.",
-    "Take them out of the commit: git restore --staged :/.team-orchestrator/runs",
+    "Take them out of the commit: git restore --staged ':/.team-orchestrator/*/RUN-*'",
   ],
   COMMIT_ON_RUN: [
     "This is the branch of {run}, where every commit is an event that team writes.",

@@ -8,7 +8,7 @@ export const errors: Translation<typeof english.errors> = {
   ],
   STATE_COMMIT_REFUSED: [
     "提交被拒绝，因为运行的记录只能由 team 修改。",
-    "把它们移出本次提交: git restore --staged :/.team-orchestrator/runs",
+    "把它们移出本次提交: git restore --staged ':/.team-orchestrator/*/RUN-*'",
   ],
   COMMIT_ON_RUN: [
     "这是 {run} 的分支，其中每个提交都是 team 写入的事件。",
