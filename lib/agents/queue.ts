@@ -3,12 +3,13 @@
 import { serves } from "../clone/serving.ts";
 import { requirePerson, type Team } from "../clone/team.ts";
 import { syncForLanding } from "../commands/land/base.ts";
-import { type Landed, land } from "../commands/land/land.ts";
+import { type Landed, type LandOptions, land } from "../commands/land/land.ts";
 import { sendBackFailure } from "../commands/land/landing-checks.ts";
 import { readHead } from "../git/refs.ts";
 import { unlandedRuns } from "../history/run-list.ts";
 import { loadRun } from "../history/snapshot.ts";
 import { chooseRun } from "../journal/selection.ts";
+import { say } from "../messages/catalogue.ts";
 import { asTeamError, type ErrorReport, hasCode } from "../messages/errors.ts";
 import { limitsOf, requireOwnProject } from "../project/config.ts";
 import { type Dispatched, type DispatchOptions, dispatch } from "./dispatch/dispatcher.ts";
@@ -16,7 +17,7 @@ import { type Dispatched, type DispatchOptions, dispatch } from "./dispatch/disp
 /** A base that moves faster than the run can follow would otherwise keep agents at work for ever. */
 const MOST_SYNCS = 10;
 
-export interface QueueOptions extends DispatchOptions {
+export interface QueueOptions extends DispatchOptions, Pick<LandOptions, "onNotice"> {
   /** Every open run that this clone works on, in place of one. */
   all?: boolean;
 }
@@ -34,6 +35,12 @@ export interface QueuedRun {
 export interface Queued {
   /** The oldest first. */
   runs: QueuedRun[];
+}
+
+/** A run on its way. `work` has agents do what they can, and tells whether the run is then complete. */
+interface Passage extends Pick<LandOptions, "onNotice"> {
+  run: string;
+  work(): Promise<boolean>;
 }
 
 type Limiter = <Value>(work: () => Promise<Value>) => Promise<Value>;
@@ -72,7 +79,8 @@ export async function landRuns(team: Team, { all, ...options }: QueueOptions = {
       return entry.report.state === "complete" && !entry.report.interrupted;
     };
     try {
-      entry.landed = await drive(team, run, work, inTurn);
+      entry.landed = await drive(team, { run, work, onNotice: options.onNotice }, inTurn);
+      if (entry.landed && ids.length > 1) options.onNotice?.(say("queue.landed", { run }));
     } catch (error) {
       if (!all) throw error;
       entry.error = asTeamError(error).toJSON();
@@ -90,16 +98,12 @@ async function openRuns(team: Team): Promise<string[]> {
 }
 
 /** A run whose checks fail with the base gives up its turn, and gets one try at mending that. */
-async function drive(
-  team: Team,
-  run: string,
-  work: () => Promise<boolean>,
-  inTurn: Limiter,
-): Promise<Landed | undefined> {
+async function drive(team: Team, passage: Passage, inTurn: Limiter): Promise<Landed | undefined> {
+  const { run, work, onNotice } = passage;
   for (let mayMend = true; ; mayMend = false) {
     const before = await loadRun(team, run);
     try {
-      const landed = (await work()) ? await inTurn(() => syncAndLand(team, run, work)) : undefined;
+      const landed = (await work()) ? await inTurn(() => syncAndLand(team, passage)) : undefined;
       const snapshot = await loadRun(team, run);
       const hasJustFailed = snapshot.state.question?.reason === "checks-failed" && snapshot.tip !== before.tip;
       const isRedTogether = hasJustFailed && snapshot.state.syncedTo !== undefined;
@@ -107,17 +111,19 @@ async function drive(
     } catch (error) {
       if (!mayMend || !hasCode(error, "LAND_CHECKS_FAILED")) throw error;
     }
+    onNotice?.(say("queue.mending", { run }));
   }
 }
 
 /** The run keeps its turn while it resolves conflicts and is reviewed again, or each landing would undo that work. */
-async function syncAndLand(team: Team, run: string, work: () => Promise<boolean>): Promise<Landed | undefined> {
+async function syncAndLand(team: Team, { run, work, onNotice }: Passage): Promise<Landed | undefined> {
   for (let syncs = 0; !team.signal?.aborted; syncs++) {
     try {
-      return await land(team, { run });
+      return await land(team, { run, onNotice });
     } catch (error) {
       if (syncs === MOST_SYNCS || !hasCode(error, "LAND_CONFLICT", "LAND_CHANGES_PINS", "BASE_DIVERGED")) throw error;
     }
+    onNotice?.(say("queue.syncing", { run }));
     await syncForLanding(team, await loadRun(team, run), (await readHead(team.repo)).commit as string);
     if (!(await work())) break;
   }

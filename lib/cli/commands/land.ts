@@ -1,6 +1,7 @@
 import { land } from "../../commands/land/land.ts";
 import { say } from "../../messages/catalogue.ts";
 import { defineCommand } from "../command.ts";
+import { print, STDERR } from "../terminal.ts";
 import { landedText } from "../views/landing.ts";
 import { pullRequestOutput } from "../views/pull-request.ts";
 
@@ -32,7 +33,8 @@ export const command = defineCommand({
     if (message?.trim() === "") usageError(say("usage.valueMissing", { option: "--message" }));
     if (branch !== undefined && push === undefined) usageError(say("usage.branchNeedsPush"));
     if (push !== undefined && branch === undefined && (squash || message)) usageError(say("usage.pushNeedsBranch"));
-    const options = { run, message, squash: merge ? false : squash, skipCheck: flags["skip-check"] };
+    const onNotice = (text: string): void => print(STDERR, text);
+    const options = { run, message, squash: merge ? false : squash, skipCheck: flags["skip-check"], onNotice };
     const opened = await team({ interruptible: true });
     if (push !== undefined) {
       const { pushForReview } = await import("../../commands/land/pull-request.ts");

@@ -90,7 +90,11 @@ export async function mendCheckout(team: Team): Promise<void> {
       if (now && (before?.equals(now) || !(isPartOf(after) || isPartOf(before)))) continue;
       // Removing comes first, and makes room on a full disk.
       if (entry && !entry.isDirectory()) rmSync(join(repo.cwd, path));
-      if (before) restores.set(source, [...(restores.get(source) ?? []), path]);
+      if (before)
+        restores
+          .set(source, restores.get(source) ?? [])
+          .get(source)
+          ?.push(path);
       else if (entry && !entry.isDirectory() && dirname(path) !== ".") removeIfEmpty(dirname(join(repo.cwd, path)));
     }
     for (const [source, paths] of restores) await onPaths(team, ["restore", "--worktree", `--source=${source}`], paths);

@@ -127,7 +127,7 @@ async function landOnHead(
   const onto = await requireOnBase(team, snapshot);
   const { ref = "" } = await readHead(team.repo);
   const writer = await ObjectWriter.open(team.repo);
-  const merged = await landingTree(team, writer, snapshot, onto);
+  const tree = await withIndex(writer, await landingTree(team, writer, snapshot, onto), state);
   const { signing, isChosen, ...wanted } = await habitsOf(team, writer, snapshot, options, onto);
   // A rebase replays each handoff, and meets again every conflict that a merge resolved.
   const isRebaseHard = hasUpstream && wanted.style === "merge" && resolversOf(run).length > 0;
@@ -140,7 +140,7 @@ async function landOnHead(
   const text =
     options.message ?? (isSquash ? await squashMessage(team, snapshot, signing) : mergeMessage(snapshot, signing));
   const message = await throughHooks(team, snapshot, signing, text);
-  const checks = await requireGreen(team, writer, snapshot, { ...options, onto, tree: merged });
+  const checks = await requireGreen(team, writer, snapshot, { ...options, onto, tree });
   const now = await loadRun(team, state.run);
   if (now.tip !== tip) throw new TeamError("RUN_MOVED_ON", { run: state.run });
 
@@ -149,7 +149,6 @@ async function landOnHead(
   const last = sealed
     ? await writer.commit({ tree: sealed, parents: [tip], message: recordMessage(snapshot, signing) })
     : tip;
-  const tree = await withIndex(writer, merged, state);
   const commit = await writer.commit({ tree, parents: isSquash ? [onto] : [onto, last], message });
   if (!(await moveCheckout(team, snapshot, onto, commit))) return undefined;
   return { commit, ...chosen, checks, ...(isRebaseHard && !isSquash && { rebaseWouldConflict: true }) };

@@ -1,30 +1,29 @@
 // The checks pass on the very files that a landing gives the branch.
 
 import { keepOutput, sourceOf } from "../../clone/command-output.ts";
-import { localPath } from "../../clone/local.ts";
 import { serves } from "../../clone/serving.ts";
 import type { Team } from "../../clone/team.ts";
-import { folderAt } from "../../git/trees.ts";
 import type { ObjectWriter } from "../../git/writer.ts";
 import { landedIn, readLanded } from "../../history/landed-record.ts";
 import { projectOfRun } from "../../history/project-of-run.ts";
 import type { Snapshot } from "../../history/snapshot.ts";
 import { recordEvent } from "../../journal/events.ts";
+import { say } from "../../messages/catalogue.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { projectChecks } from "../../project/environment/detect.ts";
 import { plannedChecks } from "../../protocol/landed-record.ts";
-import { LANDED_FOLDER, RUNS_FOLDER, STATE_FOLDER } from "../../protocol/paths.ts";
-import { sha256 } from "../../protocol/pins.ts";
-import { readJson, replaceFile } from "../../system/files.ts";
+import { oneLine } from "../../protocol/text.ts";
+import { filesKey, passedBefore } from "../../worktrees/check-memory.ts";
 import { resume } from "../decide/control.ts";
 import { failedChecksQuestion } from "../settle/settle.ts";
-import { withIndex } from "./artifact-index.ts";
 import { syncForLanding } from "./base.ts";
 import { scratchCommit } from "./landing-tree.ts";
 
 export interface CheckOptions {
   /** Checks of the project, or of runs that landed meanwhile, to leave out. The run's own always count. */
   skipCheck?: string[];
+  /** Gets a line for the person before a step that may take long. */
+  onNotice?: (text: string) => void;
 }
 
 export interface LandingChecks {
@@ -35,7 +34,7 @@ export interface LandingChecks {
 }
 
 interface Proposed {
-  /** The commit to land on, and the tree that merging the run into it gives. */
+  /** The commit to land on, and the tree that the branch would get. */
   onto: string;
   tree: string;
   /** What the run must take in to see a failure for itself. Default: `onto`. */
@@ -47,24 +46,28 @@ export async function requireGreen(
   team: Team,
   writer: ObjectWriter,
   snapshot: Snapshot,
-  { onto, tree, sync = onto, skipCheck = [] }: CheckOptions & Proposed,
+  { onto, tree, sync = onto, skipCheck = [], onNotice }: CheckOptions & Proposed,
 ): Promise<LandingChecks> {
   const { run, sequence } = snapshot.state;
   const own = plannedChecks(snapshot.run, snapshot.state);
   const others = (await checksOfOthers(team, snapshot, onto)).map((list) =>
     list.filter((command) => !skipCheck.includes(command)),
   );
-  const files = await filesKey(team, tree);
-  const note = localPath(team.repo, "runs", run, "checked", files);
-  const known = [...(files === (await filesKey(team, snapshot.tree)) ? own : []), ...(readJson<string[]>(note) ?? [])];
+  const isAsCompleted = (await filesKey(team, tree)) === (await filesKey(team, snapshot.tree));
   // A list runs whole or not at all, since a test may need what a build before it left.
-  const dueOf = (lists: string[][]): string[] => [
-    ...new Set(lists.filter((list) => list.some((command) => !known.includes(command))).flat()),
-  ];
-  const due = dueOf([own, ...others]);
+  const dueOf = async (lists: string[][]): Promise<string[]> => {
+    const due = new Set<string>();
+    for (const list of lists) {
+      const passedAtCompletion = isAsCompleted && list.every((command) => own.includes(command));
+      if (!passedAtCompletion && !(await passedBefore(team, run, tree, list))) for (const each of list) due.add(each);
+    }
+    return [...due];
+  };
+  const due = await dueOf([own, ...others]);
   if (due.length === 0) return { passed: [], failingBefore: [] };
   if (!serves(team, snapshot)) throw new TeamError("LAND_UNCHECKED", { run }, { detail: due.join("\n") });
 
+  onNotice?.(say("land.checking", { run, commands: due.map((command) => oneLine(command, 60)) }));
   const { checkCommit } = await import("../../worktrees/checks.ts");
   const check = async (commit: string, commands: string[]) => {
     const { outcomes, failures } = await checkCommit(team, run, commit, commands, {
@@ -73,12 +76,10 @@ export async function requireGreen(
     });
     return { failures, failed: outcomes.filter(({ exit }) => exit !== 0) };
   };
-  const landing = await scratchCommit(writer, await withIndex(writer, tree, snapshot.state), onto);
-  const { failed, failures } = await check(landing, due);
+  const { failed, failures } = await check(await scratchCommit(writer, tree, onto), due);
   const passed = due.filter((each) => !failed.some(({ command }) => command === each));
-  replaceFile(note, JSON.stringify([...known, ...passed]));
   const doubtful = failed.map(({ command }) => command).filter((command) => !own.includes(command));
-  const failedBefore = doubtful.length > 0 ? (await check(onto, dueOf(others))).failed : [];
+  const failedBefore = doubtful.length > 0 ? (await check(onto, await dueOf(others))).failed : [];
   const failingBefore = doubtful.filter((each) => failedBefore.some(({ command }) => command === each));
   const broken = failed.filter(({ command }) => !failingBefore.includes(command));
   if (broken.length === 0) return { passed, failingBefore };
@@ -98,17 +99,6 @@ async function checksOfOthers(team: Team, { run, state }: Snapshot, onto: string
   for (const other of (await landedIn(objects, onto)).keys())
     if (!earlier.has(other)) lists.push((await readLanded(objects, other, onto))?.checks ?? []);
   return lists;
-}
-
-/** The same for two trees that differ only in the records of runs. */
-async function filesKey({ repo }: Team, tree: string): Promise<string> {
-  const entries = async (folder: string, without: string[]) =>
-    [...(await folderAt(repo.objects, tree, folder))]
-      .filter(([name]) => !without.includes(folder ? `${folder}/${name}` : name))
-      .sort();
-  return sha256(
-    JSON.stringify([await entries("", [STATE_FOLDER]), await entries(STATE_FOLDER, [RUNS_FOLDER, LANDED_FOLDER])]),
-  );
 }
 
 /**

@@ -9,6 +9,7 @@ import { landedPath, runFolder } from "../../protocol/paths.ts";
 import { pinnedPaths } from "../../protocol/pins.ts";
 import { hasRule } from "../../protocol/rules.ts";
 import { requireLastStep } from "../../protocol/step-checks.ts";
+import { requireProjectIn } from "../settle/merge-base.ts";
 
 /** The run's last files, with its one record in place of its folder. Undefined for a run that keeps its folder. */
 export async function sealedTree(writer: ObjectWriter, snapshot: Snapshot): Promise<string | undefined> {
@@ -26,18 +27,15 @@ export function scratchCommit(writer: ObjectWriter, tree: string, parent: string
 }
 
 /** The merge of a run into a commit, if that is clean and leaves every pinned file as it was pinned. */
-export async function landingTree(
-  { repo }: Team,
-  writer: ObjectWriter,
-  snapshot: Snapshot,
-  onto: string,
-): Promise<string> {
+export async function landingTree(team: Team, writer: ObjectWriter, snapshot: Snapshot, onto: string): Promise<string> {
+  const { repo } = team;
   const { run, state, tip } = snapshot;
   requireLastStep(run);
   const sealed = await sealedTree(writer, snapshot);
   const theirs = sealed ? await scratchCommit(writer, sealed, tip) : tip;
   const { tree, conflicts } = await mergeTrees(repo, { ours: onto, theirs, from: mergeOrigin(snapshot) });
   if (conflicts.length > 0) throw new TeamError("LAND_CONFLICT", { run: state.run, paths: conflicts });
+  await requireProjectIn(team, snapshot, tree);
   const pinned = pinnedPaths(state);
   const changed = (await diffTrees(repo.objects, snapshot.tree, tree)).map(({ path }) => path);
   const paths = changed.filter((path) => pinned.has(path));

@@ -11,19 +11,21 @@ import { follow } from "../../journal/remote/follow.ts";
 import { fetchBranch, linkTo } from "../../journal/remote/link.ts";
 import { selectRun } from "../../journal/selection.ts";
 import { hasCode, TeamError } from "../../messages/errors.ts";
-import { branchName, isTeamRef, runRef } from "../../protocol/paths.ts";
+import { branchName, runRef } from "../../protocol/paths.ts";
 import { requireComplete } from "../../protocol/preconditions.ts";
 import { hasRule } from "../../protocol/rules.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { replaceFile } from "../../system/files.ts";
 import { markdownReport } from "../show/report.ts";
-import { holdsDroppedCommits } from "./base.ts";
+import { holdsDroppedCommits, suggestedBranch } from "./base.ts";
 import { inTurn, type LandingStyle, type LandOptions, settleVerified } from "./land.ts";
 import { requireGreen } from "./landing-checks.ts";
 import { landingTree } from "./landing-tree.ts";
 import { branchCommit, type RemoteBranches, takeInBranch } from "./pull-request-branch.ts";
 
 const TITLE_LENGTH = 120;
+/** What git would misread, and the names that runs and attempts use or would be blocked by. */
+const RESERVED_NAME = /^(-|HEAD$|refs\/|team$|team\/(run|work)(\/|$))/;
 
 export interface PullRequestOptions extends LandOptions {
   /** Default: the remote that has the run, else origin or the only one. */
@@ -95,11 +97,9 @@ async function requireOrdinaryName({ repo }: Team, { run, state }: Snapshot, bra
   if (!hasRule(run.header, "personChanges")) throw new TeamError("RUN_TOO_OLD", { run: state.run });
   const ref = `refs/heads/${branch}`;
   const { code } = await runGit(repo, ["check-ref-format", ref], { accept: [1] });
-  if (code !== 0 || isTeamRef(ref) || branch === run.header.base.branch || /^(-|HEAD$|refs\/)/.test(branch))
+  if (code !== 0 || branch === run.header.base.branch || RESERVED_NAME.test(branch))
     throw new TeamError("BAD_BRANCH_NAME", { run: state.run, branch, other: suggestedBranch(state.run) });
 }
-
-const suggestedBranch = (run: string): string => `land-${run.slice(-6)}`;
 
 /** The remote's base branch, unless the run is merged there already. */
 async function fetchTarget(team: Team, snapshot: Snapshot, remote: string): Promise<string | undefined> {

@@ -9,7 +9,7 @@ import { isTeamRef } from "../../protocol/paths.ts";
 import { mergeBase } from "../settle/merge-base.ts";
 import { settle } from "../settle/settle.ts";
 import { type Status, statusOf } from "../show/status.ts";
-import { isBehind } from "./base.ts";
+import { baseBranchOf, isBehind } from "./base.ts";
 
 export interface SyncOptions extends RunOption {
   /** What to merge in. Default: HEAD if it follows the run's base, else the branch that the run started from. */
@@ -37,7 +37,6 @@ export async function sync(team: Team, options: SyncOptions = {}): Promise<Synce
 
 async function chooseBase(team: Team, snapshot: Snapshot, named?: string): Promise<string | undefined> {
   const { repo } = team;
-  const { branch } = snapshot.run.header.base;
   const head = await readHead(repo);
   // This is where `land` would merge to.
   const isOnBase =
@@ -46,7 +45,8 @@ async function chooseBase(team: Team, snapshot: Snapshot, named?: string): Promi
     !isTeamRef(head.ref) &&
     !(await isOnChain(team, snapshot)) &&
     (await isAncestor(repo, baseOf(snapshot), head.commit));
-  const revision = named ?? (isOnBase || !branch ? "HEAD" : `refs/heads/${branch}`);
+  const branch = named || isOnBase ? undefined : await baseBranchOf(team, snapshot);
+  const revision = named ?? (branch ? `refs/heads/${branch}` : "HEAD");
   const commit = await resolveCommit(repo, revision);
   if (!commit) throw new TeamError("UNKNOWN_REVISION", { revision });
   // A branch that has yet to get the run's base has dropped nothing.

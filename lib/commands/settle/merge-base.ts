@@ -3,16 +3,16 @@ import { describeChanges } from "../../git/changes.ts";
 import { isAncestor, treeOf } from "../../git/commits.ts";
 import { mergeTrees } from "../../git/merge.ts";
 import { readRef } from "../../git/refs.ts";
-import { diffTrees, editTree } from "../../git/trees.ts";
+import { diffTrees, editTree, fileAt } from "../../git/trees.ts";
 import type { ObjectWriter } from "../../git/writer.ts";
 import { requireUnlanded } from "../../history/landed.ts";
 import { baseOf, mergeOrigin, type Snapshot } from "../../history/snapshot.ts";
 import { recordEvent } from "../../journal/events.ts";
 import type { Recorded } from "../../journal/prepared.ts";
-import { TeamError } from "../../messages/errors.ts";
+import { hasCode, TeamError } from "../../messages/errors.ts";
 import { formatMessage, signOffBy } from "../../protocol/commit-message.ts";
 import { isWithin } from "../../protocol/globs.ts";
-import { runFolder } from "../../protocol/paths.ts";
+import { PROJECT_FILE, runFolder } from "../../protocol/paths.ts";
 import { hasRule } from "../../protocol/rules.ts";
 import { ownSubject } from "../../protocol/subjects.ts";
 import { syncObstacles } from "../../protocol/sync.ts";
@@ -29,10 +29,16 @@ export async function syncIfMoved(team: Team, snapshot: Snapshot): Promise<boole
     ? await (await import("../../journal/remote/link.ts")).remoteBase(team, snapshot.state.run, base.branch)
     : await readRef(repo, `refs/heads/${base.branch}`);
   if (!commit || commit === baseOf(snapshot) || !(await isAncestor(repo, baseOf(snapshot), commit))) return false;
-  const { decision } = await mergeBase(team, snapshot.state.run, async ({ run, state }) =>
+  const merged = await mergeBase(team, snapshot.state.run, async ({ run, state }) =>
     syncObstacles(run, state).length === 0 ? commit : undefined,
-  );
-  return decision !== undefined;
+  ).catch((error) => (hasCode(error, "PROJECT_DROPPED") ? undefined : Promise.reject(error)));
+  return merged?.decision !== undefined;
+}
+
+/** Without the project's file in a merged tree, neither the run nor its landing would verify. */
+export async function requireProjectIn({ repo }: Team, snapshot: Snapshot, tree: string): Promise<void> {
+  if (!(await fileAt(repo.objects, tree, PROJECT_FILE)))
+    throw new TeamError("PROJECT_DROPPED", { run: snapshot.state.run, commit: baseOf(snapshot) });
 }
 
 /** Records a sync with the chosen commit. With `reopen`, also if the run holds it already, so that work can go on. */
@@ -51,6 +57,7 @@ export async function mergeBase(
     const { tree, conflicts } = await mergeTrees(repo, { ours: now.tip, theirs: base, from: mergeOrigin(now) });
     const problems = await leftoverProblems(historyOf(repo), now, { base, tree, conflicts });
     if (problems.length > 0) throw new TeamError("BASE_REWRITTEN", { base: baseOf(now) }, { problems });
+    await requireProjectIn(team, now, tree);
     found = conflicts;
     const differences = await diffTrees(repo.objects, now.tree, tree);
     const tracked = await followedBySync(repo.objects, now, { base, conflicts }, differences);

@@ -5,6 +5,14 @@ export const errors = {
     "Let them end first: team run --run {run}",
   ],
   WRONG_BRANCH: ["You are not on a branch that {run} can land on.", "Go to its base: git checkout {branch}"],
+  BASE_GONE: [
+    "No branch is left that {run} could land on.",
+    "Make one from the commit that it builds on: git switch --create {branch} {commit}",
+  ],
+  PROJECT_DROPPED: [
+    "Your branch no longer has the project's settings, without which {run} cannot land.",
+    "Bring them back: git checkout {commit} -- :/.team-orchestrator ':!/.team-orchestrator/*/RUN-*' && team init",
+  ],
   BASE_DIVERGED: [
     "Your branch was rewritten, and no longer holds the commit {commit} that {run} builds on.",
     "Merge it into the run as it is now: team sync --run {run}",
@@ -83,6 +91,10 @@ export const phrases = {
   "land.done": "Landed {run} on {branch} as {commit}.",
   "land.already": "{run} has landed already.",
   "run.reverted": "reverted",
+  "land.checking": "Checking {run} together with the branch: {commands}",
+  "queue.landed": "{run} has landed.",
+  "queue.syncing": "{run} takes in the branch, which has moved.",
+  "queue.mending": "{run} fails the checks together with the branch. It steps aside to mend that.",
   "land.checked": "These checks passed on the merged files: {commands}",
   "land.failingBefore": "These checks fail, as they did before the landing: {commands}",
   "land.dropped-commits": "It is one commit, because the run's history holds commits that its base has dropped.",

@@ -5,6 +5,11 @@ export const errors: Translation<typeof english.errors> = {
   RUN_LANDED: ["{run} 已合入，不再接受新事件。", "查看它的经过: team log --run {run}"],
   SYNC_BUSY: ["以下任务尚在进行，{run} 暂不能同步基线：{tasks}。", "先让它们结束: team run --run {run}"],
   WRONG_BRANCH: ["你当前不在 {run} 可以合入的分支上。", "切换到它的基线: git checkout {branch}"],
+  BASE_GONE: ["已经没有可供 {run} 合入的分支。", "从它所基于的提交新建一个: git switch --create {branch} {commit}"],
+  PROJECT_DROPPED: [
+    "你的分支上已没有项目设置，缺少它们 {run} 无法合入。",
+    "把它们恢复回来: git checkout {commit} -- :/.team-orchestrator ':!/.team-orchestrator/*/RUN-*' && team init",
+  ],
   BASE_DIVERGED: [
     "你的分支已被改写，不再包含 {run} 所基于的提交 {commit}。",
     "把它现在的内容合并进运行：team sync --run {run}",
@@ -80,6 +85,10 @@ export const phrases: Translation<typeof english.phrases> = {
   "land.done": "已把 {run} 合入 {branch}，提交为 {commit}。",
   "land.already": "{run} 已经合入过了。",
   "run.reverted": "已撤销",
+  "land.checking": "正在检查 {run} 与分支合并后的结果：{commands}",
+  "queue.landed": "{run} 已合入。",
+  "queue.syncing": "分支已有新提交，{run} 正在将其并入。",
+  "queue.mending": "{run} 与分支合并后检查未通过，先让出位置去修复。",
   "land.checked": "以下检查在合并后的文件上通过：{commands}",
   "land.failingBefore": "以下检查未通过，合入之前也是如此：{commands}",
   "land.dropped-commits": "它是单个提交，因为运行的历史含有基线已丢弃的提交。",
