@@ -1,6 +1,7 @@
 // A person who uses git without a thought for the runs in progress, and pastes every hint that team prints.
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, renameSync } from "node:fs";
+import { recordPath } from "./landing.js";
 import { gate, project, work } from "./sandbox.js";
 
 const MOST_HINTS = 6;
@@ -17,6 +18,7 @@ export const MOVES = {
   commit: (user) => user.git(`commit -q --allow-empty -m ${user.step}`),
   amend: (user) => user.git(`commit -q --amend --allow-empty -m amended-${user.step}`),
   reset: (user) => user.isOnOwnBranch && user.git("reset -q --hard HEAD~"),
+  revert: (user) => user.isOnOwnBranch && (user.git("revert --no-edit -m 1 HEAD") || user.git("revert --abort")),
   "rename main": (user) => user.git(`branch -m main trunk-${user.step}`),
   "delete main": (user) => user.git("switch -q old") && user.git("branch -D main"),
   "delete a run's branch": (user) => user.loseRun(),
@@ -28,10 +30,7 @@ export const MOVES = {
   "move it with its worktrees": (user) => user.move(["app", "app.team"]),
 };
 
-/**
- * What the person wants of each run, in order. Each returns once it is done. A further errand, such as a landing,
- * is one more function here.
- */
+/** What the person wants of each run, in order. Each returns once it is done. */
 export const ERRANDS = [
   function handOffByHand(user, run) {
     const token = user.tokens.get(run);
@@ -44,6 +43,15 @@ export const ERRANDS = [
     const words = ["--quote", "Ship it", "--ref", "chat"];
     assert.equal(user.insist(["approve", "TASK-ship", ...words, "--run", run]).state, "complete", user.story);
   },
+  function land(user, run) {
+    const style = user.pick(["--merge", "--squash"]);
+    const { commit } = user.insist(["land", style, "--run", run]);
+    if (!commit) return;
+    const folder = user.folders.get(run);
+    const changed = user.repo.git("diff", "--name-only", `${commit}^`, commit).split("\n");
+    assert.deepEqual(changed, [recordPath(run), `${folder}/agent`, `${folder}/hand`], user.story);
+    user.insist(["verify", commit]);
+  },
 ];
 
 export class CarelessUser {
@@ -51,6 +59,8 @@ export class CarelessUser {
   /** The runs whose branches the person has not deleted. */
   runs = [];
   tokens = new Map();
+  /** The folder that each run writes. */
+  folders = new Map();
   /** Where the person has put each run's first worktree. Only they can know that after two moves. */
   worktrees = new Map();
   #seed;
@@ -68,6 +78,7 @@ export class CarelessUser {
       const worktree = this.repo.claim("TASK-hand", "--run", run).write({ [`${name}/hand`]: "by hand\n" });
       this.tokens.set(run, worktree.claim.token);
       this.worktrees.set(run, worktree.root);
+      this.folders.set(run, name);
       this.runs.push(run);
     }
   }
