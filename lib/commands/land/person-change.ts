@@ -9,7 +9,7 @@ import { recordEvent } from "../../journal/events.ts";
 import type { Recorded } from "../../journal/prepared.ts";
 
 /** What a person changed, as edits to the run's last files. */
-export interface PersonChange extends Pick<ChangeEvent, "quote" | "ref" | "authors" | "conflicts"> {
+export interface PersonChange extends Pick<ChangeEvent, "quote" | "ref" | "authors" | "conflicts" | "handoff"> {
   edits: Edits;
 }
 
