@@ -1,3 +1,4 @@
+import { say } from "../messages/catalogue.ts";
 import { type Problem, problem } from "../messages/errors.ts";
 import { suggestion } from "../protocol/suggest.ts";
 
@@ -76,12 +77,14 @@ export function tidy(value: unknown, outline: Outline | undefined): unknown {
   if (outline.enum) return outline.enum.find((choice) => choice === text.toLowerCase()) ?? value;
   if (outline.type === "string") return outline.pattern ? text : String(value);
   if (outline.type === "boolean" && /^(true|false)$/i.test(text)) return text.toLowerCase() === "true";
+  if (outline.type === "number" && /^\d+(\.\d+)?$/.test(text)) return Number(text);
   return outline.type === "integer" && /^\d+$/.test(text) ? Number(text) : value;
 }
 
 /** Every way in which a value misses its schema. */
 export function schemaProblems({ validate, outline }: Schema<unknown>, value: unknown): Problem[] {
   if (validate(value)) return [];
+  if (value === null) return [{ ...problem("EMPTY_VALUE", { where: say("file.whole") }), at: [] }];
   const errors = validate.errors ?? [];
   // One message for a value that fits none of several forms.
   const isBranch = (error: ErrorObject): boolean => /\/(anyOf|oneOf)\/\d+\//.test(error.schemaPath);
@@ -98,7 +101,7 @@ function explain({ keyword, params, instancePath, message = "" }: ErrorObject, r
     at
       .map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`))
       .join("")
-      .replace(/^\./, "") || "/";
+      .replace(/^\./, "") || say("file.whole");
   switch (keyword) {
     case "additionalProperties": {
       const key: string = params.additionalProperty;

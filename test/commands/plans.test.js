@@ -94,6 +94,8 @@ tasks:
 `;
   repo.write({ "../typed.yml": `\ufeff${typed.replaceAll("\n", "\r\n")}` });
   assert.deepEqual(frozen(repo, repo.team("start", "../typed.yml").run), frozen(repo, clean));
+  repo.write({ "../pasted.yml": `\`\`\`yaml\n${typed}\`\`\`\n`.replaceAll("\n", "\r") });
+  assert.deepEqual(frozen(repo, repo.team("start", "../pasted.yml").run), frozen(repo, clean));
 });
 
 test("a file that cannot be read is refused with its cause", (t) => {
@@ -110,6 +112,8 @@ test("a file that cannot be read is refused with its cause", (t) => {
     ["SYNTAX", `${task}    goal: twice\n`],
     ["SYNTAX", '{ "goal": "g", "tasks": ['],
     ["SYNTAX", bomb],
+    ["SLASH_COMMENT", '{\n  // The plan\n  "goal": "g"\n}'],
+    ["NO_BREAK_SPACE", task.replace("goal: ", "goal:\u00a0")],
     ["TOO_DEEP", `a: ${"[".repeat(100_000)}`],
     ["TOO_LARGE", "#".repeat(17 * 1024 * 1024)],
   ];
@@ -146,6 +150,11 @@ test("a result as agents write it is read, or refused with its line", (t) => {
   );
   reviewer.team("finish");
   assert.match(repo.sh(`cat '${repo.claim("TASK-a").claim.sheet}'`), /at `a\/x:1`: m/);
+});
+
+test("an empty file is called empty, and a number may be in quotes", (t) => {
+  const repo = project(t, { config: { limits: { budget: "2.5" } } }).write({ "../plan.yaml": "\n" });
+  assert.match(repo.refused("INVALID_PLAN", "start", "../plan.yaml").detail, /:1: The document is empty\.$/);
 });
 
 test("a goal's accents name its folder alike, however they are encoded", (t) => {

@@ -5,6 +5,10 @@ export const phrases = {
   TOO_DEEP: "Lists and maps are nested deeper than the limit of {limit}.",
   NOT_UTF8: "The file is not UTF-8 text. Save it as UTF-8.",
   SYNTAX: "This is neither valid JSON nor YAML: {message}",
+  SLASH_COMMENT: "JSON and YAML have no comments with slashes. Remove this one.",
+  NO_BREAK_SPACE:
+    "This line has a no-break space, as in text copied from a web page. Type an ordinary space in its place.",
+  "file.whole": "The document",
   NEEDS_QUOTES: "YAML reads a value that starts with * or ! as something else. Put quotes around it.",
   FRONT_MATTER_NOT_YAML: "The front matter must be YAML; nothing is evaluated.",
   FRONT_MATTER_UNCLOSED: "The front matter has no closing line (---).",

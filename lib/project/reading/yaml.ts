@@ -9,9 +9,22 @@ const MOST_ALIASES = 20_000;
 const PROSE_KEYS = new Set(["goal", "instruction", "acceptance"]);
 const GLUED_COMMENT = /[ \t]+#[\p{L}\p{N}]/uy;
 
+/** As copied from a chat with a model. */
+const FENCED = /^(\s*```\w*)([\s\S]*\n)(```\s*)$/;
+
+/** These look right to the eye, and the parser's message does not name them. */
+const SLASH_COMMENT = /^[ \t]*\/[/*]/m;
+const NO_BREAK_SPACE = /^[ \t]*\u00a0|[:-]\u00a0/m;
+
+/** Every character keeps its place, so that positions hold for the file as it was written. */
+function plain(text: string): string {
+  const blank = (part: string): string => part.replace(/`|\w/g, " ");
+  return text.replace(/\r(?!\n)/g, "\n").replace(FENCED, (_, open, body, close) => blank(open) + body + blank(close));
+}
+
 function parse(text: string): { document: Document; lineAt: (offset: number) => number } {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
+  const document = parseDocument(plain(text), { lineCounter, merge: true, prettyErrors: false });
   return { document, lineAt: (offset) => lineCounter.linePos(offset).line };
 }
 
@@ -25,6 +38,13 @@ export function parseYaml({ file, text }: Source): unknown {
     ...document.errors.filter(({ code, pos }) => code !== "BAD_SCALAR_START" || text[pos[0]] !== "@").slice(0, 1),
     ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED"),
   ];
+  const refuseAt = (form: RegExp, found: Problem): void => {
+    const offset = text.search(form);
+    if (offset >= 0) throw invalidFile(file, [{ ...found, line: lineAt(offset) }]);
+  };
+  // In braces, YAML would take such a comment for the start of the next key.
+  if (/^\s*[{/]/.test(text)) refuseAt(SLASH_COMMENT, problem("SLASH_COMMENT"));
+  if (faults.length > 0) refuseAt(NO_BREAK_SPACE, problem("NO_BREAK_SPACE"));
   const problems = faults.map(({ code, message, pos }): Problem => {
     const found = code === "TAG_RESOLVE_FAILED" ? problem("NEEDS_QUOTES") : problem("SYNTAX", { message });
     return { ...found, line: lineAt(pos[0]) };
