@@ -55,10 +55,16 @@ export function stalePins(run: Run, state: RunState, task: Task): string[] {
   if (!pins) return [];
   const changed = task.kind === "gate" ? lapsedPins(run, state, task.id) : brokenPins(state, pins);
   // A sync, a follow-up or a person can put work at a path that nobody pinned.
-  // An earlier gate leaves that to the final one.
-  if (!(state.syncedTo || hasLateWork(run, state)) || (task.kind === "gate" && task.id !== run.final)) return changed;
+  if (!state.syncedTo && !hasLateWork(run, state)) return changed;
+  // An earlier gate leaves the base's files, and a person's, to the final one.
+  const isEarlier = task.kind === "gate" && task.id !== run.final;
+  if (isEarlier && !hasLateWork(run, state)) return changed;
+  const upstream = isEarlier && [...ancestorsOf(run, task.id)];
+  const due = upstream
+    ? [...upstream, ...followUpsTo(run, upstream)].flatMap((id) => recordOf(state, id).delivered ?? [])
+    : pinsFor(run, state, task).map(({ path }) => path);
   const pinned = new Set(pins.map(({ path }) => path));
-  return [...changed, ...pinsFor(run, state, task).flatMap(({ path }) => (pinned.has(path) ? [] : path))];
+  return [...changed, ...new Set(due.filter((path) => !pinned.has(path)))];
 }
 
 /** An approval survives the changes of the tasks that it released, and no others. */

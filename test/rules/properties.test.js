@@ -14,6 +14,9 @@ test("random plans, verdicts, edits and interleavings keep promises 1 to 4, and 
     const simulation = new Simulation(history.seed);
     for (let step = 0; step < steps; step++) simulation.stumble();
     simulation.drain();
+    // A complete run can be asked for more, and must then come to an end again.
+    simulation.steer();
+    simulation.drain();
     assert.equal(simulation.phase, "complete");
     for (const kind of simulation.seen) seen.add(kind);
   });
@@ -29,6 +32,10 @@ test("random plans, verdicts, edits and interleavings keep promises 1 to 4, and 
     "reject",
     "allow",
     "request",
+    "follow-up",
+    "reopened",
+    "reviewed edit",
+    "live answer",
   ];
   const questions = ["blocked", "missing-fact", "no-target", "rework-limit", "contested", "output-missing"];
   assert.deepEqual(

@@ -108,6 +108,9 @@ export class Simulation {
   #shown = [];
   #kept = new Set();
   #credit = new Map();
+  /** For each path that a person has edited, the last event in which they did. */
+  #edited = new Map();
+  #asked = [];
 
   /** With `prompt`, automatic steps follow at once, as they do when nothing crashes. */
   constructor(seed, { prompt = false } = {}) {
@@ -156,8 +159,11 @@ export class Simulation {
       return false;
     }
     this.state = protocol.indexState(JSON.parse(protocol.serializeState(decision.state)));
+    this.run = decision.run;
+    this.#learnFollowUps();
     this.tree = { ...this.tree, ...edits };
     for (const [path, { at, sha256: hash }] of decision.restores) {
+      assert.ok(at >= (this.#edited.get(path) ?? 0), `rework threw away a person's edit of ${path}`);
       this.tree[path] = hash ? this.#trees[at][path] : undefined;
       assert.equal(versionOf(this.tree[path]).sha256, hash);
       this.seen.add("withdrawal");
@@ -171,6 +177,15 @@ export class Simulation {
     }
     for (const target of decision.reworked) this.#checkWithdrawn(target);
     return true;
+  }
+
+  #learnFollowUps() {
+    for (const { id, follows, write } of this.run.added.filter((task) => task.follows && !this.tasks.has(task.id))) {
+      this.tasks.set(id, { id, kind: "work", needs: [], follows, write });
+      this.seen.add("follow-up");
+      for (const { id: judge, rounds = 0 } of this.state.tasks.values())
+        this.#credit.set(judge, (this.#credit.get(judge) ?? 0) + rounds);
+    }
   }
 
   // Promise 4.
@@ -307,7 +322,60 @@ export class Simulation {
   }
 
   #upstreamFiles(ids) {
-    return ids.flatMap((id) => this.#touched.get(id) ?? []);
+    const followUps = [...this.tasks.values()].filter(({ follows }) => ids.includes(follows)).map(({ id }) => id);
+    return [...ids, ...followUps].flatMap((id) => this.#touched.get(id) ?? []);
+  }
+
+  tell(task) {
+    const before = { tree: this.tree, ids: [...this.tasks.keys()], phase: this.phase };
+    const results = () => before.ids.map((id) => this.state.tasks.get(id)?.done?.attempt);
+    const standing = results();
+    if (!this.#record({ type: "tell", quote: "more", ref: "r", task })) return false;
+    assert.deepEqual([this.tree, results()], [before.tree, standing], "words withdrew work");
+    const added = [...this.tasks.values()].filter(({ id }) => !before.ids.includes(id));
+    const named = this.tasks.get(task);
+    for (const followUp of named?.kind === "work" ? added : [])
+      assert.ok(!FILES.some((path) => inScope(followUp, path) && !inScope(named, path)), "a follow-up grew its scope");
+    if (before.phase === "complete") {
+      assert.equal(added.length, 1, "words to a complete run were dropped");
+      this.seen.add("reopened");
+    }
+    return true;
+  }
+
+  /** A person's own edit, as `team finish` hands it in. */
+  edit(path) {
+    const text = `person@${this.state.sequence}`;
+    const changes = [{ path, before: versionOf(this.tree[path]), after: versionOf(text) }];
+    const event = { type: "change", quote: "mine", ref: "r", changes, handoff: `HANDOFF-p${this.state.sequence}` };
+    if (this.#record(event, { [path]: text })) this.#edited.set(path, this.state.sequence);
+  }
+
+  ask(attempt) {
+    const question = { kind: "fact", text: "Which?", until: "" };
+    if (!this.#record({ type: "ask", task: attempt.id, handoff: attempt.handoff, question })) return;
+    assert.equal(this.#live.get(attempt.id), attempt, `a dead attempt asked for ${attempt.id}`);
+    this.#asked.push({ attempt, id: this.state.sequence });
+  }
+
+  reply(asked) {
+    if (!this.#record({ type: "tell", quote: "This", ref: "r", answers: asked.id })) return;
+    assert.ok(!asked.isAnswered, "a question was answered twice");
+    assert.equal(this.#live.get(asked.attempt.id), asked.attempt, "the question of a dead attempt was answered");
+    asked.isAnswered = true;
+    this.seen.add("live answer");
+  }
+
+  /** What a person or an agent can do besides following the plan. Under rules 1 it is all refused. */
+  steer() {
+    const { pick, chance, below } = this.random;
+    const { sequence } = this.state;
+    const roll = below(10);
+    if (roll < 4) this.tell(chance(50) ? pick([...this.tasks.keys()]) : undefined);
+    else if (roll < 6) this.edit(pick([...FILES, "new/1"]));
+    else if (roll < 8 && this.#attempts.length > 0) this.ask(pick(this.#attempts.slice(-3)));
+    else if (this.#asked.length > 0) this.reply(pick(this.#asked.slice(-2)));
+    if (this.rules === 1) assert.equal(this.state.sequence, sequence);
   }
 
   pause() {
@@ -317,7 +385,12 @@ export class Simulation {
   /** Answers as `team status` tells a person to, or names a task to send back. */
   resume(to) {
     const { reason, task, fact, paths = [] } = this.state.question ?? {};
-    const answer = { to, facts: reason === "missing-fact" ? { [fact]: this.random.chance(50) } : undefined };
+    const words = !this.prompt && this.random.chance(20) ? "Mind this" : undefined;
+    const answer = {
+      to,
+      answer: words,
+      facts: reason === "missing-fact" ? { [fact]: this.random.chance(50) } : undefined,
+    };
     if (reason === "contested") for (const path of paths) this.#kept.add(path);
     if (task && ["rework-limit", "no-target"].includes(reason))
       this.#credit.set(task, (this.#credit.get(task) ?? 0) + 1);
@@ -362,6 +435,26 @@ export class Simulation {
         assert.ok(writer, `complete, but ${path} changed after ${id} judged it at ${at}`);
       }
     }
+    this.#checkLateWork();
+  }
+
+  /** Follow-ups and a person's edits are approved at a final gate, and reviewed if the plan is sure to review at all. */
+  #checkLateWork() {
+    const tasks = [...this.tasks.values()];
+    const sawFinal = (id, path) => this.#judged.get(id)?.tree[path] === this.tree[path];
+    const last = this.plan.tasks.at(-1);
+    const followed = tasks.flatMap(({ id, follows }) => (follows && this.#touched.get(id)) || []);
+    for (const path of last.kind === "gate" ? [...followed, ...this.#edited.keys()] : [])
+      assert.ok(sawFinal(last.id, path), `complete, but nobody approved ${path}`);
+    const reviews = tasks.filter(({ kind }) => kind === "review");
+    const isSure = reviews.some((review) => !review.when && review.reviews.some((id) => !this.tasks.get(id).when));
+    for (const path of isSure ? this.#edited.keys() : []) {
+      assert.ok(
+        reviews.some(({ id }) => sawFinal(id, path)),
+        `complete, but nobody reviewed ${path}`,
+      );
+      this.seen.add("reviewed edit");
+    }
   }
 
   #result(id, verdict) {
@@ -389,7 +482,8 @@ export class Simulation {
     const id = pick([...this.tasks.keys()]);
     const attempt = chance(85) ? pick([...this.#live.values()]) : pick(this.#attempts);
     const roll = below(100);
-    if (roll < 4 && this.rules > 1 && !this.prompt)
+    if (!this.prompt && chance(10)) this.steer();
+    else if (roll < 4 && this.rules > 1 && !this.prompt)
       this.allow(attempt?.id ?? id, pick(FILES), pick(["Needed", undefined]));
     else if (roll < 30) this.claim(chance(70) ? (pick(protocol.readyTasks(this.run, this.state))?.id ?? id) : id);
     else if (roll < 62 && attempt) {
