@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { removeTeam } from "../agents/leave.ts";
 import { type RunOption, requirePerson, type Team } from "../clone/team.ts";
 import { allow, cancel, resume } from "../commands/decide/control.ts";
 import { parseFacts } from "../commands/decide/facts.ts";
@@ -6,15 +7,15 @@ import { approve, gate, reject } from "../commands/decide/gates.ts";
 import { land } from "../commands/land/land.ts";
 import { sync } from "../commands/land/sync.ts";
 import { diff, sinceNote } from "../commands/show/diff.ts";
-import { approveCommand, type Status, status } from "../commands/show/status.ts";
+import { approveCommand, status } from "../commands/show/status.ts";
 import { planSource } from "../commands/start/plan-input.ts";
 import { replan } from "../commands/start/replan.ts";
 import { readHead } from "../git/refs.ts";
 import { loadRun } from "../history/snapshot.ts";
 import { say, shellWord } from "../messages/catalogue.ts";
 import { TeamError } from "../messages/errors.ts";
-import { firstRows } from "../messages/lists.ts";
 import { block, lines, paragraphs } from "../messages/text-layout.ts";
+import { liveQuestions } from "../protocol/asking.ts";
 import { taskOf } from "../protocol/graph.ts";
 import { branchName } from "../protocol/paths.ts";
 import { sha256 } from "../protocol/pins.ts";
@@ -24,26 +25,10 @@ import { reworkTargets } from "../protocol/rework.ts";
 import { hasRule } from "../protocol/rules.ts";
 import { recordOf } from "../protocol/state.ts";
 import { oneLine } from "../protocol/text.ts";
+import { type Asker, askInput, choice, confirmation, MOST_PATHS, pathList, shownPatch, someOf } from "./forms.ts";
 import { shortStatus } from "./short-status.ts";
-import { badArguments, defineTool, Form, inRun } from "./tool.ts";
-
-const MOST_PATHS = 40;
-const PATCH_SHOWN = 4000;
-
-const input = inRun({
-  about: z.enum(["gate", "question", "allow", "sync", "land", "cancel"]),
-  task: z.string().optional(),
-  paths: z.array(z.string()).describe("For allow").optional(),
-});
-
-type Asker = (team: Team, now: Status, subject: z.infer<typeof input>) => Promise<Form>;
-
-function pathList(heading: string, paths: string[]): string {
-  return block(
-    heading,
-    firstRows(paths, MOST_PATHS, (first) => lines(...first.map((path) => oneLine(path)))),
-  );
-}
+import { askTell, askTry, liveQuestionForm } from "./steer.ts";
+import { badArguments, defineTool, Form } from "./tool.ts";
 
 /** The field for the task to send back. */
 function targetField(ids: string[]): z.ZodOptional<z.ZodType<string>> | undefined {
@@ -53,27 +38,6 @@ function targetField(ids: string[]): z.ZodOptional<z.ZodType<string>> | undefine
         .meta({ title: say("form.to") })
         .optional()
     : undefined;
-}
-
-/** Fields of which some apply only at times. Those left out read as not filled in. */
-function someOf<Shape extends Record<string, z.ZodType | undefined>>(
-  shape: Shape,
-): z.ZodObject<{ [Name in keyof Shape]: NonNullable<Shape[Name]> }> {
-  return z.object(Object.fromEntries(Object.entries(shape).filter(([, field]) => field))) as never;
-}
-
-/** The choice has no default, so a client that accepts a form unseen decides nothing. */
-function choice<const Choices extends readonly string[]>(...choices: Choices): z.ZodType<Choices[number]> {
-  return z.enum(choices).meta({ title: say("form.decision") });
-}
-
-function confirmation(message: string, command: string, act: (ref: string) => Promise<object>): Form {
-  return new Form({
-    message,
-    command,
-    fields: z.object({ decision: choice("no", "yes") }),
-    act: ({ decision }, ref) => (decision === "yes" ? act(ref) : undefined),
-  }) as Form;
 }
 
 const askGate: Asker = async (team, now, subject) => {
@@ -93,7 +57,7 @@ const askGate: Asker = async (team, now, subject) => {
       say("status.gate", { task, goal: oneLine(goal), run }),
       pathList(say("form.pins", { digest: digest.slice(0, 12) }), paths) || say("form.noPins"),
       block(say("report.verdicts"), verdicts.join("\n")),
-      lines(patch.slice(0, PATCH_SHOWN).trimEnd(), patch.length > PATCH_SHOWN && say("form.patchCut")),
+      shownPatch(patch),
     ),
     command: approveCommand(run, { id: task, pins: digest }),
     fields: someOf({
@@ -116,11 +80,13 @@ const askGate: Asker = async (team, now, subject) => {
   }) as Form;
 };
 
-const askQuestion: Asker = async (team, now) => {
+const askQuestion: Asker = async (team, now, subject) => {
   const { run, question } = now;
-  if (!question) throw new TeamError("NOT_PAUSED", { run });
   const snapshot = await loadRun(team, run);
-  const { reason, fact = "", summary } = question;
+  const live = liveQuestions(snapshot.state).find(({ task }) => task === (subject.task ?? task));
+  if (!question && live) return liveQuestionForm(team, run, live);
+  if (!question) throw new TeamError("NOT_PAUSED", { run });
+  const { reason, fact = "", summary, targets } = question;
   const words = z.string().meta({ title: say("form.answer") });
   const rounds = z
     .int()
@@ -135,7 +101,7 @@ const askQuestion: Asker = async (team, now) => {
       answer: words.optional(),
       value: reason === "missing-fact" ? z.string().meta({ title: fact }).optional() : undefined,
       rounds: reason === "rework-limit" ? rounds.optional() : undefined,
-      to: targetField(reworkTargets(snapshot.run, snapshot.state)),
+      to: targetField(targets ?? reworkTargets(snapshot.run, snapshot.state)),
     }),
     act({ decision, value, ...answer }) {
       if (decision !== "resume") return undefined;
@@ -181,10 +147,17 @@ const askCancel: Asker = async (team, { run, goal }) =>
     shortStatus(await cancel(team, { run })),
   );
 
-/** Each subject, with the command that takes the same decision. */
+function askRemove(team: Team): Form {
+  requirePerson(team, "init");
+  return confirmation(say("form.remove", { folder: team.checkout }), "team init --remove", () => removeTeam(team));
+}
+
+/** Each subject about a run, with the command that takes the same decision. */
 const ASKERS = {
   gate: ["approve", askGate],
   question: ["resume", askQuestion],
+  tell: ["tell", askTell],
+  try: ["try", askTry],
   allow: ["allow", askAllow],
   sync: ["sync", askSync],
   land: ["land", askLand],
@@ -192,12 +165,13 @@ const ASKERS = {
 } as const;
 
 export const ask = defineTool({
-  description: `Put a decision to the person in a form, and record their answer; you cannot answer for them. gate: \
-approve or reject a waiting gate. question: answer a paused run. allow: widen a task's scope. sync: merge their \
-branch into the run. land: merge a \
-complete run into their branch. cancel: end the run.`,
-  input,
+  description: `Put a decision to the person in a form; you cannot answer for them. gate: approve or reject. question: \
+of a waiting agent or a pause. tell: pass their words to the agents; on finished work, a follow-up. try: a worktree for \
+them; again, to hand in their edits. allow: more paths for a task. sync: merge their branch in. land: merge the run. \
+cancel. remove: uninstall team.`,
+  input: askInput,
   async call(team, subject) {
+    if (subject.about === "remove") return askRemove(team);
     const [command, asker] = ASKERS[subject.about];
     requirePerson(team, command);
     return asker(team, await status(team, subject), subject);

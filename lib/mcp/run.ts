@@ -1,4 +1,5 @@
 // A run lasts far longer than a client waits for a call. So it goes on in the server, and each call waits a while.
+
 import { z } from "zod";
 import type { Activity } from "../agents/dispatch/activity.ts";
 import type { Drafted } from "../agents/drafting/planner.ts";
@@ -8,6 +9,7 @@ import type { Team } from "../clone/team.ts";
 import type { Started } from "../commands/start/start.ts";
 import { say } from "../messages/catalogue.ts";
 import { lines } from "../messages/text-layout.ts";
+import type { LiveQuestion } from "../protocol/asking.ts";
 import { oneLine } from "../protocol/text.ts";
 import { sleep } from "../system/processes.ts";
 import { shortStatus } from "./short-status.ts";
@@ -32,6 +34,10 @@ interface Progress {
   run?: string;
   /** What has happened since the last call returned. */
   news: string[];
+  /** The questions that agents wait on. */
+  asking: Set<LiveQuestion>;
+  /** Ends the wait of the call that is under way. */
+  wake?(): void;
 }
 
 interface Job {
@@ -67,6 +73,12 @@ async function work(caller: Team, { goal, file, run, wait, ...choices }: Input, 
     },
     onNotice,
     onActivity: (activity: Activity) => void progress.news.push(...newsOf(activity)),
+    onQuestion(question: LiveQuestion & { run: string }, closed: AbortSignal) {
+      progress.run = question.run;
+      progress.asking.add(question);
+      closed.addEventListener("abort", () => progress.asking.delete(question));
+      progress.wake?.();
+    },
     onStarted(started: Started) {
       progress.run = started.run;
     },
@@ -82,7 +94,7 @@ async function work(caller: Team, { goal, file, run, wait, ...choices }: Input, 
 
 export const run = defineTool({
   description: `Have team's own agents plan, build and review goal (the person's words, verbatim) or file (a plan or \
-any task list), or go on with run. While state is running, call again with the same arguments. If it returns \
+any task list), or go on with run. While state is running, call again with the same arguments; with asking, first ask about question. If it returns \
 questions or failingBase, ask the person, and pass their answers or failingChecks. quick: no planner. budget: USD.`,
   input,
   async call(team, given) {
@@ -90,10 +102,11 @@ questions or failingBase, ask the person, and pass their answers or failingCheck
     if (subject.filter((each) => each !== undefined).length > 1) badArguments(say("mcp.oneWork"));
     const ofRun = given.run && [...jobs].find(([, { progress }]) => progress.run === given.run);
     const key = ofRun ? ofRun[0] : JSON.stringify(subject);
-    const fresh: Progress = { run: given.run, news: [] };
+    const fresh: Progress = { run: given.run, news: [], asking: new Set() };
     const job = jobs.get(key) ?? { progress: fresh, ended: work(team, given, fresh) };
     jobs.set(key, job);
     const waiting = new AbortController();
+    job.progress.wake = () => waiting.abort();
     const signal = AbortSignal.any([waiting.signal, ...(team.signal ? [team.signal] : [])]);
     const hasEnded = await Promise.race([
       Promise.allSettled([job.ended]),
@@ -101,7 +114,8 @@ questions or failingBase, ask the person, and pass their answers or failingCheck
     ]);
     waiting.abort();
     const news = job.progress.news.splice(0).slice(-MOST_NEWS);
-    if (!hasEnded) return { state: "running", run: job.progress.run, news };
+    const { run, asking } = job.progress;
+    if (!hasEnded) return { state: "running", run, news, asking: asking.size > 0 ? [...asking] : undefined };
     jobs.delete(key);
     return { ...(await job.ended), news };
   },

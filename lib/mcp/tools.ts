@@ -6,8 +6,11 @@ import { finish } from "../commands/attempt/finish.ts";
 import { release } from "../commands/attempt/release.ts";
 import { rosterOf } from "../commands/configure/roster.ts";
 import { pause } from "../commands/decide/control.ts";
+import { activity } from "../commands/show/activity.ts";
 import { diff } from "../commands/show/diff.ts";
+import { log } from "../commands/show/log.ts";
 import { outcome } from "../commands/show/outcome.ts";
+import { runs } from "../commands/show/runs.ts";
 import { status } from "../commands/show/status.ts";
 import { start } from "../commands/start/start.ts";
 import type { Result } from "../generated/types.ts";
@@ -22,6 +25,7 @@ import { shortStatus } from "./short-status.ts";
 import { badArguments, defineTool, inRun, type Tool } from "./tool.ts";
 
 const PATCH_PAGE = 40_000;
+const MOST_ENTRIES = 50;
 
 const task = z.string();
 const PLAN = { plan: z.looseObject({}).optional(), file: z.string().describe("A plan file, instead").optional() };
@@ -65,11 +69,28 @@ lead to one final task.`,
       shortStatus(await start(team, { plan: planFile(team, input), includeDirty: input.includeDirty, manager: true })),
   }),
   status: defineTool({
-    description:
-      "A run's state and tasks: which are ready, why others wait. report adds files, verdicts, approvals and open issues.",
-    input: inRun({ report: z.boolean().optional() }),
+    description: `A run's tasks and what they wait for. report adds files, verdicts and open issues. Or list: all runs, \
+its log, or what agents (of task) did last.`,
+    input: inRun({
+      report: z.boolean().optional(),
+      list: z.enum(["runs", "log", "activity"]).optional(),
+      task: task.optional(),
+    }),
     readOnly: true,
-    call: async (team, input) => shortStatus(await (input.report ? outcome : status)(team, input)),
+    async call(team, { run, report, list, task }) {
+      const subject = { run, task: task ? [task] : undefined };
+      if (list === "runs") return { runs: (await runs(team)).runs.slice(0, MOST_ENTRIES) };
+      if (list === "log") {
+        const found = await log(team, subject);
+        return { ...found, events: found.events.slice(-MOST_ENTRIES) };
+      }
+      if (list === "activity") {
+        const found = await activity(team, subject);
+        const last = found.entries.slice(-MOST_ENTRIES);
+        return { ...found, entries: last.map((entry) => ({ ...entry, text: oneLine(entry.text, 400) })) };
+      }
+      return shortStatus(await (report ? outcome : status)(team, { run }));
+    },
   }),
   claim: defineTool({
     description:
@@ -91,7 +112,7 @@ outputs and checks; a refusal leaves it open. result: {summary, verdict?: pass|r
   }),
   diff: defineTool({
     description: "What the run or a task changed, or what a review or gate pins. Long patches page by nextOffset.",
-    input: inRun({ task: task.optional(), offset: z.number().min(0).optional() }),
+    input: inRun({ task: task.optional(), stat: z.boolean().optional(), offset: z.number().min(0).optional() }),
     readOnly: true,
     async call(team, { offset = 0, ...input }) {
       const found = await diff(team, input);

@@ -139,12 +139,23 @@ test("the skill's example plan lands by the skill's commands, and it names no ot
   follow('team approve TASK --quote "WORDS" --ref "WHERE" --pins DIGEST', {
     DIGEST: follow("team diff TASK", { TASK: "TASK-ship" }).pins,
   });
+  assert.deepEqual(follow('team tell "WORDS"').told.followUps, ["TASK-follow-up-1"]);
+  follow('team tell "WORDS" --task TASK', { TASK: "TASK-follow-up-1" });
+  deliver("TASK-follow-up-1", { "lib/limit.js": "four\n" });
+  repo.at(follow("team try").worktree).write({ "lib/limit.js": "five\n" });
+  follow('team finish --summary "WORDS"');
+  deliver("TASK-review", {}, { verdict: "pass" });
+  repo.approve("TASK-ship");
+  for (const line of ["team runs", "team log", "team diff --stat"]) follow(line);
+  assert.match(repo.sh("team log --task TASK-review --follow"), /TASK-review/);
+  unused.delete("team log --task TASK --follow");
   for (const line of ["team status", "team report", "team diff", "team sync", "team land"]) follow(line);
-  assert.equal(repo.read("lib/limit.js"), "three\n");
+  assert.equal(repo.read("lib/limit.js"), "five\n");
 
   follow("team start PLAN --manager");
   repo.configure({ hosts: { claude: { type: "claude", command: "true" } } });
   for (const line of ["team bind ROLE --host HOST", "team bind", "team cancel"]) follow(line);
   follow("team run", {}, 1);
+  follow("team init --remove");
   assert.deepEqual([...unused], []);
 });

@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type RunOption, requirePerson, type Team } from "../../clone/team.ts";
 import { saveTryout } from "../../clone/tryout.ts";
+import { treeOf } from "../../git/commits.ts";
+import { patchesByPath } from "../../git/diff.ts";
 import { ObjectWriter } from "../../git/writer.ts";
 import { requireUnlanded } from "../../history/landed.ts";
 import { projectOfRun } from "../../history/project-of-run.ts";
@@ -49,6 +51,19 @@ export async function editedFiles(team: Team, { run }: Pick<Tried, "run">): Prom
   const place = findTryPlace(team, run);
   const work = place && (await editsIn(await ObjectWriter.open(team.repo), place));
   return work?.differences.map(({ path }) => path) ?? [];
+}
+
+/** Those edits, as a patch. */
+export async function editsPatch(team: Team, { run }: Pick<Tried, "run">): Promise<string> {
+  const place = findTryPlace(team, run);
+  if (!place) return "";
+  const { tree: to, differences } = await editsIn(await ObjectWriter.open(team.repo), place);
+  const pair = {
+    from: await treeOf(team.repo.objects, place.tryout.commit),
+    to,
+    paths: differences.map(({ path }) => path),
+  };
+  return [...(await patchesByPath(place.worktree, pair)).values()].join("");
 }
 
 /** The variables for a command in that worktree, such as its own ports and its Python environment. */

@@ -54,6 +54,14 @@ export const phrases = {
   "question.trueOrFalse": "It must be true or false. It decides whether these run: {tasks}",
   "question.values":
     "The plan looks for: {values}. It decides whether these run, and any other value skips them: {tasks}",
+  "mcp.tellNeeds": "tell needs the person's words.",
+  "form.tell": "Tell the agents of {run} ({goal}) this, as your own words?",
+  "form.tellTask": "Tell {task} of {run} ({goal}) this, as your own words?",
+  "form.otherWords": "Other words, to say instead",
+  "form.handIn": "These files have been edited in {worktree} ({digest}). Hand that in to {run} as your own work?",
+  "form.editsFor": "What the edits are for",
+  "form.remove":
+    "Take team's hooks, host set-up, worktrees and local state out of {folder}? History and undelivered work stay.",
   "agent.answer": "The person answers:\n{words}",
   "agent.refused": "The person does not allow it, and says:\n{words}",
 } as const;
