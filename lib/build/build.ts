@@ -8,7 +8,8 @@ import { thirdPartyNotices } from "./notices.ts";
 
 const common: InputOptions = {
   platform: "node",
-  external: Object.keys(manifest.dependencies),
+  // ws works without its two native helpers.
+  external: [...Object.keys(manifest.dependencies), "bufferutil", "utf-8-validate"],
   plugins: [
     {
       // gray-matter only splits. Its parsers would cost every reader of roles a YAML library, and one of them calls eval.

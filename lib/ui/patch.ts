@@ -22,8 +22,13 @@ export interface PatchFile {
 const KINDS: Record<string, PatchLine["kind"]> = { "+": "added", "-": "removed", " ": "kept" };
 
 /** Nothing that a person approves may be invisible, so carriage returns and zero-width marks get a sign. */
-function visible(line: string): string {
+export function visible(line: string): string {
   return printable(line.replace(/\r$/, "␍")).replace(/[\u200b\u2060\ufeff\u{e0000}-\u{e007f}]/gu, "\ufffd");
+}
+
+/** A file's name may also hold line breaks and tabs. */
+export function visibleName(path: string): string {
+  return visible(path).replace(/[\n\t]/g, "\ufffd");
 }
 
 export function filesOfPatch(patch: string): PatchFile[] {

@@ -11,6 +11,7 @@ import { escapeMarkup } from "./html-document.ts";
 const WIDTH = 1100;
 const MARGIN = 20;
 const PIXELS_PER_COLUMN = 6.6;
+const KEPT_END = 8;
 const [INK, MUTED, LINE, REWORK] = ["#1b1d22", "#5d6370", "#9aa0ab", "#b4372d"];
 
 function text(content: string, x: number, y: number, attributes: string): string {
@@ -25,14 +26,27 @@ function fitted(content: string, pixels: number): string {
   return oneLine(content, limit);
 }
 
+/** Long ids often differ only at their end, so the middle gives way. */
+function fittedId(id: string, pixels: number): string {
+  const name = id.replace(/^TASK-(?=.)/, "");
+  if (fitted(id, pixels) === id) return id;
+  if (fitted(name, pixels) === name) return name;
+  const end = [...name].slice(-KEPT_END).join("");
+  return fitted(name, pixels - widthOf(end) * PIXELS_PER_COLUMN) + end;
+}
+
 function node(task: TaskStatus, { x, y, width, height }: Box, isTile: boolean): string {
-  const { id, state, goal, needs, wait, role = say("status.person") } = task;
-  const [fill, stroke] = STATE_COLOURS[state];
-  const standing = `${say(`task.${state}`)} · ${role}`;
+  const { id, state, goal, needs, wait, hasFailed, role = say("status.person") } = task;
+  const [fill, stroke] = hasFailed ? ["#fbeceb", REWORK] : STATE_COLOURS[state];
+  const standing = `${say(hasFailed ? "graph.failed" : `task.${state}`)} · ${role}`;
   const row = (content: string, top: number, attributes: string): string =>
     text(fitted(content, width - 24), x + 12, y + top, attributes);
   const rows = [
-    row(`${STATE_MARKS[state]} ${id}`, isTile ? 19 : 22, `fill="${INK}" font-weight="600"`),
+    row(
+      `${hasFailed ? "✗" : STATE_MARKS[state]} ${fittedId(id, width - 24 - 3 * PIXELS_PER_COLUMN)}`,
+      isTile ? 19 : 22,
+      `fill="${INK}" font-weight="600"`,
+    ),
     ...(isTile ? [] : [goal, standing, wait?.reason ?? ""]).map((content, index) =>
       row(content, 42 + index * 18, `fill="${index === 0 ? INK : MUTED}"`),
     ),

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { request } from "node:http";
-import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
+import { WebSocket } from "ws";
 import { dashboard, keepRunning } from "../support/dashboard.js";
 import { atGate, gate, project, review, started, until, work } from "../support/sandbox.js";
 import { shared } from "../support/server.js";
@@ -27,14 +27,14 @@ async function read(url, name, query) {
 
 /** `latest` is the last update that the page would have been sent. */
 async function listen(t, url, run = "") {
-  const [response] = await once(request(`${url}events?run=${run}`, { agent: false }).end(), "response");
+  const socket = new WebSocket(`${url}events?run=${run}`);
   const feed = {};
-  createInterface({ input: response })
-    .on("line", (line) => {
-      if (line.startsWith("data: ")) feed.latest = JSON.parse(line.slice("data: ".length));
-    })
-    .on("error", () => {});
-  t.after(() => response.destroy());
+  socket
+    .on("error", () => {})
+    .on("message", (data) => {
+      if (data.length > 0) feed.latest = JSON.parse(data);
+    });
+  t.after(() => socket.terminate());
   await until(() => feed.latest);
   return feed;
 }
@@ -45,7 +45,7 @@ test("the server answers only its own link, host and origin", async (t) => {
   const { origin, hostname, port, pathname } = new URL(url);
   assert.equal(hostname, "127.0.0.1");
   const names = { run: repo.id, task: "TASK-ship" };
-  const body = { ...names, quote: "Yes", pins: (await read(url, "gate", names)).pins };
+  const body = { ...names, quote: "Yes", pins: (await read(url, "changes", names)).pins };
 
   const refused = {
     "no secret": [`${origin}/`],
@@ -59,12 +59,20 @@ test("the server answers only its own link, host and origin", async (t) => {
     "an answer from another site": [`${url}approve`, { body, headers: { origin: "http://example.test" } }],
     "an answer from another port": [`${url}approve`, { body, headers: { origin: new URL(other.url).origin } }],
     "an answer from a file": [`${url}approve`, { body, headers: { origin: "null" } }],
+    "a goal from another site": [
+      `${url}draft`,
+      { body: { goal: "Do it" }, headers: { origin: "http://example.test" } },
+    ],
+    "a landing without the secret": [`${origin}/x/land`, { body }],
     "an answer without an origin": [`${url}approve`, { body, headers: { origin: "" } }],
   };
   for (const [name, [address, options]] of Object.entries(refused)) {
     const reply = await call(address, options);
     assert.deepEqual([reply.status, reply.body.error.code], [403, "REQUEST_REFUSED"], name);
   }
+  const sockets = [[`${origin}/x/events`], [`${url}events`, { origin: "http://example.test" }]];
+  for (const [address, options] of sockets)
+    await assert.rejects(once(new WebSocket(address, options), "open"), /response: 403/);
   assert.equal(repo.states().ship, "waiting");
 
   const page = await call(url, { headers: { host: "localhost:4800" } });
@@ -88,6 +96,10 @@ test("a bad request gets a clear refusal, and the server goes on", async (t) => 
     ["BAD_REQUEST", `log?run=${repo.id}&task=TASK-api&attempt=-1`],
     ["PINS_CHANGED", "approve", { body: { ...names, pins: "0".repeat(64) } }],
     ["UNKNOWN_TASK", `log?run=${repo.id}&task=../../../config&attempt=1`],
+    ["UNKNOWN_TASK", `activity?run=${repo.id}&task=../../../config&attempt=1&offset=0`],
+    ["BAD_REQUEST", "patch?from=--output=x&to=HEAD&path=a"],
+    ["UNKNOWN_RUN", "run", { body: { run: "RUN-000000000000" } }],
+    ["DRAFT_MOVED_ON", "reply", { body: { prompt: "gone", answer: "run" } }],
     ["UNKNOWN_RUN", "log?run=..&task=TASK-api&attempt=1"],
     ["UNKNOWN_ATTEMPT", `attempt?run=${repo.id}&task=TASK-api&attempt=2`],
   ];
@@ -162,7 +174,10 @@ test("the change between attempts leaves out what stayed, also where the first w
   repo.deliver("TASK-web", { "web/w.js": "kept\nnew\n" });
   repo.claim("TASK-check");
   const { url } = await dashboard(t, repo);
-  const since = async (task) => (await read(url, "since", { run: repo.id, task, attempt: 2 })).match(/^[-+]\w+$/gm);
+  const since = async (task) =>
+    (await read(url, "since", { run: repo.id, task, attempt: 2 })).files.flatMap(({ patch }) =>
+      patch.match(/^[-+]\w+$/gm),
+    );
   assert.deepEqual(await since("TASK-api"), ["-one", "+two"]);
   assert.deepEqual(await since("TASK-web"), ["-old", "+new"]);
   assert.deepEqual(await since("TASK-check"), ["-one", "+two", "-old", "+new"]);
@@ -170,7 +185,9 @@ test("the change between attempts leaves out what stayed, also where the first w
 });
 
 test("a long log is cut to its end, without terminal codes", async (t) => {
-  const repo = started(t, [work("api", { run: String.raw`seq 100000; printf '\033[31mred\033[0m\r\n'` })]);
+  const repo = started(t, [
+    work("api", { run: String.raw`seq 100000; printf '\033[31mred\033[0m\r\n'; mkdir api; touch api/f` }),
+  ]);
   repo.team("run");
   const { text, file } = await read((await dashboard(t, repo)).url, "log", {
     run: repo.id,

@@ -55,6 +55,18 @@ test("the role picker", async (suite) => {
       assert.deepEqual([requests, page.faults], [[], []]);
     });
 
+    await suite.test(`${where}, inserts only mentions that team reads`, async (t) => {
+      const { page, field, holds } = await open(t);
+      for (const typed of ["-@ui", "src/@ui", "@ui/＠ver"]) {
+        await page.keyboard.insertText(typed);
+        await page.keyboard.press("Enter");
+      }
+      await holds("-@frontend src/@ui\n@ui/@verifier ");
+      await field.fill("either/");
+      await page.getByRole("option", { name: "@frontend" }).click();
+      await holds("either/ @frontend ");
+    });
+
     await suite.test(`${where}, leaves its keys to a Chinese input method`, async (t) => {
       const { page, field, holds, offers } = await open(t);
       const input = await page.context().newCDPSession(page);

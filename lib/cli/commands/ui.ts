@@ -4,7 +4,7 @@ import { defineCommand } from "../command.ts";
 
 export const command = defineCommand({
   group: "Look",
-  summary: "Serve a live dashboard on this machine, where you can also answer gates and questions",
+  summary: "Serve a live dashboard on this machine, where you start goals, review, answer and land",
   options: { port: { value: "N", number: "count", help: "The port on 127.0.0.1. Default: any free one" } },
   examples: ["team ui", "team ui --port 4800"],
   async run({ flags, team: open, usageError }) {

@@ -1,14 +1,19 @@
 import { useEffect, useState } from "preact/hooks";
-import { say } from "../../messages/catalogue.ts";
 import type { ErrorReport } from "../../messages/errors.ts";
 import type { Update } from "../feed.ts";
-import type { READS, WRITES } from "../routes.ts";
+import type { READS } from "../reads.ts";
+import type { WRITES } from "../writes.ts";
+import { say } from "./say.ts";
 
 const BURST_MS = 10;
+const RETRY_MS = 1000;
+/** The server sends something every five seconds. */
+const SILENCE_MS = 20_000;
 
 type Reads = typeof READS;
 type Writes = typeof WRITES;
 export type Reply<Name extends keyof Reads> = Awaited<ReturnType<Reads[Name]>>;
+export type Input<Name extends keyof Writes> = Parameters<Writes[Name]>[1];
 export type Failure = Pick<ErrorReport, "summary"> & Partial<ErrorReport>;
 
 /** Addresses are relative, so each carries the page's own secret. Rejects with a Failure. */
@@ -21,11 +26,16 @@ async function request<Value>(address: string, options?: RequestInit): Promise<V
 }
 
 export function read<Name extends keyof Reads>(name: Name, input: Parameters<Reads[Name]>[1]): Promise<Reply<Name>> {
-  return request(`${name}?${new URLSearchParams(input as Record<string, string>)}`);
+  const given = Object.entries(input).filter(([, value]) => value !== undefined);
+  return request(`${name}?${new URLSearchParams(given as [string, string][])}`);
 }
 
-export function write<Name extends keyof Writes>(name: Name, input: Parameters<Writes[Name]>[1]): Promise<unknown> {
-  return request(name, { method: "POST", body: JSON.stringify(input) });
+export function write<Name extends keyof Writes>(
+  name: Name,
+  input: Input<Name>,
+  keepalive = false,
+): Promise<Awaited<ReturnType<Writes[Name]>>> {
+  return request(name, { method: "POST", body: JSON.stringify(input), keepalive });
 }
 
 export interface Reading<Value> {
@@ -66,22 +76,46 @@ export function useFeed(run = ""): { update?: Update; isLost: boolean } {
   const [update, setUpdate] = useState<Update>();
   const [isLost, setLost] = useState(false);
   useEffect(() => {
-    const source = new EventSource(`events?${new URLSearchParams({ run })}`);
+    const address = new URL(`events?${new URLSearchParams({ run })}`, location.href.replace(/^http/, "ws"));
+    let socket: WebSocket;
     let latest = "";
-    let timer: number | undefined;
-    // Each update is whole, so of a burst only the last is drawn, and the page never falls behind.
-    source.onmessage = ({ data }) => {
-      latest = data;
-      setLost(false);
-      timer ??= window.setTimeout(() => {
-        timer = undefined;
-        setUpdate(JSON.parse(latest));
-      }, BURST_MS);
+    let burst: number | undefined;
+    let watchdog: number | undefined;
+    const hangUp = (): void => {
+      clearTimeout(watchdog);
+      socket.onmessage = null;
+      socket.onclose = null;
+      socket.close();
     };
-    source.onerror = () => setLost(true);
+    const lose = (): void => {
+      hangUp();
+      setLost(true);
+      watchdog = window.setTimeout(connect, RETRY_MS);
+    };
+    const expectMore = (): void => {
+      clearTimeout(watchdog);
+      watchdog = window.setTimeout(lose, SILENCE_MS);
+    };
+    function connect(): void {
+      socket = new WebSocket(address);
+      expectMore();
+      socket.onclose = lose;
+      // Each update is whole, so of a burst only the last is drawn, and the page never falls behind.
+      socket.onmessage = ({ data }) => {
+        expectMore();
+        if (!data) return;
+        latest = data;
+        setLost(false);
+        burst ??= window.setTimeout(() => {
+          burst = undefined;
+          setUpdate(JSON.parse(latest));
+        }, BURST_MS);
+      };
+    }
+    connect();
     return () => {
-      clearTimeout(timer);
-      source.close();
+      clearTimeout(burst);
+      hangUp();
     };
   }, [run]);
   return { update, isLost };

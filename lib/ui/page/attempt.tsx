@@ -1,21 +1,32 @@
 import MarkdownIt from "markdown-it";
-import type { ComponentChildren, JSX } from "preact";
-import type { AttemptOptions } from "../../commands/show/attempt-detail.ts";
+import type { JSX } from "preact";
+import type { AttemptDetail, AttemptOptions } from "../../commands/show/attempt-detail.ts";
 import type { AttemptRecord } from "../../generated/types.ts";
-import { say } from "../../messages/catalogue.ts";
 import { usageFigures } from "../../messages/figures.ts";
 import { oneLine, printable } from "../../protocol/text.ts";
+import { Activity } from "./activity.tsx";
 import { useRead } from "./api.ts";
 import { Diff } from "./diff.tsx";
-import { Badge, dateAndTime, Issues, Loaded, Mark, Words } from "./parts.tsx";
+import { Badge, Checks, dateAndTime, Issues, Loaded, nameOf, Part, Words } from "./parts.tsx";
+import { say } from "./say.ts";
 
-const LOG_EVERY_MS = 400;
 const DIFF_EVERY_MS = 3000;
 
-/** A sheet quotes agents, so it gets no HTML, and nothing that could be followed or fetched. */
-const markdown = new MarkdownIt({ html: false }).disable(["link", "image", "autolink", "reference", "table"]);
+/**
+ * A sheet quotes agents, so it gets no HTML, and nothing that could be followed or fetched. Its own text has no
+ * emphasis, and those rules would eat the signs of `__init__.py`, `src/**` and `C:\\*`.
+ */
+const markdown = new MarkdownIt("zero").enable([
+  "heading",
+  "list",
+  "blockquote",
+  "code",
+  "fence",
+  "backticks",
+  "newline",
+]);
 
-export type Tab = "result" | "sheet" | "diff" | "since" | "log";
+export type Tab = "result" | "activity" | "sheet" | "diff" | "since" | "log";
 
 interface TabProps {
   tab: Tab;
@@ -26,21 +37,34 @@ interface TabProps {
 }
 
 export function AttemptTab(props: TabProps): JSX.Element {
-  const View = { result: Result, sheet: Sheet, diff: Changes, since: Changes, log: Log }[props.tab];
+  const View = { result: Result, activity: Activity, sheet: Sheet, diff: Changes, since: Changes, log: Log }[props.tab];
   return <View {...props} />;
 }
 
 function Changes({ tab, names, isOpen, version }: TabProps): JSX.Element {
-  const reading = useRead(tab === "diff" ? "diff" : "since", names, {
+  const reading = useRead(tab === "diff" ? "changes" : "since", names, {
     version,
     everyMs: isOpen ? DIFF_EVERY_MS : undefined,
   });
-  return <Loaded reading={reading}>{(patch) => <Diff patch={patch} />}</Loaded>;
+  return (
+    <Loaded reading={reading}>
+      {(change) => (
+        <>
+          {"isSaved" in change && change.isSaved && <p class="notice is-asks">{say("attempt.saved")}</p>}
+          {"isNotKept" in change && change.isNotKept ? (
+            <p class="blank">{say("attempt.notKept")}</p>
+          ) : (
+            <Diff change={change} />
+          )}
+        </>
+      )}
+    </Loaded>
+  );
 }
 
-function Log({ names, isOpen, version }: TabProps): JSX.Element {
+function Log({ names, version }: TabProps): JSX.Element {
   return (
-    <Loaded reading={useRead("log", names, { version, everyMs: isOpen ? LOG_EVERY_MS : undefined })}>
+    <Loaded reading={useRead("log", names, { version })}>
       {({ text, file }) =>
         text ? (
           <pre>{printable(file ? `${say("ui.logCut", { file })}\n\n${text}` : text)}</pre>
@@ -67,15 +91,19 @@ function Sheet({ names }: TabProps): JSX.Element {
 function Result({ names, isOpen, version }: TabProps): JSX.Element {
   return (
     <Loaded reading={useRead("attempt", names, { version })}>
-      {({ record, acceptance, feedback }) => (
+      {({ record, acceptance, feedback, objections, sentBack, stoppedBy, isHistoryMissing }) => (
         <>
           {record ? (
             <Record record={record} />
           ) : (
             <p class="meta">{say(isOpen || names.attempt === 0 ? "ui.noResult" : "ui.withdrawn")}</p>
           )}
-          {feedback.length > 0 && (
-            <Part title={say("heading.feedback")}>
+          {stoppedBy?.task && <p class="meta">{say("attempt.stoppedBy", { task: stoppedBy.task })}</p>}
+          {isHistoryMissing && <p class="notice">{say("attempt.noHistory")}</p>}
+          <Objections objections={objections} phrase="attempt.objection" />
+          <Objections objections={sentBack} phrase="attempt.sentBack" />
+          {sentBack.length === 0 && feedback.length > 0 && (
+            <Part title={say("attempt.feedback")}>
               <Issues issues={feedback} />
             </Part>
           )}
@@ -84,6 +112,20 @@ function Result({ names, isOpen, version }: TabProps): JSX.Element {
       )}
     </Loaded>
   );
+}
+
+interface ObjectionProps {
+  objections: AttemptDetail["sentBack"];
+  phrase: "attempt.objection" | "attempt.sentBack";
+}
+
+function Objections({ objections, phrase }: ObjectionProps): JSX.Element[] {
+  return objections.map(({ task, attempt, role, by, summary, issues }) => (
+    <Part key={`${task} ${attempt}`} title={say(phrase, { task, by: oneLine(role ?? nameOf(by)) })}>
+      {!issues.some(({ message }) => message === summary) && <Words>{summary}</Words>}
+      <Issues issues={issues} />
+    </Part>
+  ));
 }
 
 function Record({ record }: { record: AttemptRecord }): JSX.Element {
@@ -118,31 +160,12 @@ function Record({ record }: { record: AttemptRecord }): JSX.Element {
       <List title={say("heading.questions")} items={result?.questions} />
       <List title={say("heading.risks")} items={result?.risks} />
       <List title={say("heading.facts")} items={Object.entries(result?.facts ?? {}).map((pair) => pair.join(": "))} />
-      {checks.length > 0 && (
-        <Part title={say("heading.checks")}>
-          {checks.map(({ command, exit, ms }) => (
-            <p key={command} class="facts">
-              <Mark state={exit === 0 ? "pass" : "rework"} />
-              <code>{oneLine(command)}</code>
-              <span class="meta">{[say("ui.exit", { exit }), ...usageFigures({ ms })].join(" · ")}</span>
-            </p>
-          ))}
-        </Part>
-      )}
+      <Checks checks={checks} />
       <List
         title={say("heading.files")}
         items={files.map(({ path, mode }) => (mode ? path : `${path} (${say("report.deleted")})`))}
       />
     </>
-  );
-}
-
-function Part({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {
-  return (
-    <section>
-      <h3>{title}</h3>
-      {children}
-    </section>
   );
 }
 

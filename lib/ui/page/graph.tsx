@@ -2,12 +2,12 @@ import type { JSX, RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { RunView } from "../../commands/show/board.ts";
 import type { TaskStatus } from "../../commands/show/status.ts";
-import { say } from "../../messages/catalogue.ts";
 import { countDone } from "../../messages/figures.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { type Box, type Layout, layOut } from "../graph-layout.ts";
 import { linkTo, moveByArrows } from "./navigation.ts";
-import { lookOf, Mark, shortId } from "./parts.tsx";
+import { lookOf, Mark, type State, TaskName } from "./parts.tsx";
+import { say } from "./say.ts";
 
 const MOST_AT_WORK = 12;
 const MOST_LINES_OVER_TILES = 12;
@@ -64,7 +64,8 @@ export function Graph({ view, selected, matching }: GraphProps): JSX.Element {
     [layout, byId, selected, tabStop],
   );
   const taskAt = ({ target }: Event): string | undefined => (target as HTMLElement).closest("a")?.dataset.task;
-  const atWork = layout?.stages && !matching ? tasks.filter(({ state }) => state === "claimed") : [];
+  const atWork =
+    layout?.stages && !matching ? tasks.filter((task) => task.state === "claimed" && !task.isUnattended) : [];
 
   return (
     <div class="panel">
@@ -160,6 +161,13 @@ function Edges({ layout, view, lit }: { layout: Layout; view: RunView; lit?: str
   );
 }
 
+/** A task's state, as a person would put it. */
+export function standingOf({ state, wait, isUnattended, hasFailed }: TaskStatus): { look: State; label: string } {
+  if (isUnattended) return { look: "stopped", label: say("ui.unattended") };
+  if (hasFailed) return { look: "failed", label: say("graph.failed") };
+  return { look: wait?.why === "answer" ? "blocked" : state, label: say(`task.${state}`) };
+}
+
 /** Why a task stands still, or who has it. */
 export function noteOn({ wait, stale }: TaskStatus): string | undefined {
   if (stale?.length) return oneLine(say("status.stale", { paths: stale.slice(0, 3) }));
@@ -179,8 +187,8 @@ interface NodeProps {
 function Node({ run, task, box, isTile, isSelected, isFaded, isTabStop }: NodeProps): JSX.Element {
   const { id, state, attempt, role = say("status.person") } = task;
   const [goal, note] = [oneLine(task.goal, 200), noteOn(task)];
-  const standing = `${say(`task.${state}`)} · ${oneLine(role)}`;
-  const look = task.wait?.why === "answer" ? "blocked" : state;
+  const { look, label: stateLabel } = standingOf(task);
+  const standing = `${stateLabel} · ${oneLine(role)}`;
   const label = [id, standing, goal, note].filter(Boolean).join("\n");
   return (
     <a
@@ -196,7 +204,7 @@ function Node({ run, task, box, isTile, isSelected, isFaded, isTabStop }: NodePr
     >
       <span class="name">
         <Mark state={look} />
-        <b class="clip">{shortId(id)}</b>
+        <TaskName id={id} />
         {attempt > 1 && <span class="tag">#{attempt}</span>}
       </span>
       {!isTile && (

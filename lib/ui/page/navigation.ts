@@ -1,12 +1,16 @@
 import { useEffect, useState } from "preact/hooks";
 
 export const ROLES = "roles";
+export const NEW_GOAL = "new";
+export const REVIEW = "review";
 
-/** `#/RUN/TASK/ATTEMPT`, or `#/roles`. */
+/** `#/RUN/TASK/ATTEMPT`, `#/RUN/review/GATE`, `#/RUN/review`, `#/new` or `#/roles`. */
 export interface Place {
   run?: string;
   task?: string;
   attempt?: number;
+  /** The review screen, of the gate `task` or of the whole run. */
+  isReview?: boolean;
 }
 
 export function linkTo(...parts: (string | number)[]): string {
@@ -22,6 +26,7 @@ export function usePlace(): Place {
   }, []);
   // Unlike decodeURIComponent, this takes a link that was cut short.
   const [, run, task, attempt] = new URLSearchParams(`=${hash}`).get("")?.split("/") ?? [];
+  if (task === REVIEW) return { run, task: attempt || undefined, isReview: true };
   return { run: run || undefined, task: task || undefined, attempt: Number(attempt) || undefined };
 }
 

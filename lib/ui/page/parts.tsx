@@ -1,11 +1,14 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Issue } from "../../generated/types.ts";
-import { say } from "../../messages/catalogue.ts";
+import type { RunView } from "../../commands/show/board.ts";
+import type { CheckOutcome, Issue } from "../../generated/types.ts";
+import { usageFigures } from "../../messages/figures.ts";
 import { oneLine, printable } from "../../protocol/text.ts";
 import type { Failure, Reading } from "./api.ts";
+import { say } from "./say.ts";
 
 const COPIED_MS = 2000;
+const KEPT_END = 8;
 const RING = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2z";
 
 /** Each look has a shape of its own, so that none is told by colour alone. */
@@ -36,11 +39,15 @@ const LOOKS = {
   pending: "idle",
   skipped: "off",
   released: "off",
+  stopped: "off",
+  failed: "bad",
   cancelled: "off",
   reverted: "off",
 } as const satisfies Record<string, keyof typeof SHAPES>;
 
 export type State = keyof typeof LOOKS;
+/** Nothing more can be said to such a run. */
+export const isOver = ({ landed, state }: RunView): boolean => landed || state === "cancelled" || state === "reverted";
 export const lookOf = (state: State): string => `is-${LOOKS[state]}`;
 
 export function Mark({ state }: { state: State }): JSX.Element {
@@ -80,6 +87,32 @@ export function Issues({ issues }: { issues: Issue[] }): JSX.Element {
   );
 }
 
+export function Part({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {
+  return (
+    <section class="part">
+      <h3>{title}</h3>
+      {children}
+    </section>
+  );
+}
+
+export function Checks({ checks }: { checks: (CheckOutcome & { task?: string })[] }): JSX.Element | null {
+  if (checks.length === 0) return null;
+  return (
+    <Part title={say("heading.checks")}>
+      {checks.map(({ command, exit, ms, task }, index) => (
+        <p key={index} class="facts">
+          <Mark state={exit === 0 ? "pass" : "rework"} />
+          <code class="words">{oneLine(command)}</code>
+          <span class="meta">
+            {[task && shortId(task), say("ui.exit", { exit }), ...usageFigures({ ms })].filter(Boolean).join(" · ")}
+          </span>
+        </p>
+      ))}
+    </Part>
+  );
+}
+
 export function Problem({ failure }: { failure?: Failure }): JSX.Element | null {
   if (!failure) return null;
   return (
@@ -96,6 +129,15 @@ export function Loaded<Value>(props: {
   const { value, failure } = props.reading;
   if (failure) return <Problem failure={failure} />;
   return value === undefined ? <p class="blank late">{say("ui.loading")}</p> : props.children(value);
+}
+
+/** Draws again this often. */
+export function useClock(everyMs?: number): void {
+  const [, setNow] = useState(0);
+  useEffect(() => {
+    const timer = everyMs ? setInterval(() => setNow(Date.now()), everyMs) : undefined;
+    return () => clearInterval(timer);
+  }, [everyMs]);
 }
 
 /** Copies text, and says for a moment how that went. */
@@ -130,6 +172,28 @@ export function Command({ children }: { children: string }): JSX.Element {
 
 /** A task's id without the prefix that most share. */
 export const shortId = (id: string): string => id.replace(/^TASK-(?=.)/, "");
+
+/** Long ids often differ only at their end, so that is kept and the middle gives way. */
+export function TaskName({ id }: { id: string }): JSX.Element {
+  const name = shortId(id);
+  return (
+    <b class="task-name">
+      <span class="clip">{name.slice(0, -KEPT_END)}</span>
+      <span>{name.slice(-KEPT_END)}</span>
+    </b>
+  );
+}
+
+/** A person's name without their address. */
+export const nameOf = (by: string): string => oneLine(by.replace(/ <.*>$/, ""));
+
+/** A command, whole and on one line, so that no part of it can hide. */
+export const exactly = (command: string): string =>
+  oneLine(command) === command ? command : printable(JSON.stringify(command));
+
+export function clockTime(time: string | number): string {
+  return new Date(time).toLocaleTimeString(document.documentElement.lang, { timeStyle: "medium" });
+}
 
 export function dateAndTime(time: string): string {
   return new Date(time).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });

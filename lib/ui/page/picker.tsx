@@ -1,15 +1,15 @@
-import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import { say } from "../../messages/catalogue.ts";
+import type { ComponentChildren, JSX } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { takesMention, unfinishedMention } from "../../project/roles/mentions.ts";
 import type { PickerRole } from "../role-picker.ts";
 import { useCopy } from "./parts.tsx";
-
-/** An unfinished mention before the caret. Chinese keyboards give the full-width signs; an address has a letter first. */
-const MENTION = /(?<![\w.])[@＠](?:[{｛]([^}｝\n]*)|([^\s@＠{｛]*))$/;
+import { say } from "./say.ts";
 
 export interface PickerProps {
   project: string;
   roles: PickerRole[];
+  /** Makes it the form of a new goal. Without it, the text is copied. */
+  goal?: { text: string; isBusy: boolean; options: ComponentChildren; onInput(text: string): void; submit(): void };
 }
 
 /** Also turns full-width letters into plain ones. */
@@ -30,29 +30,35 @@ function rolesMatching(roles: PickerRole[], query: string): PickerRole[] {
   return roles.filter((role) => rank(role) >= 0).sort((one, other) => rank(one) - rank(other));
 }
 
-export function Picker({ project, roles }: PickerProps): JSX.Element {
+export function Picker({ project, roles, goal }: PickerProps): JSX.Element {
   const field = useRef<HTMLTextAreaElement>(null);
-  const [{ text, caret }, setDraft] = useState({ text: "", caret: 0 });
+  const [{ text, caret }, setDraft] = useState({ text: goal?.text ?? "", caret: 0 });
   const [active, setActive] = useState(0);
   const [isDismissed, setDismissed] = useState(false);
   const { notice, copy } = useCopy();
-  const found = isDismissed ? null : MENTION.exec(text.slice(0, caret));
-  const query = found ? (found[1] ?? found[2] ?? "") : undefined;
+  const found = isDismissed ? undefined : unfinishedMention(text, caret);
+  const query = found?.query;
   const options = query === undefined ? [] : rolesMatching(roles, query);
-  useEffect(() => field.current?.focus(), []);
+  const canSubmit = text.trim() !== "" && !goal?.isBusy;
+  const submit = (): void => (goal ? goal.submit() : copy(text.trim()));
+  useLayoutEffect(() => {
+    field.current?.setRangeText(text, 0, 0, "end");
+    field.current?.focus();
+  }, []);
   useEffect(() => void document.getElementById(`role-${active}`)?.scrollIntoView({ block: "nearest" }), [active]);
 
   const follow = (): void => {
     const { value, selectionStart } = field.current as HTMLTextAreaElement;
     if (value === text && selectionStart === caret) return;
     setDraft({ text: value, caret: selectionStart });
+    if (value !== text) goal?.onInput(value);
     setActive(0);
     setDismissed(false);
   };
   const insert = ({ mention }: PickerRole): void => {
     const area = field.current as HTMLTextAreaElement;
     const from = found?.index ?? caret;
-    const gap = /[\w.]$/.test(text.slice(0, from)) ? " " : "";
+    const gap = takesMention(text, from, caret) ? "" : " ";
     area.setRangeText(`${gap}${mention} `, from, caret, "end");
     area.focus();
     follow();
@@ -62,7 +68,7 @@ export function Picker({ project, roles }: PickerProps): JSX.Element {
     if (event.isComposing || event.keyCode === 229) return;
     const { key } = event;
     const chosen = options[active];
-    if (key === "Enter" && (event.ctrlKey || event.metaKey)) copy(text.trim());
+    if (key === "Enter" && (event.ctrlKey || event.metaKey) && canSubmit) submit();
     else if (key === "Escape" && found) setDismissed(true);
     else if (!chosen || event.shiftKey) return;
     else if (key === "ArrowDown") setActive((active + 1) % options.length);
@@ -75,34 +81,42 @@ export function Picker({ project, roles }: PickerProps): JSX.Element {
   return (
     <div class="picker">
       <header class="heading">
-        <h1>{say("picker.title")}</h1>
-        <p class="meta">{say("picker.help")}</p>
+        <h1>{say(goal ? "goal.title" : "picker.title")}</h1>
+        <p class="meta">{say(goal ? "goal.help" : "picker.help")}</p>
       </header>
       <div class="composer">
         <textarea
           ref={field}
           rows={4}
-          aria-label={say("picker.label")}
+          aria-label={say(goal ? "goal.label" : "picker.label")}
           aria-autocomplete="list"
           aria-controls="role-options"
           aria-activedescendant={options.length > 0 ? `role-${active}` : undefined}
-          placeholder={say("picker.placeholder")}
+          placeholder={say(goal ? "goal.placeholder" : "picker.placeholder")}
           onInput={follow}
           onKeyUp={follow}
           onClick={follow}
           onKeyDown={onKeyDown}
         />
+        {goal?.options}
         <div class="actions">
           <span class="meta" role="status">
-            {notice ?? (query && options.length === 0 ? say("picker.none", { query }) : say("picker.keys"))}
+            {notice ??
+              (query && options.length === 0 ? say("picker.none", { query }) : say(goal ? "goal.keys" : "picker.keys"))}
           </span>
-          <button type="button" class="primary end" disabled={!text.trim()} onClick={() => copy(text.trim())}>
-            {say("picker.copy")}
+          <button type="button" class="primary end" disabled={!canSubmit} onClick={submit}>
+            {say(goal ? "goal.draft" : "picker.copy")}
           </button>
         </div>
       </div>
-      <h2>{say("picker.roles", { project })}</h2>
-      <div class="panel roles" id="role-options" role="listbox" aria-label={say("picker.roles", { project })}>
+      <h2 hidden={roles.length === 0}>{say("picker.roles", { project })}</h2>
+      <div
+        class="panel roles"
+        hidden={roles.length === 0}
+        id="role-options"
+        role="listbox"
+        aria-label={say("picker.roles", { project })}
+      >
         {(options.length > 0 ? options : roles).map((role, index) => (
           <button
             key={role.mention}

@@ -1,39 +1,53 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { RunView } from "../../commands/show/board.ts";
-import { say } from "../../messages/catalogue.ts";
+import { inReadersLanguage } from "../../messages/recorded.ts";
 import { oneLine, printable } from "../../protocol/text.ts";
+import { TaskChoice, TextBox, useSettled } from "./answering.tsx";
 import { useSending, write } from "./api.ts";
 import { Mark, Problem } from "./parts.tsx";
+import { answerHere, pauseKey } from "./receipts.tsx";
+import { say } from "./say.ts";
+import { useUnsent } from "./unsent.ts";
 
 type Asked = NonNullable<RunView["question"]>;
 
 /** The command line words these in terms of its options. */
-const REWORDED = ["blocked", "no-target", "checks-failed", "output-missing"] as const;
+const REWORDED = ["blocked", "no-target", "checks-failed", "output-missing", "budget"] as const;
 
 function wordingOf({ reason, task = "", fact = "", paths = [] }: Asked): string {
   const reworded = REWORDED.find((each) => each === reason);
   return say(reworded ? `ask.${reworded}` : `question.${reason}`, { task, fact, paths });
 }
 
+/** Where work goes back even if no task is chosen, the choice says so. */
+function meaningOfNone({ reason, task = "" }: Asked): string {
+  if (reason === "rework-limit") return say("answer.asReviewed", { task });
+  return reason === "output-missing" ? task : say("answer.nobody");
+}
+
+/** Why the run is paused, and the form that resumes it. */
 export function Question({ view: { run, tasks }, question }: { view: RunView; question: Asked }): JSX.Element {
-  const { reason, fact = "", text, summary } = question;
+  const { reason, fact = "", text, summary, values = [] } = question;
+  const key = pauseKey(run, summary);
+  const [draft, setDraft] = useUnsent(key, "");
   const [to, setTo] = useState("");
+  const isSettled = useSettled();
   const { isBusy, failure, send } = useSending();
   const delivered = tasks.filter(({ kind, state }) => kind === "work" && state === "done").map(({ id }) => id);
+  const isOurs = reason === "agent" || reason === "budget";
+  const isFact = reason === "missing-fact";
+  const typed = draft.trim() || undefined;
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
     const form = new FormData(event.currentTarget as HTMLFormElement);
-    const field = (name: string): string | undefined => form.get(name)?.toString().trim() || undefined;
+    const number = (name: string): number | undefined => Number(form.get(name)) || undefined;
+    const isNumber = values.some((value) => typeof value === "number") && Number.isFinite(Number(typed));
+    const value = isYesOrNo(question) ? typed === "true" : isNumber ? Number(typed) : typed;
+    const given = isFact ? { facts: typed ? { [fact]: value ?? "" } : undefined } : { answer: typed };
+    const limits = { rounds: number("rounds"), budget: number("budget") };
     send(() =>
-      write("resume", {
-        run,
-        question: summary,
-        answer: field("answer"),
-        to: to || undefined,
-        fact: field("fact") && `${fact}=${field("fact")}`,
-        rounds: Number(field("rounds")) || undefined,
-      }),
+      answerHere(key, () => write("resume", { run, question: summary, to: to || undefined, ...given, ...limits })),
     );
   };
   return (
@@ -44,19 +58,16 @@ export function Question({ view: { run, tasks }, question }: { view: RunView; qu
           {say("answer.paused")}
         </p>
         <h2>{oneLine(wordingOf(question))}</h2>
-        {text && <blockquote class="words">{printable(text).trim()}</blockquote>}
+        {text && <blockquote class="words">{printable(isOurs ? inReadersLanguage(text) : text).trim()}</blockquote>}
       </header>
       <form class="form" onSubmit={submit}>
-        {reason === "missing-fact" ? (
-          <label>
-            {say("answer.fact", { fact: oneLine(fact) })}
-            <input name="fact" placeholder="true" required={!to} />
-          </label>
+        {isFact ? (
+          <FactField question={question} value={draft} isRequired={!to} onInput={setDraft} />
         ) : (
-          <textarea name="answer" rows={2} aria-label={say("answer.text")} placeholder={say("answer.text")} />
+          <TextBox label={say("answer.text")} value={draft} onInput={setDraft} />
         )}
         <div class="actions">
-          <button type="submit" class="primary" disabled={isBusy}>
+          <button type="submit" class="primary" disabled={isBusy || !isSettled}>
             {say("answer.resume")}
           </button>
           {reason === "rework-limit" && (
@@ -65,7 +76,19 @@ export function Question({ view: { run, tasks }, question }: { view: RunView; qu
               <input name="rounds" type="number" min={1} defaultValue="1" />
             </label>
           )}
-          <TargetChoice label={say("answer.sendBack")} tasks={delivered} value={to} onChange={setTo} />
+          {reason === "budget" && (
+            <label>
+              {say("answer.budget")}
+              <input name="budget" type="number" min={0.01} step="any" />
+            </label>
+          )}
+          <TaskChoice
+            label={say("answer.sendBack")}
+            tasks={delivered}
+            value={to}
+            none={meaningOfNone(question)}
+            onChange={setTo}
+          />
         </div>
         <Problem failure={failure} />
       </form>
@@ -73,26 +96,49 @@ export function Question({ view: { run, tasks }, question }: { view: RunView; qu
   );
 }
 
-interface TargetProps {
-  label: string;
-  tasks: string[];
-  value?: string;
-  /** No choice would mean this task anyway. */
-  fallback?: string;
-  onChange(task: string): void;
+const isYesOrNo = ({ values = [] }: Asked): boolean =>
+  values.length > 0 && values.every((value) => typeof value === "boolean");
+
+interface FactProps {
+  question: Asked;
+  value: string;
+  isRequired: boolean;
+  onInput(value: string): void;
 }
 
-export function TargetChoice({ label, tasks, value = "", fallback, onChange }: TargetProps): JSX.Element | null {
-  if (tasks.length === 0) return null;
+function FactField({ question, value, isRequired, onInput }: FactProps): JSX.Element {
+  const label = say("answer.fact", { fact: oneLine(question.fact ?? "") });
+  if (!isYesOrNo(question))
+    return (
+      <label>
+        {label}
+        <input
+          list="fact-values"
+          value={value}
+          required={isRequired}
+          onInput={(event) => onInput(event.currentTarget.value)}
+        />
+        <datalist id="fact-values">
+          {question.values?.map((each) => (
+            <option key={String(each)} value={String(each)} />
+          ))}
+        </datalist>
+      </label>
+    );
   return (
-    <label>
-      {label}
-      <select value={value} onChange={({ currentTarget }) => onChange(currentTarget.value)}>
-        {!fallback && <option value="">{say("answer.nobody")}</option>}
-        {tasks.map((id) => (
-          <option key={id}>{id}</option>
-        ))}
-      </select>
-    </label>
+    <fieldset class="facts" aria-label={label}>
+      {(["true", "false"] as const).map((each) => (
+        <label key={each}>
+          <input
+            type="radio"
+            name="fact"
+            checked={value === each}
+            required={isRequired}
+            onChange={() => onInput(each)}
+          />
+          {say(`answer.${each}`)}
+        </label>
+      ))}
+    </fieldset>
   );
 }

@@ -1,25 +1,45 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { RunSummary } from "../../commands/show/board.ts";
-import { say } from "../../messages/catalogue.ts";
-import { linkTo, ROLES } from "./navigation.ts";
-import { Mark } from "./parts.tsx";
+import { oneLine } from "../../protocol/text.ts";
+import type { Update } from "../feed.ts";
+import { isUnderWay } from "./goal.tsx";
+import { linkTo, NEW_GOAL, ROLES } from "./navigation.ts";
+import { needsPerson } from "./notifications.ts";
+import { dateAndTime, Mark, useClock } from "./parts.tsx";
+import { say } from "./say.ts";
 
 const ENDED_AT_FIRST = 8;
+const MINUTE_MS = 60_000;
+const AGE_UNITS = [
+  ["day", 1440],
+  ["hour", 60],
+  ["minute", 1],
+] as const;
 const GROUPS = ["person", "active", "ended"] as const;
 
 interface SidebarProps {
   project: string;
-  runs: RunSummary[];
+  update?: Update;
   current?: string;
   isLost: boolean;
+  askToNotify?(): void;
 }
 
-function groupOf({ asks, state }: RunSummary): (typeof GROUPS)[number] {
-  return asks || state === "complete" ? "person" : state === "active" ? "active" : "ended";
+function groupOf(summary: RunSummary): (typeof GROUPS)[number] {
+  return needsPerson(summary) ? "person" : summary.state === "active" ? "active" : "ended";
 }
 
-export function Sidebar({ project, runs, current, isLost }: SidebarProps): JSX.Element {
+function ageOf(time: string): string {
+  const minutes = Math.max(0, Math.floor((Date.now() - Date.parse(time)) / MINUTE_MS));
+  const [unit, size] = AGE_UNITS.find(([, size]) => minutes >= size) ?? ["second", 1];
+  const words = new Intl.RelativeTimeFormat(document.documentElement.lang, { numeric: "auto", style: "narrow" });
+  return words.format(-Math.floor(minutes / size), unit);
+}
+
+export function Sidebar({ project, update, current, isLost, askToNotify }: SidebarProps): JSX.Element {
+  const { runs = [], drafting } = update ?? {};
+  useClock(MINUTE_MS);
   const [showsAll, setShowsAll] = useState(false);
   return (
     <header class="sidebar">
@@ -33,6 +53,14 @@ export function Sidebar({ project, runs, current, isLost }: SidebarProps): JSX.E
         <span class="clip">{project}</span>
       </p>
       <nav aria-label={say("ui.runs")}>
+        <a class="entry new" href={linkTo(NEW_GOAL)} aria-current={current === NEW_GOAL ? "page" : undefined}>
+          {isUnderWay(drafting) ? (
+            <Mark state={drafting?.prompt ? "waiting" : "claimed"} />
+          ) : (
+            <b aria-hidden="true">+</b>
+          )}
+          <span class="goal">{isUnderWay(drafting) ? oneLine(drafting?.goal ?? "", 200) : say("goal.title")}</span>
+        </a>
         {GROUPS.map((group) => {
           const members = runs.filter((summary) => groupOf(summary) === group);
           const shown = group === "ended" && !showsAll ? members.slice(0, ENDED_AT_FIRST) : members;
@@ -53,6 +81,11 @@ export function Sidebar({ project, runs, current, isLost }: SidebarProps): JSX.E
         })}
       </nav>
       <footer>
+        {askToNotify && (
+          <button type="button" class="quiet" onClick={askToNotify}>
+            {say("notify.ask")}
+          </button>
+        )}
         <a class="entry" href={linkTo(ROLES)} aria-current={current === ROLES ? "page" : undefined}>
           <b aria-hidden="true">@</b>
           {say("picker.title")}
@@ -66,7 +99,7 @@ export function Sidebar({ project, runs, current, isLost }: SidebarProps): JSX.E
 }
 
 function RunLink({ summary, isCurrent }: { summary: RunSummary; isCurrent: boolean }): JSX.Element {
-  const { run, goal, asks, done, total } = summary;
+  const { run, goal, asks, done, total, createdAt } = summary;
   const state = asks && summary.state === "active" ? "waiting" : summary.state;
   const standing = state === "complete" ? say("ui.toLand") : state && say(`run.${state}`);
   return (
@@ -75,6 +108,9 @@ function RunLink({ summary, isCurrent }: { summary: RunSummary; isCurrent: boole
       <span>
         <span class="goal">{goal}</span>
         <span class="meta">{standing ? `${standing} · ${done}/${total}` : say("ui.unreadable")}</span>
+        <span class="meta" title={createdAt && dateAndTime(createdAt)}>
+          {[run.slice(0, "RUN-".length + 6), createdAt && ageOf(createdAt)].filter(Boolean).join(" · ")}
+        </span>
       </span>
     </a>
   );

@@ -2,12 +2,14 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { RunView } from "../../commands/show/board.ts";
 import type { TaskStatus } from "../../commands/show/status.ts";
-import { say } from "../../messages/catalogue.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { AttemptTab, type Tab } from "./attempt.tsx";
-import { noteOn } from "./graph.tsx";
+import { noteOn, standingOf } from "./graph.tsx";
+import { LiveQuestions } from "./live-question.tsx";
 import { linkTo } from "./navigation.ts";
-import { Badge, Mark, shortId, Words } from "./parts.tsx";
+import { Badge, isOver, Mark, shortId, Words } from "./parts.tsx";
+import { say } from "./say.ts";
+import { Tell } from "./tell.tsx";
 import { stateOfAttempt } from "./timeline.tsx";
 
 const MOST_NEIGHBOURS = 24;
@@ -35,13 +37,14 @@ export function TaskDrawer({ view, task, attempt }: { view: RunView; task: TaskS
   const hasAgent = attempt > 0 && kind !== "gate";
   const offered = {
     result: true,
+    activity: hasAgent,
     sheet: hasAgent,
     diff: attempt > 0 && (kind === "work" || attempt === task.attempt),
     since: attempt > 1,
     log: hasAgent,
   };
   const tabs = (Object.keys(offered) as Tab[]).filter((each) => offered[each]);
-  const tab = wanted && offered[wanted] ? wanted : isOpen && hasAgent ? "log" : "result";
+  const tab = wanted && offered[wanted] ? wanted : isOpen && hasAgent ? "activity" : "result";
   const note = noteOn(task);
   const stepTab = ({ key, currentTarget }: KeyboardEvent): void => {
     const step = { ArrowRight: 1, ArrowLeft: tabs.length - 1 }[key];
@@ -54,7 +57,7 @@ export function TaskDrawer({ view, task, attempt }: { view: RunView; task: TaskS
       <header>
         <div class="title">
           <h2 class="task-id">{id}</h2>
-          <Badge state={state}>{say(`task.${state}`)}</Badge>
+          <Badge state={standingOf(task).look}>{standingOf(task).label}</Badge>
           <span class="meta">{oneLine(role)}</span>
           <button type="button" class="quiet end" onClick={close}>
             {say("ui.close")}
@@ -70,7 +73,7 @@ export function TaskDrawer({ view, task, attempt }: { view: RunView; task: TaskS
             {Array.from({ length: task.attempt }, (_, index) => {
               const span = spans.get(index + 1);
               const { state, label } = span
-                ? stateOfAttempt(span)
+                ? stateOfAttempt(span, task.isUnattended)
                 : { state: "cancelled" as const, label: say("run.cancelled") };
               return (
                 <a
@@ -100,9 +103,18 @@ export function TaskDrawer({ view, task, attempt }: { view: RunView; task: TaskS
           </button>
         ))}
       </div>
-      <div key={`${id} ${attempt} ${tab}`} class={`body ${tab}`} role="tabpanel" aria-label={say(`ui.tab.${tab}`)}>
+      <div
+        key={`${id} ${attempt} ${tab}`}
+        class={`body ${tab === "since" ? "diff" : tab}`}
+        role="tabpanel"
+        aria-label={say(`ui.tab.${tab}`)}
+      >
         <AttemptTab tab={tab} names={{ run, task: id, attempt }} isOpen={isOpen} version={`${state} ${task.attempt}`} />
       </div>
+      <footer>
+        <LiveQuestions view={view} task={id} />
+        {kind !== "gate" && !isOver(view) && <Tell key={id} run={run} task={id} />}
+      </footer>
     </aside>
   );
 }

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { RunView } from "../../commands/show/board.ts";
-import { say } from "../../messages/catalogue.ts";
 import { URGENCY } from "../../messages/figures.ts";
 import type { TaskState } from "../../protocol/readiness.ts";
 import { folded } from "../../protocol/text.ts";
 import { Graph } from "./graph.tsx";
 import { Mark } from "./parts.tsx";
+import { say } from "./say.ts";
 
 const SEARCH_FROM = 12;
 

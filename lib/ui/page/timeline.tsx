@@ -1,11 +1,10 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
 import type { AttemptSpan, RunView } from "../../commands/show/board.ts";
-import { say } from "../../messages/catalogue.ts";
 import { timeSpan, usageFigures } from "../../messages/figures.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { linkTo, moveByArrows } from "./navigation.ts";
-import { lookOf, Mark, type State, shortId } from "./parts.tsx";
+import { lookOf, Mark, type State, shortId, useClock } from "./parts.tsx";
+import { say } from "./say.ts";
 import { timeScale } from "./time-scale.ts";
 
 const TICKS = [0, 0.25, 0.5, 0.75, 1];
@@ -15,21 +14,14 @@ const MOST_TALL_LANES = 5;
 interface Bar extends AttemptSpan {
   from: number;
   to: number;
+  isUnattended: boolean;
 }
 
-export function stateOfAttempt({ outcome, role }: AttemptSpan): { state: State; label: string } {
-  if (outcome === "stopped") return { state: "released", label: say("progress.stopped") };
+export function stateOfAttempt({ outcome, role }: AttemptSpan, isUnattended = false): { state: State; label: string } {
+  if (outcome === "stopped") return { state: "stopped", label: say("progress.stopped") };
   if (outcome) return { state: outcome, label: say(`outcome.${outcome}`) };
+  if (isUnattended) return { state: "stopped", label: say("ui.unattended") };
   return role ? { state: "claimed", label: say("ui.running") } : { state: "waiting", label: say("task.waiting") };
-}
-
-/** Draws again each second while something is open. */
-function useClock(isRunning: boolean): void {
-  const [, setNow] = useState(0);
-  useEffect(() => {
-    const timer = isRunning ? setInterval(() => setNow(Date.now()), 1000) : undefined;
-    return () => clearInterval(timer);
-  }, [isRunning]);
 }
 
 /** Each bar's row, such that none overlap. */
@@ -57,13 +49,17 @@ function clockLabels(times: number[]): string[] {
   return times.map((time) => format(time));
 }
 
-export function Timeline({ view: { run, attempts } }: { view: RunView }): JSX.Element {
-  useClock(attempts.some(({ endedAt }) => !endedAt));
+export function Timeline({ view: { run, attempts, tasks } }: { view: RunView }): JSX.Element {
+  const unattended = new Set(tasks.flatMap(({ id, isUnattended }) => (isUnattended ? id : [])));
+  useClock(attempts.some(({ task, endedAt }) => !endedAt && !unattended.has(task)) ? 1000 : undefined);
   const bars = attempts
     .map((span): Bar => {
       const from = Date.parse(span.startedAt);
+      // Nothing tells when an agent that nobody attends has stopped, so its bar claims no time.
+      const isUnattended = !span.endedAt && unattended.has(span.task);
+      const end = span.endedAt ? Date.parse(span.endedAt) : isUnattended ? from : Date.now();
       // The clocks of two machines may disagree.
-      return { ...span, from, to: Math.max(from, span.endedAt ? Date.parse(span.endedAt) : Date.now()) };
+      return { ...span, from, to: Math.max(from, end), isUnattended };
     })
     .sort((one, other) => one.from - other.from);
   return (
@@ -113,7 +109,7 @@ function Chart({ run, bars }: { run: string; bars: Bar[] }): JSX.Element {
               ))}
               {own.map((bar, index) => {
                 const { task, attempt, from, to, usage } = bar;
-                const { state, label } = stateOfAttempt(bar);
+                const { state, label } = stateOfAttempt(bar, bar.isUnattended);
                 const figures = [label, ...usageFigures({ ...usage, ms: to - from })];
                 const title = `${task} · ${say("ui.attempt", { attempt })}\n${figures.join(" · ")}`;
                 return (
