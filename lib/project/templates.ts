@@ -8,8 +8,8 @@ import { readWorkflow } from "./workflows/workflow.ts";
 
 export const DEFAULT_TEMPLATE = "default";
 
-/** What belongs to one project alone: its identity, its hosts' commands, its grants and its runs. */
-const NOT_COPIED = new Set(["project.json", "authorization.json", "runs", "node_modules"]);
+/** What belongs to one project alone: its identity, its hosts' commands, its grants, its set-up and its runs. */
+const NOT_COPIED = new Set(["project.json", "authorization.json", "setup.json", "runs", "landed", "node_modules"]);
 
 export interface Template {
   name: string;

@@ -117,7 +117,15 @@ test("the example project works as its README says, and as a copied state folder
 
 test("a folder serves as a template, without its identity, grants, runs, hidden files or links", (t) => {
   const repo = repository(t);
-  const files = ["roles/poet.md", "project.json", "authorization.json", "runs/RUN-1/run.json", ".env"];
+  const files = [
+    "roles/poet.md",
+    "project.json",
+    "authorization.json",
+    "setup.json",
+    "runs/RUN-1/run.json",
+    "landed/RUN-2.json",
+    ".env",
+  ];
   repo.write(Object.fromEntries(files.map((path) => [`../other/.team-orchestrator/${path}`, "Write verse.\n"])));
   symlinkSync(repo.path("README.md"), repo.path("../other/.team-orchestrator/roles/linked.md"));
   repo.refused("UNKNOWN_TEMPLATE", "init", "--template", "../missing");
