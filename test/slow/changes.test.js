@@ -11,7 +11,6 @@ import {
   filePatches,
   gateSummary,
   openTeam,
-  taskOfLine,
 } from "../../dist/library/index.js";
 import { atGate, gate, review, started, work } from "../support/sandbox.js";
 
@@ -144,11 +143,6 @@ test("each attempt shows its own feedback, its own lines, and who sent it back",
   assert.deepEqual(await since("b", 3), ["-b2", "+b3"]);
   assert.deepEqual(await since("check", 2), ["-a1", "+a2", "-b1", "+b2"]);
 
-  const writer = (line, side) => taskOfLine(team, { run: repo.id, path: "x", line, side });
-  assert.deepEqual(
-    [await writer(1), await writer(20), await writer(1, "before"), await writer(30, "before")],
-    ["TASK-a", "TASK-b", "TASK-a", "TASK-b"],
-  );
   const { reviews, risks, targets } = await gateSummary(team, { task: "TASK-ship" });
   assert.deepEqual(
     [reviews.map(({ summary }) => summary), risks, targets],

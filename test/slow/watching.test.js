@@ -104,3 +104,13 @@ test("why an attempt failed is told in the reader's language", (t) => {
   const { summary } = refused.at(".", { TEAM_LANG: "zh" }).team("status").question;
   assert.doesNotMatch(summary, /[a-z]+ [a-z]+ [a-z]+ [a-z]+/, summary);
 });
+
+test("what a cancelled attempt has used is counted", async (t) => {
+  const repo = started(t, [held("a")]);
+  const dispatcher = background(t, repo, "run");
+  await begun(repo, "a");
+  repo.team("cancel");
+  const { state, usage } = await dispatcher.report;
+  assert.deepEqual([state, usage?.ms > 0], ["cancelled", true]);
+  assert.deepEqual(repo.team("status").usage, usage);
+});

@@ -1,12 +1,11 @@
-// What an attempt did differently from the task's last one, and which task wrote a line.
+// What an attempt did differently from the task's last one.
 import type { Team } from "../../clone/team.ts";
 import type { AttemptRecord } from "../../generated/types.ts";
 import { treeOf } from "../../git/commits.ts";
 import { mergeText } from "../../git/merge-file.ts";
-import { git } from "../../git/process.ts";
 import { type Edits, type Entry, editTree, fileAt, sameEntry } from "../../git/trees.ts";
 import { ObjectWriter } from "../../git/writer.ts";
-import { baseOf, commitOfEvent, loadRun, readRecord, type Snapshot } from "../../history/snapshot.ts";
+import { commitOfEvent, loadRun, readRecord, type Snapshot } from "../../history/snapshot.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import type { AttemptId } from "../../protocol/paths.ts";
 import { recordOf } from "../../protocol/state.ts";
@@ -61,30 +60,4 @@ async function withdrawnWork(
     edits.set(path, merged ? await writer.file(merged, theirs?.mode) : theirs);
   }
   return edits;
-}
-
-export interface LineOptions {
-  run: string;
-  path: string;
-  /** From 1, in the file as the run has it now. */
-  line: number;
-  /** The line is one that the run removed, and is counted in the file as the base has it. */
-  side?: "before" | "after";
-}
-
-/** The task that wrote or removed a line. For any other line, the last task that changed the file. */
-export async function taskOfLine(team: Team, { run, path, line, side }: LineOptions): Promise<string | undefined> {
-  const snapshot = await loadRun(team, run);
-  const writers = snapshot.state.files.get(path)?.versions.flatMap((version) => version.task ?? []) ?? [];
-  if (new Set(writers).size < 2) return writers[0];
-  const range = `${baseOf(snapshot)}..${snapshot.tip}`;
-  const direction = side === "before" ? ["--reverse", range] : [range];
-  // The empty name clears the user's own list of commits to pass over.
-  const args = ["blame", "--porcelain", "--first-parent", "--no-textconv", "--ignore-revs-file=", `-L${line},${line}`];
-  const [commit] = (await git(team.repo, [...args, ...direction, "--", path], { accept: [128] })).split(" ", 1);
-  const events = await new Past(team, snapshot).events();
-  const index = events.findIndex((each) => each.commit === commit);
-  // In reverse, git names the last commit that still had the line.
-  const task = index < 0 ? undefined : events[index + (side === "before" ? 1 : 0)]?.task;
-  return task && writers.includes(task) ? task : writers.at(-1);
 }
