@@ -61,7 +61,7 @@ export { type GateSummary, gateSummary } from "./commands/show/gate-summary.ts";
 export { type Log, type LogEntry, log } from "./commands/show/log.ts";
 export { mermaidOf } from "./commands/show/mermaid.ts";
 export { outcome, type RunOutcome } from "./commands/show/outcome.ts";
-export { changesSinceLastAttempt, taskOfLine } from "./commands/show/own-change.ts";
+export { changesSinceLastAttempt } from "./commands/show/own-change.ts";
 export { markdownReport, type Report, report } from "./commands/show/report.ts";
 export { type RunSummary, runs } from "./commands/show/runs.ts";
 export type { IdleAttempt } from "./commands/show/standstill.ts";

@@ -1,5 +1,5 @@
-import { hasBegun, readAttempt } from "../../clone/attempts.ts";
 import type { Team } from "../../clone/team.ts";
+import { usageOfRun } from "../../clone/unrecorded-usage.ts";
 import type { Assignee } from "../../commands/attempt/claim.ts";
 import { claimRefusal } from "../../commands/authorize/enforce.ts";
 import { pauseWith } from "../../commands/decide/control.ts";
@@ -94,22 +94,13 @@ export function budgetLimits({ project, options }: DispatchContext): BudgetLimit
   return { budget: options.budget ?? budget, tokenBudget: options.tokenBudget ?? tokenBudget };
 }
 
-/** What a run has recorded, with what its open attempts have used so far. */
-export function usageSoFar({ repo }: Team, { state }: Snapshot): Usage | undefined {
-  return addUsage(
-    ...[...state.tasks.values()].flatMap(({ usage, open }) => {
-      const local = open && readAttempt(repo, state.run, open.handoff);
-      return [usage, hasBegun(local) ? local.usage : undefined];
-    }),
-  );
-}
-
 export function budgetOf(context: DispatchContext, snapshot: Snapshot): Budget {
   const { team, options } = context;
   const { budgets } = memoryOf(options);
   const { run } = snapshot.state;
   const budget =
-    budgets.get(run) ?? new Budget(budgetLimits(context), addUsage(options.spent, usageSoFar(team, snapshot)));
+    budgets.get(run) ??
+    new Budget(budgetLimits(context), addUsage(options.spent, usageOfRun(team.repo, snapshot.state)));
   budgets.set(run, budget);
   return budget;
 }

@@ -11,7 +11,9 @@ import { settle } from "../../commands/settle/settle.ts";
 import { outcome, type RunOutcome } from "../../commands/show/outcome.ts";
 import { projectOfRun } from "../../history/project-of-run.ts";
 import { hasEnded, loadRun, type Snapshot } from "../../history/snapshot.ts";
+import { Packer } from "../../journal/packing.ts";
 import { catchUp, chooseRun } from "../../journal/selection.ts";
+import { keepUsageIfStopped } from "../../journal/stopped-usage.ts";
 import { asTeamError, hasCode, TeamError } from "../../messages/errors.ts";
 import { limitsOf, type Project } from "../../project/config.ts";
 import { frozenRoleNamed } from "../../project/roles/roster.ts";
@@ -24,7 +26,7 @@ import { holdersOf, withLock } from "../../system/lock.ts";
 import { discardWorktree } from "../../worktrees/discard.ts";
 import { saveWork } from "../../worktrees/work.ts";
 import type { Activity } from "./activity.ts";
-import { type AgentOptions, type Assignment, assign, type DispatchContext, usageSoFar } from "./assignment.ts";
+import { type AgentOptions, type Assignment, assign, type DispatchContext } from "./assignment.ts";
 import { runAttempt, stopAttempt } from "./attempt.ts";
 import type { Peers } from "./peers.ts";
 import { recoverAttempts } from "./recovery.ts";
@@ -76,7 +78,6 @@ export async function dispatch(caller: Team, options: DispatchOptions = {}): Pro
   });
   return {
     ...(await outcome(team, { run })),
-    usage: usageSoFar(team, await loadRun(team, run)),
     unassigned: dispatcher.unassigned,
     denied: dispatcher.denied,
     interrupted: team.signal?.aborted ?? false,
@@ -135,6 +136,7 @@ class Dispatcher {
     ).catch((error) => {
       this.#trouble = asTeamError(error);
     });
+    const packer = new Packer(team, this.#run);
     const wake = (): void => this.#wake();
     const stopWatching = await watchRuns(team.repo, wake);
     // A step may be waiting for checks or a remote, and the agents must not wait for that.
@@ -147,6 +149,7 @@ class Dispatcher {
       // An attempt that ends during the step may have made more tasks ready.
       const wasIdle = this.#running.size === 0;
       const snapshot = await this.#step().catch((error) => this.#fail(error));
+      if (snapshot) packer.keepUp(snapshot);
       if (this.#running.size > 0 || (snapshot && this.#waitsForOthers(snapshot))) await woken;
       else if (wasIdle) break;
     }
@@ -158,6 +161,7 @@ class Dispatcher {
       this.#run,
       localAttempts(team.repo, this.#run).filter(({ dispatched }) => dispatched),
     );
+    await packer.finish();
     const failure = this.#failure ?? this.#setupFailure ?? this.#trouble;
     if (failure) throw failure;
   }
@@ -299,6 +303,7 @@ class Dispatcher {
     if (end.kind === "finished" && end.finished.outcome !== "blocked") this.#spare.push(begun.claim.worktree as string);
     // Another worker may have released it while its checks ran.
     if (end.kind === "stopped") await saveWork(team, claimed.writer, claimed.attempt);
+    if (end.kind !== "finished") await keepUsageIfStopped(team, begun.attempt);
     this.#report({ type: "ended", ...id, end });
   }
 }
