@@ -115,7 +115,8 @@ async function reviewBranch(own: Team, branch: string, options: ReviewOptions): 
     saveNotes(team, branch, notes);
   });
   // A standing member is bound to one run, and a round is not that run.
-  const agents = { ...options, run, withoutMembers: true };
+  // Nor does any command answer its reviewers, so they do not wait for that.
+  const agents = { ...options, run, withoutMembers: true, patience: 0 };
   const report = await dispatch(team, agents).catch(async (error) => {
     await close(run);
     throw error;

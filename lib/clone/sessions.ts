@@ -1,5 +1,6 @@
 // The session of each task's last agent, so that the attempt after a pause can go on in it.
 
+import { rmSync } from "node:fs";
 import type { Repository } from "../git/repository.ts";
 import type { AttemptId } from "../protocol/paths.ts";
 import { readJson, replaceFile } from "../system/files.ts";
@@ -19,4 +20,8 @@ export function noteTaskSession(repo: Repository, run: string, noted: TaskSessio
 
 export function lastTaskSession(repo: Repository, run: string, task: string): TaskSession | undefined {
   return readJson(pathOf(repo, run, task));
+}
+
+export function forgetTaskSession(repo: Repository, run: string, task: string): void {
+  rmSync(pathOf(repo, run, task), { force: true });
 }

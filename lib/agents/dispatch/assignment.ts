@@ -30,7 +30,7 @@ export interface AgentOptions extends Preference, BudgetLimits {
   onNotice?: (text: string) => void;
   /** Seconds that an agent waits for the answer to a question, before that becomes a pause. */
   patience?: number;
-  /** Somebody is watching, so a call that no rule allows is put to them before it is denied. */
+  /** Somebody is watching. A call that no rule allows, and the questions of an agent that is blocked, go to them live. */
   attended?: boolean;
   /** Told when an agent begins to wait for a person. `closed` is given when it no longer does. */
   onQuestion?: (question: LiveQuestion & { run: string }, closed: AbortSignal) => void;

@@ -3,6 +3,7 @@ import type { BegunAttempt, LocalAttempt } from "../../clone/attempts.ts";
 import { amendAttempt, hasBegun } from "../../clone/attempts.ts";
 import { keepOutput } from "../../clone/command-output.ts";
 import { secretsOf, withoutSecrets } from "../../clone/secrets.ts";
+import { forgetTaskSession } from "../../clone/sessions.ts";
 import type { Team } from "../../clone/team.ts";
 import type { BegunClaim } from "../../commands/attempt/claim.ts";
 import { finishAttempt } from "../../commands/attempt/finish.ts";
@@ -13,6 +14,7 @@ import { pauseWith } from "../../commands/decide/control.ts";
 import { loadRun } from "../../history/snapshot.ts";
 import { say } from "../../messages/catalogue.ts";
 import { describeProblem, hasCode, TeamError } from "../../messages/errors.ts";
+import { arbiterOf } from "../../protocol/escalation.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { RESUBMISSIONS } from "../conversation/conversation.ts";
@@ -41,12 +43,8 @@ export async function runAttempt(
   const { host, member } = assignment;
   const { attempt, snapshot, claim } = begun;
   const task = taskOf(snapshot.run, attempt.task);
-  const { conversation, opening, refusal, store, access, requests, person } = await brief(
-    context,
-    assignment,
-    begun,
-    watch,
-  );
+  const briefed = await brief(context, assignment, begun, watch);
+  const { conversation, opening, refusal, store, access, requests, person } = briefed;
   let prompt = opening;
   for (let round = 0; ; ) {
     const outcome = await conversation
@@ -65,9 +63,19 @@ export async function runAttempt(
     // A verdict that holds the work back counts whatever the exit code; one that lets it on does not.
     const verdict = failure && !host.answers && (await readSubmission(claim.result, task)).result.verdict;
     if (failure && verdict !== "blocked" && verdict !== "rework") {
+      // The session itself may be what fails, as when it has grown too long. The next attempt gets a new one.
+      if (briefed.isContinued && outcome.cause !== "budget") forgetTaskSession(team.repo, claim.run, task.id);
       const reason = withoutWorktree(failure, attempt);
       // The first line is the exit code or the host's own error, and the rest is output.
       return failAttempt(team, attempt, host, { reason, forRecord: reason.split("\n", 1)[0] }, outcome.cause);
+    }
+
+    // In a workflow with an arbiter, that role hears of it first.
+    const mayAsk = options.attended && host.answers && !arbiterOf(snapshot.run, task);
+    const reply = mayAsk && (await requests.answerToBlocked(outcome.answer, watch.signal));
+    if (reply) {
+      prompt = reply;
+      continue;
     }
 
     person.noteHeard();

@@ -33,6 +33,8 @@ export interface Briefed extends Pick<Instructions, "opening" | "refusal"> {
   access: Access;
   requests: Requests;
   person: PersonLine;
+  /** It goes on in the session of the attempt before. */
+  isContinued: boolean;
   /** Puts a host's answer where `finish` looks for it. */
   store(answer: unknown): Promise<Problem[]>;
 }
@@ -127,6 +129,7 @@ export async function brief(
     access,
     requests,
     person,
+    isContinued: continued !== undefined,
     opening: continued ? `${words("session.continued")}\n\n${opening}` : opening,
     refusal,
     async store(answer) {

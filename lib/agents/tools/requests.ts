@@ -44,6 +44,16 @@ export class Requests {
     return this.#wanted.some(({ paths }) => paths.includes(path));
   }
 
+  /** Puts the questions of an agent that has ended as blocked to the person. Returns what it is told, if they answer. */
+  async answerToBlocked(answer: unknown, signal: AbortSignal): Promise<string | undefined> {
+    // Whoever has let a question of this agent go unanswered is not there.
+    if (this.#questions.size > 0 || this.#wanted.length > 0) return undefined;
+    if (!isRecord(answer) || answer.verdict !== "blocked" || answer.checksFail) return undefined;
+    const text = [answer.questions ?? []].flat().join("\n").trim();
+    const reply = text ? await this.#person.ask({ kind: "fact", text }, signal) : undefined;
+    return reply?.words && say("agent.goOn", { words: reply.words });
+  }
+
   /** An agent's answer with the open requests in it. Work that rests on an unanswered question is not handed off. */
   addTo(answer: unknown, now: Snapshot): unknown {
     const open = [...this.#questions].filter((question) => !this.#person.hasAnswered(question));

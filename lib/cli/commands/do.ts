@@ -8,6 +8,7 @@ import { AGENT_OPTIONS, agentOptionsFrom, JOBS_OPTION } from "../options/agent-o
 import { print, STDERR } from "../terminal.ts";
 import { dispatchOutput } from "../views/dispatch.ts";
 import { showProgress } from "../views/progress.ts";
+import { watching } from "../views/questions.ts";
 import { START_OPTIONS, startNote, startOptionsFrom } from "../views/start.ts";
 import { paintStatus, statusOutput, taskTable } from "../views/status.ts";
 
@@ -62,15 +63,15 @@ export const command = defineCommand({
       return statusOutput(taken, stepNote(taken));
     }
     const { runStep } = await import("../../agents/run.ts");
-    const { close, above, onActivity, onNotice } = showProgress();
-    const report = await runStep(above(team), {
+    const progress = showProgress();
+    const shown = progress.above(team);
+    const report = await runStep(shown, {
       ...options,
       ...agentOptionsFrom(flags),
       jobs: flags.jobs,
-      onActivity,
-      onNotice,
+      ...watching(shown, progress, flags),
       onStarted: (taken) => print(STDERR, lines(stepNote(taken), taskTable(taken)), paintStatus),
-    }).finally(close);
+    }).finally(progress.close);
     const output = dispatchOutput(report);
     const commands = report.nextSteps.map((name) => `team do ${name} --run ${report.run}`);
     return {

@@ -11,10 +11,10 @@ import { lines } from "../../messages/text-layout.ts";
 import { defineCommand } from "../command.ts";
 import { AGENT_OPTIONS, agentOptionsFrom, BASE_OPTION, GOAL_OPTIONS, JOBS_OPTION } from "../options/agent-options.ts";
 import { choiceOf } from "../options/choice.ts";
-import { isTerminal, print, STDERR } from "../terminal.ts";
+import { print, STDERR } from "../terminal.ts";
 import { dispatchOutput } from "../views/dispatch.ts";
 import { showProgress } from "../views/progress.ts";
-import { pauseDialogue, questionDialogue } from "../views/questions.ts";
+import { pauseDialogue, watching } from "../views/questions.ts";
 import { otherRunsNote, START_OPTIONS, startNote, startOptionsFrom } from "../views/start.ts";
 import { paintStatus, taskTable } from "../views/status.ts";
 
@@ -71,12 +71,16 @@ export const command = defineCommand({
     if (stray && !goal) usageError(say("usage.goalOnly", { option: `--${stray}` }));
 
     const progress = showProgress();
-    const { onActivity, onNotice } = progress;
+    const { onNotice } = progress;
     const { run, jobs, land, all } = flags;
     const shown = progress.above(team);
-    const attended = isTerminal(0) && isTerminal(STDERR) && !flags.json;
-    const watching = { onActivity, onNotice, attended, onQuestion: questionDialogue(shown, progress, attended) };
-    const options = { ...agentOptionsFrom(flags), ...startOptionsFrom(flags), jobs, land, ...watching };
+    const options = {
+      ...agentOptionsFrom(flags),
+      ...startOptionsFrom(flags),
+      jobs,
+      land,
+      ...watching(shown, progress, flags),
+    };
     let ran: Awaited<ReturnType<typeof continueRun<typeof options>>>;
     try {
       if (goal) {
@@ -96,7 +100,7 @@ export const command = defineCommand({
           print(STDERR, lines(startNote(started), await otherRunsNote(team, started), taskTable(started)), paintStatus);
         ran = await runPlan(shown, { ...options, plan: given, onStarted });
       } else ran = await continueRun(shown, { ...options, run, all });
-      while (attended && !all && !team.signal?.aborted) {
+      while (options.attended && !all && !team.signal?.aborted) {
         const report: Dispatched | undefined = "runs" in ran ? ran.runs[0]?.report : ran;
         if (!report || !(await pauseDialogue(shown, report))) break;
         ran = await continueRun(shown, { ...options, run: report.run, spent: ran.planning });

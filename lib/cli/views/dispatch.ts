@@ -96,6 +96,7 @@ export function dispatchOutput(report: Dispatched, planning?: Usage): Output {
       usage && describeUsage(usage),
       ...report.idle.map((attempt) => idleNote(report.run, attempt)),
       report.movedBase && say("idle.movedBase", { branch: report.movedBase, run: report.run }),
+      !report.landed && (state === "complete" || state === "waiting") && say("report.steer", { run: report.run }),
       nextSteps(report),
     );
   const exit =

@@ -1,5 +1,6 @@
 // What `team run` asks on its terminal: an agent's live question, and the question of a pause.
 
+import type { DispatchOptions } from "../../agents/dispatch/dispatcher.ts";
 import { watchRuns } from "../../clone/ref-watcher.ts";
 import type { Team } from "../../clone/team.ts";
 import { type ResumeOptions, resume } from "../../commands/decide/control.ts";
@@ -12,20 +13,27 @@ import { say } from "../../messages/catalogue.ts";
 import { asTeamError, hasCode } from "../../messages/errors.ts";
 import { timeSpan } from "../../messages/figures.ts";
 import { lines } from "../../messages/text-layout.ts";
-import { askingCommand, describeAsking, type LiveQuestion } from "../../protocol/asking.ts";
+import { askingCommand, describeAsking } from "../../protocol/asking.ts";
 import { reworkTargets } from "../../protocol/rework.ts";
 import { usageError } from "../arguments.ts";
-import { ask, print, STDERR } from "../terminal.ts";
+import { ask, isTerminal, print, STDERR } from "../terminal.ts";
 import type { Progress } from "./progress.ts";
 
 const YES = /^(y|yes|是)$/i;
 /** With nobody at the terminal, the command ends and the run stays paused. */
 const PAUSE_PATIENCE_MS = 600_000;
 
-type OnQuestion = (question: LiveQuestion & { run: string }, closed: AbortSignal) => void;
+type Watching = Required<Pick<DispatchOptions, "onActivity" | "onNotice" | "onQuestion" | "attended">>;
+
+/** How a command that runs agents shows what they do, and on a terminal asks what they ask. */
+export function watching(team: Team, progress: Progress, { json }: { json?: boolean }): Watching {
+  const attended = isTerminal(0) && isTerminal(STDERR) && !json;
+  const { onActivity, onNotice } = progress;
+  return { onActivity, onNotice, attended, onQuestion: questionDialogue(team, progress, attended) };
+}
 
 /** Shows each live question. If `canAsk`, it takes the answers too, one question after another. */
-export function questionDialogue(team: Team, progress: Progress, canAsk: boolean): OnQuestion {
+function questionDialogue(team: Team, progress: Progress, canAsk: boolean): Watching["onQuestion"] {
   let queue = Promise.resolve();
   return (question, closed) => {
     const { run, id, kind, until } = question;

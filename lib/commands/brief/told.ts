@@ -1,8 +1,7 @@
 // What a sheet says of a person's words and edits.
 import type { Told } from "../../generated/types.ts";
 import type { Words } from "../../messages/agent-words.ts";
-import { followedBy } from "../../protocol/late-work.ts";
-import { changedByPeople } from "../../protocol/person-change.ts";
+import { editedByHand, followedBy, isByHand } from "../../protocol/late-work.ts";
 import { quoted } from "../../protocol/text.ts";
 import { code, firstItems, introduced, joined, type Part, section } from "./markdown.ts";
 import type { Subject } from "./subject.ts";
@@ -41,8 +40,9 @@ export function toldSections({ snapshot: { run }, state, task, words }: Subject)
       words("told.editsTitle"),
       introduced(
         words(task.kind === "review" ? "told.editsJudge" : "told.editsKeep"),
-        firstItems(words, changedByPeople(state).map(code)),
+        firstItems(words, editedByHand(run, state).map(code)),
       ),
+      ...run.order.filter(isByHand).map(({ goal }) => quoted(goal)),
     ),
   ];
 }

@@ -44,7 +44,7 @@ export const errors = {
     "See where it stands: team status --run {run}",
   ],
   RUN_UNFINISHED: ["{run} is not complete.", "See what is left: team status --run {run}"],
-  RUN_COMPLETE: ["{run} is complete.", "Merge it: team land --run {run}"],
+  RUN_COMPLETE: ["{run} is complete.", "Ask for more with team tell, or merge it: team land --run {run}"],
   RUN_CANCELLED: ["{run} was cancelled.", "See what it had done: team diff --run {run}"],
   INVALID_VALUE: [
     "{run} cannot record this {command}. Nothing was changed.",

@@ -132,7 +132,8 @@ export const sheet = {
   "session.resumed":
     "This is a new handoff. It replaces every earlier sheet in this session, whose folders are gone. Read files afresh.",
   "session.title": "How this session works",
-  "session.unwatched": "Nobody watches it. What is not permitted is denied, and trying again will not change that.",
+  "session.unwatched":
+    "Nobody may be watching. What is not permitted is denied, and trying again will not change that.",
   "session.noShell": "You cannot run commands.",
   "session.sandboxed":
     "Your shell runs any command, in a sandbox that has no network and cannot change the project outside your working directory. Start a server and its client in one command.",

@@ -63,5 +63,7 @@ export const phrases = {
   "form.remove":
     "Take team's hooks, host set-up, worktrees and local state out of {folder}? History and undelivered work stay.",
   "agent.answer": "The person answers:\n{words}",
+  "agent.goOn": "The person answers:\n{words}\n\nGo on with your task, and give your result again.",
+  "report.steer": 'To try it: team try --run {run}\nTo ask for more: team tell "Your words" --run {run}',
   "agent.refused": "The person does not allow it, and says:\n{words}",
 } as const;

@@ -31,7 +31,7 @@ export const errors: Translation<typeof english.errors> = {
   NOT_PAUSED: ["{run} 没有暂停，无需答复。", "查看当前状态: team status --run {run}"],
   NO_SUCH_QUESTION: ["{run} 的状态并未提出这个问题。", "查看当前状态: team status --run {run}"],
   RUN_UNFINISHED: ["{run} 尚未完成。", "查看还剩什么: team status --run {run}"],
-  RUN_COMPLETE: ["{run} 已完成。", "合入它: team land --run {run}"],
+  RUN_COMPLETE: ["{run} 已完成。", "用 team tell 提出更多要求，或者合入它: team land --run {run}"],
   RUN_CANCELLED: ["{run} 已取消。", "查看它做过什么: team diff --run {run}"],
   INVALID_VALUE: ["{run} 无法记录这次 {command}。没有做任何更改。", "请更正上面的值。查看用法：team {command} --help"],
   ALREADY_STARTED: ["{run} 已经开始了。", "查看当前状态: team status --run {run}"],

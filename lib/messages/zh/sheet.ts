@@ -125,7 +125,7 @@ export const sheet: Translation<typeof english.sheet> = {
   "session.intro": "你负责运行 {run} 中的一项任务，交接单如下。你的工作目录是 {worktree}。",
   "session.resumed": "这是一次新的交接，取代本会话中之前的所有交接单，那些目录已不存在。请重新读取文件。",
   "session.title": "本会话的工作方式",
-  "session.unwatched": "没有人在旁观看。未获许可的操作会被拒绝，重试也不会改变。",
+  "session.unwatched": "可能没有人在旁观看。未获许可的操作会被拒绝，重试也不会改变。",
   "session.noShell": "你不能运行命令。",
   "session.sandboxed":
     "你的 shell 可以运行任何命令，但处在沙箱中：没有网络，也不能改动工作目录之外的项目文件。服务器和它的客户端请在同一条命令中启动。",

@@ -49,5 +49,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "form.editsFor": "这些修改的目的",
   "form.remove": "是否从 {folder} 移除 team 的钩子、宿主配置、工作树和本地状态？历史和未交付的工作会保留。",
   "agent.answer": "用户回答:\n{words}",
+  "agent.goOn": "用户回答:\n{words}\n\n请继续你的任务，然后重新给出结果。",
+  "report.steer": '试用结果: team try --run {run}\n提出更多要求: team tell "你的话" --run {run}',
   "agent.refused": "用户不允许，并且说:\n{words}",
 };
