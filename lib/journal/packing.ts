@@ -13,8 +13,8 @@ import { ifPresent, namesIn, readIfPresent, removeIfEmpty, replaceFile } from ".
 const EVENTS_IN_A_PACK = 200;
 /** A shorter run is left to git's own housekeeping, which fifty packs would set off. */
 const FEWEST_EVENTS = 40;
-/** Of a run's events, when its dispatcher ends. */
-const LOOSE_SHARE = 0.05;
+/** The events that may stay loose when a dispatcher ends. */
+const LOOSE_EVENTS = 10;
 /** A larger object is one of the project's files, which would take long and gain nothing. */
 const LARGEST_BYTES = 4 * 1024 * 1024;
 
@@ -50,8 +50,7 @@ export class Packer {
     const snapshot = await loadRun(this.#team, this.#run);
     const { sequence } = snapshot.state;
     if (sequence < FEWEST_EVENTS || signal?.aborted) return;
-    if (sequence - this.#packed >= Math.max(FEWEST_EVENTS / 2, sequence * LOOSE_SHARE))
-      await this.#pack(snapshot).catch(() => {});
+    if (sequence - this.#packed > LOOSE_EVENTS) await this.#pack(snapshot).catch(() => {});
     // Only now, since a writer may be about to use a folder that it has just found.
     for (const name of fanOut(repo)) removeIfEmpty(join(objectsFolder(repo), name));
   }
