@@ -100,6 +100,22 @@ test("a base that fails for want of an ignored file names it, and the printed li
   assert.equal(repo.team("run", "add a limit", "--quick").state, "complete");
 });
 
+test("uncommitted changes to a draft's inputs stop the goal, and the printed command goes on with that draft", (t) => {
+  const { repo, plans, drafts } = planning(t);
+  plans([work("api", { inputs: ["README.md"] })]);
+  const error = repo.write({ "README.md": "# Mine\n" }).refused("DIRTY_INPUTS", "run", "add a limit", "--jobs", "1");
+  assert.match(error.action, /--jobs 1/);
+  assert.match(repo.paste(error), /complete +Limit/);
+  assert.equal(drafts(), 1);
+});
+
+test("a program is not taken for a task list", (t) => {
+  const { repo, drafts } = planning(t, {}, { "build.py": "print(1)\n" });
+  const error = repo.refused("NOT_A_LIST", "run", "build.py");
+  assert.equal(drafts(), 0);
+  assert.match(repo.paste(error), /complete +Limit/);
+});
+
 test("no run starts if the caller stops at the sight of the plan", async (t) => {
   const { repo } = planning(t);
   const stopper = new AbortController();

@@ -9,7 +9,7 @@ import { readHead } from "../../git/refs.ts";
 import { placeAt } from "../../git/repository.ts";
 import { unlandedRuns } from "../../history/run-list.ts";
 import { say } from "../../messages/catalogue.ts";
-import { TeamError } from "../../messages/errors.ts";
+import { hasCode, TeamError } from "../../messages/errors.ts";
 import { findProject } from "../../project/config.ts";
 import { detectEnvironment } from "../../project/environment/detect.ts";
 import { preparationOf } from "../../project/environment/install-steps.ts";
@@ -29,6 +29,8 @@ export interface GoalOptions extends DraftOptions, Omit<StartOptions, "plan" | "
   /** The plan is settled, and its run starts once this returns, unless the signal has been aborted. */
   onPlan?: (draft: Required<Pick<Drafted, "plan">> & Drafted) => void | Promise<void>;
   onStarted?: (started: Started) => void;
+  /** The command line that repeats this call, for the next step of an error. */
+  command?: (goal: GoalOptions["goal"]) => string;
 }
 
 /** No run was started: the person must answer the planner, or decide about the base. */
@@ -68,7 +70,13 @@ export async function startGoal(team: Team, options: GoalOptions): Promise<{ run
   if ("state" in settled) return settled;
   await options.onPlan?.(settled);
   if (team.signal?.aborted) throw new TeamError("INTERRUPTED", {});
-  const started = await start(team, { plan: settled.file, includeDirty, manager, shared, reuse: true });
+  const started = await start(team, { plan: settled.file, includeDirty, manager, shared, reuse: true }).catch(
+    (error) => {
+      // Starting the stored plan, as that error suggests, would start no agent.
+      if (!hasCode(error, "DIRTY_INPUTS") || !options.command) throw error;
+      throw Object.assign(error, { action: say("plan.takeDirty", { command: options.command(options.goal) }) });
+    },
+  );
   rmSync(heldFile(request), { force: true });
   options.onStarted?.(started);
   return { run: started.run, planning: settled.usage };

@@ -1,14 +1,19 @@
 // A file that describes work, but is not one of our plans. The planner reads it, so no format has a parser here.
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { Team } from "../../clone/team.ts";
 import { schema } from "../../generated/plan.js";
+import { say } from "../../messages/catalogue.ts";
+import { TeamError } from "../../messages/errors.ts";
 import { parseSource } from "../../project/reading/parse.ts";
 import { decodeSource, readSource, SIZE_LIMITS, type Source } from "../../project/reading/source.ts";
 import { isRecord } from "../../project/validation.ts";
 
 export const PLAN_ENDING = /\.(ya?ml|json)$/i;
 const MARKDOWN_ENDING = /\.(md|markdown)$/i;
+
+/** The ending of prose or data, or none. `team run build.py` is a slip, and must not pay a planner. */
+const LIST_NAME = /\.(md|markdown|mdx|txt|text|rst|org|adoc|html?|xml|jsonl?|ndjson|ya?ml|toml|[ct]sv)$|^\.?[^.]*$/i;
 
 /** Keys that our plans have and other tools' lists do not. */
 const TELLING_KEYS = ["goal", "role", "write", "needs", "reviews"];
@@ -22,7 +27,10 @@ export async function readTaskList({ cwd }: Team, name: string): Promise<Source 
   // A pipe can be read only once.
   if (!statSync(path).isFile()) return undefined;
   const source = readSource(path, name, SIZE_LIMITS.plan);
-  return (await isPlan(source)) ? undefined : source;
+  if (await isPlan(source)) return undefined;
+  if (!LIST_NAME.test(basename(path)))
+    throw new TeamError("NOT_A_LIST", { file: name, goal: say("list.goal", { file: name }) });
+  return source;
 }
 
 /** Some tools keep a Markdown file for each task, or for each part of a specification. */

@@ -46,6 +46,7 @@ export function goalDialogue(team: Team, flags: GoalFlags, progress: Progress): 
     answers: flags.answer,
     trustChecks: flags["trust-checks"] ?? (canAsk && trustChecks),
     ...(canAsk && { ask: (question) => askAfter(question, ">"), failingChecks }),
+    command: (goal) => repeated("run", goal, flags),
     onStart: (host) => progress.begin(label, host),
     onOutput: (text) => progress.update(label, text),
     onNotice: progress.onNotice,

@@ -15,6 +15,10 @@ export const errors = {
     "A quick run has one implementer and its reviewers, so it has no place for {roles}.",
     "Let the planner arrange them: team run --goal={goal}",
   ],
+  NOT_A_LIST: [
+    "{file} is not a plan, and its name is not that of a task list or a specification.",
+    "Check the name. If the file does describe the work, say so: team run --goal={goal}",
+  ],
   LIST_NOT_QUICK: ["{file} is a task list, which only the planner can read.", "Leave out --quick: team run {file}"],
   NOTHING_OPEN: [
     "The planner finds nothing left for agents to do in {file}. No run was started.",
@@ -46,6 +50,8 @@ export const phrases = {
   "plan.initialised": "Set up {project} and committed .team-orchestrator/.",
   DRAFT_SOURCE: "{task} has no source. Name the item of the list that it comes from.",
   "usage.allAlone": "--all goes with --land, and with no goal, plan or --run.",
+  "list.goal": "Do what {file} describes",
+  "plan.takeDirty": "Commit them and repeat the command, or take them along: {command} --include-dirty",
   "plan.leftOut": "Open in the list, and not in the plan:",
   "plan.install": "Worktrees get their dependencies with: {command}",
   "plan.checks": "Every change must pass: {commands}",

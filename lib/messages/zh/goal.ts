@@ -15,6 +15,10 @@ export const errors: Translation<typeof english.errors> = {
   NO_USUAL_ROLE: ["本项目没有 {class} 类的角色。", "添加常用角色: team init --template default"],
   SEVERAL_USUAL_ROLES: ["多个角色都可以担任 {class}：{roles}。", "请在目标中用 @ 指定其中一个。"],
   NOT_QUICK: ["快速运行只有一名实现者及其复核人，无法安排 {roles}。", "交给规划者安排: team run --goal={goal}"],
+  NOT_A_LIST: [
+    "{file} 不是计划，从文件名看也不是任务清单或规格说明。",
+    "请检查文件名。如果它确实描述了要做的工作，请明确说明: team run --goal={goal}",
+  ],
   LIST_NOT_QUICK: ["{file} 是任务清单，只有规划者能读懂它。", "请去掉 --quick: team run {file}"],
   NOTHING_OPEN: [
     "规划者认为 {file} 中没有智能体可做的工作，没有启动任何运行。",
@@ -43,6 +47,8 @@ export const phrases: Translation<typeof english.phrases> = {
   "plan.initialised": "已初始化 {project} 并提交 .team-orchestrator/。",
   DRAFT_SOURCE: "{task} 缺少 source。请写明它来自清单中的哪个条目。",
   "usage.allAlone": "--all 须与 --land 一起使用，且不能同时给出目标、计划或 --run。",
+  "list.goal": "完成 {file} 所描述的工作",
+  "plan.takeDirty": "请先提交再执行同一命令，或把它们一并带入: {command} --include-dirty",
   "plan.leftOut": "清单中尚未完成、但未列入计划的条目：",
   "plan.install": "工作树的依赖安装命令: {command}",
   "plan.checks": "每项变更都必须通过: {commands}",
