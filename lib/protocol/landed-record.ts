@@ -15,6 +15,10 @@ const LONGEST_TEXT = 200;
 
 const unlessEmpty = <Item>(items: Item[] | undefined): Item[] | undefined => (items?.length ? items : undefined);
 
+/** As a file gives it back: without the keys that have no value. */
+const stored = <Value extends object>(value: Value): Value =>
+  Object.fromEntries(Object.entries(value).filter(([, each]) => each !== undefined)) as Value;
+
 /** The distinct checks of the plan's tasks that are done. Those of an added task are about its own moment. */
 export function plannedChecks(run: Run, state: RunState): string[] {
   return [...new Set(run.plan.tasks.flatMap(({ id, checks = [] }) => (state.tasks.get(id)?.done ? checks : [])))];
@@ -31,18 +35,19 @@ export function landedRecord(run: Run, state: RunState, tip: string, results: re
       if (!outcome) return [];
       const covers = outcome === "done" ? [] : pins.filter(isFinal).map(({ path }) => path);
       const act = { task, attempt, handoff, role, host, by, endedAt, outcome, summary: oneLine(summary, LONGEST_TEXT) };
-      return { ...act, ref, files: unlessEmpty(files), covers: unlessEmpty(covers) };
+      return stored({ ...act, ref, files: unlessEmpty(files), covers: unlessEmpty(covers) });
     });
   const tasks = run.order.map(
-    (task): LandedTask => ({
-      id: task.id,
-      kind: task.kind,
-      role: roleOf(run, task)?.name,
-      goal: run.added.some(({ id }) => id === task.id) ? undefined : oneLine(task.goal, LONGEST_TEXT),
-      needs: unlessEmpty(task.needs),
-      reviews: unlessEmpty(task.reviews),
-      attempt: state.tasks.get(task.id)?.done?.attempt,
-    }),
+    (task): LandedTask =>
+      stored({
+        id: task.id,
+        kind: task.kind,
+        role: roleOf(run, task)?.name,
+        goal: run.added.some(({ id }) => id === task.id) ? undefined : oneLine(task.goal, LONGEST_TEXT),
+        needs: unlessEmpty(task.needs),
+        reviews: unlessEmpty(task.reviews),
+        attempt: state.tasks.get(task.id)?.done?.attempt,
+      }),
   );
   const record: LandedRecord = {
     format: FORMAT_VERSION,
@@ -66,8 +71,7 @@ export function landedRecord(run: Run, state: RunState, tip: string, results: re
     pins: standingPins(state),
     byPerson: unlessEmpty(changedByPeople(state)),
   };
-  // As it is stored, without the keys that have no value.
-  return JSON.parse(JSON.stringify(record));
+  return stored(record);
 }
 
 /** A line for each task, result and pin, to keep the file short. */

@@ -282,3 +282,12 @@ test("a run whose sync set a file aside for a folder can be exported", (t) => {
   repo.team("run");
   assert.equal(repo.team("verify", repo.team("export").file).runs[0].run, run);
 });
+
+test("thousands of changed folders are verified and landed in a small heap", (t) => {
+  const repo = project(t);
+  const write = 'for (let n = 0; n < 1500; n++) { fs.mkdirSync("src/" + n); fs.writeFileSync("src/" + n + "/f", "1") }';
+  completeRun(repo, "Add many", `node -e '${write}'`);
+  const small = repo.at(".", { NODE_OPTIONS: "--max-old-space-size=64" });
+  small.team("land");
+  assert.equal(small.team("verify").runs[0].mode, "history");
+});

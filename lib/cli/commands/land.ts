@@ -1,6 +1,7 @@
 import { land } from "../../commands/land/land.ts";
 import { say } from "../../messages/catalogue.ts";
 import { defineCommand } from "../command.ts";
+import { keepHeapSmall } from "../heap.ts";
 import { print, STDERR } from "../terminal.ts";
 import { landedText } from "../views/landing.ts";
 import { pullRequestOutput } from "../views/pull-request.ts";
@@ -27,6 +28,7 @@ export const command = defineCommand({
   },
   examples: ["team land", 'team land --squash -m "fix: accept an empty list"', "team land --push --branch rate-limit"],
   async run({ flags, team, usageError }) {
+    keepHeapSmall();
     const { run, push, branch, merge, squash } = flags;
     const message = flags.message?.join("\n\n");
     if (squash && merge) usageError(say("usage.squashAndMerge"));

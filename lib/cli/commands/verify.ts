@@ -4,6 +4,7 @@ import type { RefUpdate, Verified } from "../../commands/verify/verify.ts";
 import { resolveCommit } from "../../git/commits.ts";
 import { say } from "../../messages/catalogue.ts";
 import { defineCommand, type Output } from "../command.ts";
+import { keepHeapSmall } from "../heap.ts";
 import { isTerminal } from "../terminal.ts";
 import { verifiedText } from "../views/verify.ts";
 
@@ -43,6 +44,7 @@ export const command = defineCommand({
   },
   examples: ["team verify", "team verify --base origin/main", "team verify RUN-5d1c0b7e9a42.evidence"],
   async run({ args: [target], flags, team, usageError }) {
+    keepHeapSmall();
     if (flags["pre-receive"]) {
       if (target || flags.base || flags.run || isTerminal(0)) usageError(say("usage.preReceive"));
       const { verifyPush } = await import("../../commands/verify/verify.ts");

@@ -11,10 +11,18 @@ import { hasRule } from "../../protocol/rules.ts";
 import { requireLastStep } from "../../protocol/step-checks.ts";
 import { requireProjectIn } from "../settle/merge-base.ts";
 
+const sealedTrees = new WeakMap<Snapshot, string>();
+
 /** The run's last files, with its one record in place of its folder. Undefined for a run that keeps its folder. */
 export async function sealedTree(writer: ObjectWriter, snapshot: Snapshot): Promise<string | undefined> {
+  if (!hasRule(snapshot.run.header, "landedRecord")) return undefined;
+  const tree = sealedTrees.get(snapshot) ?? (await seal(writer, snapshot));
+  sealedTrees.set(snapshot, tree);
+  return tree;
+}
+
+async function seal(writer: ObjectWriter, snapshot: Snapshot): Promise<string> {
   const { run, state, tip, tree } = snapshot;
-  if (!hasRule(run.header, "landedRecord")) return undefined;
   const record = landedRecord(run, state, tip, await readRecords(writer.objects, snapshot));
   const folder = await filesUnder(writer.objects, tree, runFolder(state.run));
   const edits: Edits = new Map(folder.map(({ path }) => [path, undefined]));
