@@ -18,6 +18,9 @@ export interface Secret {
   file: string;
 }
 
+/** A worktree at a commit, and the files that it was given from the checkout. */
+export type Copies = Pick<BegunAttempt, "checkout" | "copied" | "commit">;
+
 /** Anything larger is data, not settings. */
 const LARGEST_FILE = 64 * 1024;
 const SHORTEST_VALUE = 6;
@@ -54,7 +57,7 @@ function secretsInLine(line: string, number: number): Omit<Secret, "file">[] {
 }
 
 /** Read from the checkout, since the agent may have changed its own copies. The longest come first. */
-export function secretsOf({ copied = [], checkout }: BegunAttempt): Secret[] {
+export function secretsOf({ copied = [], checkout }: Copies): Secret[] {
   const secrets = copied
     .filter((file) => !isToolOutput(file))
     .flatMap((file) => {
@@ -73,11 +76,7 @@ export function withoutSecrets(text: string, secrets: readonly Secret[]): string
 }
 
 /** A value that the repository holds already, as in `.env.example`, is no secret. */
-async function unpublished<Found extends Secret>(
-  repo: Repository,
-  attempt: BegunAttempt,
-  found: Found[],
-): Promise<Found[]> {
+async function unpublished<Found extends Secret>(repo: Repository, attempt: Copies, found: Found[]): Promise<Found[]> {
   const known = new Set(
     (
       await findInTree(
@@ -107,6 +106,13 @@ export async function secretsInFiles(
   return unpublished(repo, attempt, found);
 }
 
+/** What stands against committing an agent's answer, such as a result or a drafted plan. */
+export async function secretsInAnswer(repo: Repository, copies: Copies, answer: object): Promise<Problem[]> {
+  const stored = JSON.stringify(answer);
+  const told = secretsOf(copies).filter(({ value }) => stored.includes(JSON.stringify(value).slice(1, -1)));
+  return (await unpublished(repo, copies, told)).map((each) => problem("SECRET_IN_RESULT", each));
+}
+
 /** What stands against committing these files and this result. No problem repeats a value. */
 export async function secretProblems(
   repo: Repository,
@@ -115,11 +121,9 @@ export async function secretProblems(
   differences: readonly Difference[],
   result: object = {},
 ): Promise<Problem[]> {
-  const stored = JSON.stringify(result);
-  const told = secretsOf(attempt).filter(({ value }) => stored.includes(JSON.stringify(value).slice(1, -1)));
   const problems = [
     ...(await secretsInFiles(repo, writer, attempt, differences)).map((each) => problem("SECRET_IN_FILE", each)),
-    ...(await unpublished(repo, attempt, told)).map((each) => problem("SECRET_IN_RESULT", each)),
+    ...(await secretsInAnswer(repo, attempt, result)),
   ];
   return [...new Map(problems.map((each) => [each.summary, each])).values()];
 }
