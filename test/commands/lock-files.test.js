@@ -41,6 +41,7 @@ test("a lock file follows only its manifest, and a failed install is the impleme
   assert.match(detail, /absent\.tgz/);
   agent.write(needing("left")).team("finish");
   assert.deepEqual(locked(repo), ["left"]);
+  assert.match(repo.sh("team land"), /changed package-lock.json, package.json. Your checkout may need/);
   repo.team("verify");
 });
 

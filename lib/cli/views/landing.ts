@@ -1,5 +1,6 @@
 import type { Landed, LandingStyle } from "../../commands/land/land.ts";
 import { say } from "../../messages/catalogue.ts";
+import { firstNames } from "../../messages/lists.ts";
 import { lines } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { keptList } from "./clean.ts";
@@ -9,7 +10,7 @@ export function squashNote({ squashedFor }: Partial<LandingStyle>): string | und
 }
 
 export function landedText(landed: Landed): string {
-  const { run, branch = "HEAD", commit, checks, rebaseWouldConflict, kept } = landed;
+  const { run, branch = "HEAD", commit, checks, rebaseWouldConflict, dependencyFiles, kept } = landed;
   const listed = (commands: string[]) => ({ commands: commands.map((command) => oneLine(command, 60)) });
   return lines(
     commit ? say("land.done", { run, branch, commit: commit.slice(0, 8) }) : say("land.already", { run }),
@@ -17,6 +18,7 @@ export function landedText(landed: Landed): string {
     checks && checks.failingBefore.length > 0 && say("land.failingBefore", listed(checks.failingBefore)),
     squashNote(landed),
     rebaseWouldConflict && say("land.keepMerge"),
+    dependencyFiles && say("land.install", { paths: firstNames(dependencyFiles, 4).map((path) => oneLine(path)) }),
     keptList(kept),
   );
 }

@@ -7,6 +7,7 @@ import { projectOfRun } from "../../history/project-of-run.ts";
 import { loadRun, type Snapshot } from "../../history/snapshot.ts";
 import { selectRun } from "../../journal/selection.ts";
 import { TeamError } from "../../messages/errors.ts";
+import { affectsInstall } from "../../project/dependency-files.ts";
 import { branchName, runRef } from "../../protocol/paths.ts";
 import { resolversOf } from "../../protocol/pins.ts";
 import { requireComplete } from "../../protocol/preconditions.ts";
@@ -43,6 +44,8 @@ export interface Landed extends Partial<LandingStyle> {
   checks?: LandingChecks;
   /** The branch has an upstream, and `git pull --rebase` would meet the conflicts that the run resolved. */
   rebaseWouldConflict?: boolean;
+  /** The manifests and lock files that the run changed. Nothing is installed in the checkout. */
+  dependencyFiles?: string[];
   /** Worktrees and branches that were left, because they hold undelivered work. */
   kept: Cleaned["kept"];
 }
@@ -59,10 +62,11 @@ export async function land(team: Team, options: LandOptions = {}): Promise<Lande
     if (await hasLandedHere(team, snapshot)) return {};
     requireComplete(run, snapshot.state.status);
     const hasUpstream = await warnIfUpstreamAhead(team);
+    const changed = [...snapshot.state.files.keys()].filter(affectsInstall);
     for (;;) {
       // The branch may move while the checks run.
       const landed = await landOnHead(team, snapshot, options, hasUpstream);
-      if (landed) return landed;
+      if (landed) return { ...landed, dependencyFiles: changed.length > 0 ? changed : undefined };
     }
   });
   const { ref } = await readHead(team.repo);

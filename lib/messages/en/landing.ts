@@ -95,6 +95,7 @@ export const phrases = {
   "queue.landed": "{run} has landed.",
   "queue.syncing": "{run} takes in the branch, which has moved.",
   "queue.mending": "{run} fails the checks together with the branch. It steps aside to mend that.",
+  "land.install": "The run changed {paths}. Your checkout may need its dependencies installed again.",
   "land.checked": "These checks passed on the merged files: {commands}",
   "land.failingBefore": "These checks fail, as they did before the landing: {commands}",
   "land.dropped-commits": "It is one commit, because the run's history holds commits that its base has dropped.",

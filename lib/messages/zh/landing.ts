@@ -89,6 +89,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "queue.landed": "{run} 已合入。",
   "queue.syncing": "分支已有新提交，{run} 正在将其并入。",
   "queue.mending": "{run} 与分支合并后检查未通过，先让出位置去修复。",
+  "land.install": "本次运行修改了 {paths}，你的检出可能需要重新安装依赖。",
   "land.checked": "以下检查在合并后的文件上通过：{commands}",
   "land.failingBefore": "以下检查未通过，合入之前也是如此：{commands}",
   "land.dropped-commits": "它是单个提交，因为运行的历史含有基线已丢弃的提交。",
