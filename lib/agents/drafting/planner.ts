@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { localPath } from "../../clone/local.ts";
+import { type Copies, secretsInAnswer, secretsOf, withoutSecrets } from "../../clone/secrets.ts";
 import { lockPath } from "../../clone/team.ts";
 import { joined, section } from "../../commands/brief/markdown.ts";
 import { planSource, readPlan } from "../../commands/start/plan-input.ts";
@@ -21,6 +22,7 @@ import { withLock } from "../../system/lock.ts";
 import type { Environment } from "../../system/program.ts";
 import { randomHex } from "../../system/random.ts";
 import { inWorktreeAt } from "../../worktrees/checks.ts";
+import { includedPaths } from "../../worktrees/copy-list.ts";
 import { worktreeEnvironment } from "../../worktrees/variables.ts";
 import { Budget } from "../conversation/budget.ts";
 import { Conversation, RESUBMISSIONS } from "../conversation/conversation.ts";
@@ -59,7 +61,13 @@ export function askPlanner(context: DispatchContext, choice: Choice, drafting: D
     const commit = (await readHead(team.repo)).commit as string;
     return inWorktreeAt(team, { path, commit }, async (worktree) => {
       const env = await worktreeEnvironment(team, worktree);
-      return draftIn({ name, path, env, tree: await treeOf(team.repo.objects, commit) }, context, choice, drafting);
+      const copies = { checkout: team.checkout, copied: await includedPaths(team, path), commit };
+      return draftIn(
+        { name, path, env, copies, tree: await treeOf(team.repo.objects, commit) },
+        context,
+        choice,
+        drafting,
+      );
     });
   });
 }
@@ -73,7 +81,7 @@ function asDraft(answer: object, instruction: string): Plan {
 }
 
 async function draftIn(
-  { name, path, env, tree }: { name: string; path: string; env: Environment; tree: string },
+  { name, path, env, copies, tree }: { name: string; path: string; env: Environment; copies: Copies; tree: string },
   context: DispatchContext,
   { host, model }: Choice,
   drafting: Drafting,
@@ -116,6 +124,9 @@ async function draftIn(
 
   async function problemsOf(plan: Plan): Promise<Problem[]> {
     if (Array.isArray(plan.tasks) && plan.tasks.some((task) => task?.run)) return [problem("DRAFT_RUNS")];
+    // The instruction is the person's own words.
+    const leaks = await secretsInAnswer(repo, copies, { ...plan, instruction: undefined });
+    if (leaks.length > 0) return leaks;
     try {
       await readPlan(team, planSource(team, plan), { project, tree, artifacts: TRIAL_ARTIFACTS });
       return plan.tasks.flatMap(({ id, host: name, source, kind = "work", reviews }) => {
@@ -137,7 +148,8 @@ async function draftIn(
   replaceFile(sheet, prompt);
   for (let repairs = 0; ; ) {
     const answer = await tell(prompt);
-    const questions = sentencesIn(answer.questions);
+    // With their answers, the questions become part of the instruction, which is committed.
+    const questions = sentencesIn(answer.questions).map((text) => withoutSecrets(text, secretsOf(copies)));
     const leftOut = list && sentencesIn(answer.leftOut);
     if (questions.length > 0) {
       const answered = await drafting.consult(questions);
