@@ -13,12 +13,12 @@ function withRecordingHost(repo, more) {
   const answer = { type: "result", is_error: false, structured_output: { summary: "Fine", verdict: "pass", ...more } };
   const home = repo.at(repo.env.HOME).write({
     "host.sh": `#!/bin/sh
-      cat > "$HOME/$TEAM_TASK"; printf '%s\\n' "$@" > "$HOME/$TEAM_TASK.args"
+      head -n 1 > "$HOME/$TEAM_TASK"; printf '%s\\n' "$@" > "$HOME/$TEAM_TASK.args"
       cp .team-orchestrator/local/change.diff "$HOME/$TEAM_TASK.diff"; echo '${JSON.stringify(answer)}'`,
   });
   repo.configure({ host: "kept", hosts: { kept: { type: "claude", command: home.path("host.sh") } } });
   return (task) => ({
-    prompt: home.read(task),
+    prompt: JSON.parse(home.read(task)).message.content,
     schema: JSON.parse(/^--json-schema\n(.*)/m.exec(home.read(`${task}.args`))[1]),
     diff: () => home.read(`${task}.diff`),
   });
