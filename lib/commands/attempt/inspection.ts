@@ -1,6 +1,6 @@
 // Decides whether an attempt's work may be handed off: collect it, merge it, judge it, check it.
 
-import { secretProblems, secretsOf, withoutSecrets } from "../../clone/secrets.ts";
+import { secretProblems } from "../../clone/secrets.ts";
 import type { CheckOutcome, Result } from "../../generated/types.ts";
 import { type Difference, editTree, fileAt, sameEntry } from "../../git/trees.ts";
 import { isSparse, type Worktree } from "../../git/worktree-index.ts";
@@ -72,8 +72,7 @@ async function withGrownScope(context: HandoffContext, work: Work, result?: Resu
   // A lock file needs no grant of its own: it follows its manifest.
   const locks = lockFilesFor(snapshot.run.header, changed).map(({ path }) => path);
   const paths = changed.filter((path) => !locks.includes(path));
-  const reason = withoutSecrets(result.summary, secretsOf(attempt));
-  return { ...context, snapshot: await growScopeAtHandoff(team, snapshot, attempt, paths, reason) };
+  return { ...context, snapshot: await growScopeAtHandoff(team, snapshot, attempt, paths, result.summary) };
 }
 
 /** One pass over collected work. Without a submission, the files alone are judged and checked. */

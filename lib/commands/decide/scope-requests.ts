@@ -1,5 +1,7 @@
 // Grants that need no person: a model guessed the task's scope, and the work turns out to need more.
 
+import type { BegunAttempt } from "../../clone/attempts.ts";
+import { secretsOf, withoutSecrets } from "../../clone/secrets.ts";
 import type { Team } from "../../clone/team.ts";
 import type { Snapshot } from "../../history/snapshot.ts";
 import { recordEvent } from "../../journal/events.ts";
@@ -13,11 +15,6 @@ import { oneLine } from "../../protocol/text.ts";
 /** More than this at once is no scope that was a little short, but a generated folder or another task. */
 export const MOST_REQUESTED = 40;
 const LONGEST_REASON = 300;
-
-interface Asker {
-  task: string;
-  token: string;
-}
 
 export function outsideScope({ run, state }: Snapshot, task: string, paths: readonly string[]): string[] {
   return [...new Set(paths)].filter((path) => pathProblem(run, state, taskOf(run, task), path));
@@ -35,15 +32,16 @@ export function isGrantable({ run, state }: Snapshot, task: string, path: string
 export async function grantRequested(
   team: Team,
   run: string,
-  { task, token }: Asker,
+  attempt: BegunAttempt,
   wanted: readonly string[],
   reason: string,
 ): Promise<Snapshot> {
+  const { task, token } = attempt;
   const { snapshot } = await recordEvent(team, run, (now) => {
     // A grant would go to whichever attempt is open, and the asker's may have ended.
     requireAttempt(now.state, task, sha256(token));
     const paths = [...new Set(wanted)].filter((path) => isGrantable(now, task, path));
-    const requested = oneLine(reason, LONGEST_REASON) || task;
+    const requested = oneLine(withoutSecrets(reason, secretsOf(attempt)), LONGEST_REASON) || task;
     return paths.length > 0 ? { event: { type: "allow", task, paths, requested } } : undefined;
   });
   return snapshot;
@@ -53,7 +51,7 @@ export async function grantRequested(
 export async function growScopeAtHandoff(
   team: Team,
   snapshot: Snapshot,
-  attempt: Asker,
+  attempt: BegunAttempt,
   changed: readonly string[],
   summary: string,
 ): Promise<Snapshot> {
