@@ -101,7 +101,8 @@ export class Conversation {
       if (signal?.aborted) return { failure: "It was stopped." };
       if (spent) return { failure: spent, cause: "budget" };
       const outcome = await this.#turn(prompt, share?.usd).finally(share?.release);
-      if (outcome.cause === "session" && this.session && this.#terms.mayStartAfresh) {
+      if (outcome.cause === "session" && this.session && (this.#terms.mayStartAfresh || !this.#job.session)) {
+        this.#report("notice", say("hosts.newSession", { host: this.#host.name }));
         this.session = undefined;
         continue;
       }

@@ -24,10 +24,11 @@ export class Inbox {
     return taken;
   }
 
-  /** A host calls this once its turn can take words. They come one at a time, in order. */
-  listen(deliver: Deliver): void {
+  /** A host calls this once its turn can take words. They come one at a time, in order, first those that wait. */
+  async listen(deliver: Deliver): Promise<void> {
     this.#deliver = deliver;
     this.#forward();
+    await this.#underWay;
   }
 
   /** Ends the listening, when the turn is over. */

@@ -95,6 +95,17 @@ export function accessOf(
   };
 }
 
+/** Whether the agent has this tool with no limit in brackets. */
+export function hasWhole({ tools, limits }: Access, tool: string): boolean {
+  return tools.includes(tool) && !limits.has(tool);
+}
+
+/** For a host that asks us about each edit and command. Limits on other tools cannot be held there. */
+export function hasTool(access: Access, tool: string): boolean {
+  if (EDITING.includes(tool)) return access.tools.includes(tool) && access.write.length > 0;
+  return tool === "Bash" ? access.shell !== "none" : hasWhole(access, tool);
+}
+
 /** Whether a role that names its edit tools with brackets, as in `Write(docs/**)`, leaves them this path. */
 export function withinEditLimits({ limits }: Access, path: string): boolean {
   return EDITING.every((tool) => limits.get(tool)?.some((limit) => matches(limit, path)) ?? true);

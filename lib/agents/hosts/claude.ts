@@ -2,7 +2,6 @@ import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Usage } from "../../generated/types.ts";
-import { say } from "../../messages/catalogue.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { EDITING, READING, WEB } from "../../project/roles/tools.ts";
 import { STATE_FOLDER } from "../../protocol/paths.ts";
@@ -12,11 +11,20 @@ import { isRunning, type ProcessId } from "../../system/processes.ts";
 import type { Environment } from "../../system/program.ts";
 import { withFrontMatter } from "../setup/stamp.ts";
 import { type AgentTool, agentTool, type Desk, SERVER_NAME, TOOL_TIMEOUT_SECONDS } from "../tools/tool.ts";
-import { exitOutcome, type Host, type HostKind, type HostOutcome, type Job, usageSince } from "./host.ts";
-import { askProgram, parseJson, recordsWith, runEvents } from "./json-lines.ts";
+import {
+  exitOutcome,
+  type Host,
+  type HostKind,
+  type HostOutcome,
+  isTransient,
+  type Job,
+  objectionToUnlisted,
+  usageSince,
+} from "./host.ts";
+import { askProgram, Messages, parseJson, recordsWith, runEvents } from "./json-lines.ts";
 import { ignoringStandIns, othersGitFiles, removeStandIns, sandboxObstacle } from "./os-sandbox.ts";
 import { hostSchema } from "./output-schema.ts";
-import { hook, markdownCommand, type Profile } from "./profile.ts";
+import { hook, markdownCommand, type Prepared, type Profile } from "./profile.ts";
 
 /** The names in a worktree that its sandbox keeps commands from creating. */
 const PROTECTED_NAMES =
@@ -33,11 +41,21 @@ interface Totals {
   >;
 }
 
+/** Words, a tool call, or the result of one. */
+interface Block {
+  text?: string;
+  id?: string;
+  name?: string;
+  input?: Record<string, unknown>;
+  tool_use_id?: string;
+  is_error?: boolean;
+}
+
 interface ClaudeEvent extends Totals {
   type: string;
   subtype?: string;
   session_id?: string;
-  message?: { content?: { text?: string; name?: string; input?: Record<string, unknown> }[] };
+  message?: { content?: string | Block[] };
   is_error?: boolean;
   api_error_status?: number | null;
   result?: string;
@@ -62,7 +80,7 @@ const profile: Profile = {
   ],
 };
 
-export const claude: HostKind = {
+export const claude: HostKind & Prepared = {
   profile,
   open,
   nestingVariables: [
@@ -84,7 +102,7 @@ function open(name: string, file: string): Host {
       const { desk, access } = job;
       if (!desk) return turn(file, job, ["--permission-mode=dontAsk"]);
       const { withToolServer } = await import("../tools/server.ts");
-      return withToolServer([...desk.tools, await permitTool(desk)], (server) => {
+      return withToolServer([...desk.tools, await permitTool(job, desk)], (server) => {
         const servers = { [SERVER_NAME]: { ...server, alwaysLoad: true, timeout: TOOL_TIMEOUT_SECONDS * 1000 } };
         // Without the sandbox, this mode is what lets mkdir, mv and rm work, and only inside the worktree.
         const mode = access.shell === "listed" && access.gitWrites ? "acceptEdits" : "manual";
@@ -125,7 +143,8 @@ async function turn(file: string, job: Job, permissionFlags: string[]): Promise<
   const sandbox = isSandboxed ? await sandboxFor(job) : undefined;
   replaceFile(settings, JSON.stringify({ permissions: permissionsFor(job), sandbox }));
   const args = [
-    ...["--print", "--output-format=stream-json", "--verbose", "--strict-mcp-config", ...permissionFlags],
+    ...["--print", "--input-format=stream-json", "--output-format=stream-json", "--verbose"],
+    ...["--strict-mcp-config", ...permissionFlags],
     ...["--tools", access.tools.join(","), "--settings", settings],
     ...["--json-schema", JSON.stringify(hostSchema(schema))],
     ...(model ? [`--model=${model}`] : []),
@@ -142,12 +161,25 @@ async function turn(file: string, job: Job, permissionFlags: string[]): Promise<
   let { session } = job;
   let last: ClaudeEvent | undefined;
   let limit: ClaudeEvent["rate_limit_info"];
-  const exit = await runEvents<ClaudeEvent>(file, args, { ...program, env, input: job.prompt }, (event) => {
+  const reportEvent = reporter(job);
+  const input = new Messages();
+  // Without `client_composed`, it would attach the file that each @word names.
+  const tell = (content: string): boolean =>
+    input.send({ type: "user", message: { role: "user", content }, client_composed: true });
+  tell(job.prompt);
+  const exit = await runEvents<ClaudeEvent>(file, args, { ...program, env, input }, (event) => {
     session = event.session_id ?? session;
-    if (session && event.subtype === "init") job.onSession(session);
+    if (session && event.subtype === "init") {
+      job.onSession(session);
+      // It adds such a message to its next request. If none follows, it takes another turn before it exits.
+      void job.inbox.listen(async (words) => tell(words));
+    }
     limit = event.rate_limit_info ?? limit;
-    if (event.type === "result") last = event;
-    reportEvent(job, event);
+    if (event.type === "result") {
+      last = event;
+      input.end();
+    }
+    reportEvent(event);
   });
   if (isSandboxed) for (const folder of [program.cwd, join(program.cwd, ".claude")]) removeStandIns(folder);
   const hasFailed = last?.is_error && !exit.stopped;
@@ -201,33 +233,46 @@ async function sandboxFor({ caches, program }: Job): Promise<object> {
   };
 }
 
-async function permitTool(desk: Desk): Promise<AgentTool> {
+async function permitTool({ report, program }: Job, desk: Desk): Promise<AgentTool> {
   const { z } = await import("zod");
   return agentTool({
     name: PERMIT,
     description: "Decides on a tool call.",
     input: z.object({ tool_name: z.string(), input: z.record(z.string(), z.unknown()) }),
-    async call({ tool_name: tool, input }) {
+    async call({ tool_name: tool, input }, signal) {
+      const call = `${tool} ${subjectOf(input, program.cwd)}`.trim();
       const file = EDITING.includes(tool) && (input.file_path ?? input.notebook_path);
-      const message = typeof file === "string" ? await desk.objectionToEdit(file) : say("agent.denied");
+      const message =
+        typeof file === "string" ? await desk.objectionToEdit(file) : await objectionToUnlisted(desk, call, signal);
+      if (message) report("denied", call);
       return JSON.stringify(message ? { behavior: "deny", message } : { behavior: "allow", updatedInput: input });
     },
   });
 }
 
-function reportEvent({ report, program }: Job, event: ClaudeEvent): void {
-  const subjectOf = ({ file_path: file, command, pattern, url, host }: Record<string, unknown> = {}): string =>
-    `${file ?? command ?? pattern ?? url ?? host ?? ""}`.replace(`${program.cwd}/`, "");
-  for (const { tool_name: tool, tool_input: input } of event.permission_denials ?? [])
-    report("denied", `${tool} ${subjectOf(input)}`.trim());
-  for (const { text = "", name, input } of (event.type === "assistant" && event.message?.content) || []) {
-    if (!name) report("said", text);
-    else if (name === "StructuredOutput") report("said", `${input?.summary ?? ""}`);
-    else if (name === "Bash") report("ran", subjectOf(input));
-    else if (EDITING.includes(name)) report("edited", subjectOf(input));
-    else if (READING.includes(name)) report("read", subjectOf(input));
-    else report("called", `${name.replace(`mcp__${SERVER_NAME}__`, "")} ${subjectOf(input)}`.trim());
-  }
+function subjectOf(input: Record<string, unknown> | undefined, cwd: string): string {
+  const { file_path: file, command, pattern, url, host } = input ?? {};
+  return `${file ?? command ?? pattern ?? url ?? host ?? ""}`.replace(`${cwd}/`, "");
+}
+
+/** Returns the function that puts each event into the feed. */
+function reporter({ report, program: { cwd } }: Job): (event: ClaudeEvent) => void {
+  const edits = new Map<string | undefined, string>();
+  return ({ type, message, permission_denials: denials = [] }) => {
+    for (const { tool_name: tool, tool_input: input } of denials)
+      report("denied", `${tool} ${subjectOf(input, cwd)}`.trim());
+    for (const { id, text = "", name, input, ...result } of Array.isArray(message?.content) ? message.content : []) {
+      const subject = subjectOf(input, cwd);
+      // An edit counts only once it is made.
+      if (type !== "assistant") report("edited", (!result.is_error && edits.get(result.tool_use_id)) || "");
+      else if (!name) report("said", text);
+      else if (name === "StructuredOutput") report("said", `${input?.summary ?? ""}`);
+      else if (name === "Bash") report("ran", subject);
+      else if (EDITING.includes(name)) edits.set(id, subject);
+      else if (READING.includes(name)) report("read", subject);
+      else report("called", `${name.replace(`mcp__${SERVER_NAME}__`, "")} ${subject}`.trim());
+    }
+  };
 }
 
 function failureOf(event: ClaudeEvent): HostOutcome {
@@ -238,10 +283,7 @@ function failureOf(event: ClaudeEvent): HostOutcome {
   if (subtype === "error_max_budget_usd") return { failure, cause: "budget" };
   if (event.startup_failure_reason === "sandbox_required_unavailable") return { failure, cause: "sandbox" };
   if (failure?.includes("No conversation found")) return { failure, cause: "session" };
-  const isTransient = status
-    ? status >= 500 || status === 408 || status === 429
-    : /connect|timed? ?out|overloaded/i.test(failure ?? "");
-  return { failure, cause: isTransient ? "transient" : undefined };
+  return { failure, cause: isTransient(status, failure) ? "transient" : undefined };
 }
 
 function totalsOf(totals: Totals | undefined): Usage | undefined {

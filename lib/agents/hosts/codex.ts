@@ -1,38 +1,56 @@
 import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { stringify as toml } from "smol-toml";
 import type { Usage } from "../../generated/types.ts";
+import { say } from "../../messages/catalogue.ts";
 import { TeamError } from "../../messages/errors.ts";
-import { ifPresent, readIfPresent, replaceFile } from "../../system/files.ts";
+import { ifPresent, readIfPresent } from "../../system/files.ts";
 import type { Environment } from "../../system/program.ts";
 import type { ServerCommand } from "../tools/server.ts";
 import { SERVER_NAME, TOOL_TIMEOUT_SECONDS } from "../tools/tool.ts";
-import { exitOutcome, type Host, type HostKind, type HostOutcome, type Job, usageSince } from "./host.ts";
-import { askProgram, parseJson, recordsWith, runEvents } from "./json-lines.ts";
+import { hasWhole } from "./access.ts";
+import { exitOutcome, type Host, type HostKind, type HostOutcome, isTransient, type Job, usageSince } from "./host.ts";
+import { askProgram, Messages, parseJson, recordsWith, runEvents } from "./json-lines.ts";
 import { fromStrict, hostSchema } from "./output-schema.ts";
-import { hook, MANAGER_TIMEOUT_SECONDS, type Profile, SHARED_SKILLS, skillCommand } from "./profile.ts";
+import { hook, MANAGER_TIMEOUT_SECONDS, type Prepared, type Profile, SHARED_SKILLS, skillCommand } from "./profile.ts";
 
 /** A call that it refuses is no event, only a line of its log. */
 const REJECTION = /tools::router: error=(?:.*Rejected\(\\"(.*)\\"\)|(.*rejected.*))/;
 /** When a usage limit ends, in local time: "6:14 PM", or "Jan 5th, 2027 1:46 AM". */
 const TRY_AGAIN = /try again at (?:(\w{3} \d+)\w\w(, \d{4}) )?(\d+:\d\d [AP]M)/i;
 const MINUTE_MS = 60_000;
-/** Codex gives no status beside its message. */
-const TRANSIENT = /status:? (408|429|5\d\d)|high demand|at capacity|overloaded|disconnected|connection|timed out/i;
 
 interface Tokens {
   input_tokens: number;
   output_tokens: number;
 }
 
-interface CodexEvent {
+interface Item {
   type: string;
-  thread_id?: string;
-  item?: { type: string; text?: string; command?: string; tool?: string; changes?: { path: string }[] };
-  usage?: Tokens;
+  text?: string;
+  command?: string;
+  commandActions?: { command: string }[];
+  tool?: string;
+  query?: string;
+  changes?: { path: string }[];
+}
+
+/** A line from its app server: a reply, a notification, or a request of its own. */
+interface Message {
+  id?: number | string;
+  method?: string;
+  params?: {
+    item?: Item;
+    turn?: { status: string; error?: { message: string } };
+    tokenUsage?: { total: { inputTokens: number; outputTokens: number } };
+  };
+  result?: { thread?: { id: string }; turn?: { id: string } };
   error?: { message: string };
 }
+
+type Request = (method: string, params: object) => Promise<NonNullable<Message["result"]>>;
 
 const overrides = (...settings: string[]): string[] => settings.flatMap((setting) => ["-c", setting]);
 
@@ -62,7 +80,7 @@ const profile: Profile = {
   }),
 };
 
-export const codex: HostKind = {
+export const codex: HostKind & Prepared = {
   profile,
   open,
   nestingVariables: [
@@ -103,49 +121,100 @@ function open(name: string, file: string): Host {
   };
 }
 
-/** One run of `codex exec`. Its sandbox confines an agent to the worktree, or to reading. */
+/** One turn through `codex app-server`. Unlike `codex exec`, that takes further words while the turn runs. */
 async function turn(file: string, job: Job, server?: ServerCommand): Promise<HostOutcome> {
-  const { schema, model, program } = job;
+  const { schema, program } = job;
   const listing = await askProgram<{ name: string }[]>(file, [...NO_EXTRAS, "mcp", "list", "--json"], program);
   if (!listing.value) return { failure: "codex mcp list --json gave no list.", ...exitOutcome(listing.exit) };
-  const schemaFile = `${program.log}.schema.json`;
-  replaceFile(schemaFile, JSON.stringify(hostSchema(schema, true)));
   const args = [
-    // These must come before `resume`. Without --cd, a resumed session works in the folder where it began.
-    ...["exec", `--cd=${program.cwd}`, ...confinement(job), ...NO_EXTRAS, ...onlyServer(server, listing.value)],
-    ...(model ? [`--model=${model}`] : []),
-    ...(job.session ? ["resume", job.session] : []),
-    ...["--json", "--output-schema", schemaFile, "-"],
+    ...["app-server", ...confinement(job), ...NO_EXTRAS, ...onlyServer(server, listing.value)],
+    // A key from the environment must not replace the stored login.
+    ...(program.env.CODEX_API_KEY ? overrides('cli_auth_credentials_store="ephemeral"') : []),
   ];
   const before = storedTotals(job.session, program.env);
+  const input = new Messages();
+  const replies = new Map<Message["id"], (reply: Message) => void>();
   let { session } = job;
-  let ending: CodexEvent | undefined;
+  let totals: Usage | undefined;
+  let message: string | undefined;
   let said = "";
-  const onEvent = (event: CodexEvent): void => {
-    const { type, thread_id: thread, item } = event;
-    session = thread ?? session;
-    if (thread) job.onSession(thread);
-    if (type === "turn.completed" || type === "turn.failed") ending = event;
-    if (item?.type === "agent_message") said = item.text ?? "";
-    if (type === "item.started" && item?.command) job.report("ran", item.command);
-    if (type === "item.started" && item?.tool) job.report("called", item.tool);
-    if (type !== "item.completed") return;
-    for (const { path } of item?.changes ?? []) job.report("edited", path.replace(`${program.cwd}/`, ""));
-    if (item?.type === "agent_message") job.report("said", parseJson<{ summary?: string }>(said)?.summary ?? said);
+
+  const request: Request = (method, params) =>
+    new Promise((resolve, reject) => {
+      const id = replies.size;
+      replies.set(id, ({ result, error }) => (result ? resolve(result) : reject(error)));
+      if (!input.send({ id, method, params })) reject();
+    });
+  const onMessage = (received: Message): void => {
+    const { id, method, params: { item, turn: ended, tokenUsage } = {} } = received;
+    if (!method) return void replies.get(id)?.(received);
+    if (id !== undefined) input.send({ id, error: { code: -32601, message: say("agent.denied") } });
+    if (tokenUsage) totals = { inputTokens: tokenUsage.total.inputTokens, outputTokens: tokenUsage.total.outputTokens };
+    if (item) reportItem(job, item, method === "item/completed");
+    if (item?.type === "agentMessage") said = item.text ?? "";
+    if (method !== "turn/completed") return;
+    message = ended?.status === "completed" ? undefined : (ended?.error?.message ?? ended?.status);
+    input.end();
   };
-  const exit = await runEvents(file, args, { ...program, input: job.prompt }, onEvent, (line) => {
-    const [, command, rejection = command] = REJECTION.exec(line) ?? [];
+  const onSession = (id: string): void => {
+    session = id;
+    job.onSession(id);
+  };
+  beginTurn({ ...job, onSession }, request, input).catch((error) => {
+    message ??= error?.message;
+    input.end();
+  });
+  const exit = await runEvents(file, args, { ...program, input }, onMessage, (line) => {
+    const [, command, rejection = command] = REJECTION.exec(stripVTControlCharacters(line)) ?? [];
     if (rejection) job.report("denied", rejection);
   });
-  const usage = usageSince(before, totalsOf(ending?.usage) ?? storedTotals(session, program.env));
-  const message = exit.stopped ? undefined : ending?.error?.message;
-  if (!message) return { ...exitOutcome(exit), answer: fromStrict(parseJson(said), schema), usage };
+  input.end();
+  for (const reply of replies.values()) reply({});
+
+  const usage = usageSince(before, totals ?? storedTotals(session, program.env));
+  if (!message || exit.stopped) return { ...exitOutcome(exit), answer: fromStrict(parseJson(said), schema), usage };
   return {
-    failure: parseJson<CodexEvent>(message)?.error?.message ?? message,
-    cause: TRANSIENT.test(message) ? "transient" : undefined,
+    failure: parseJson<Message>(message)?.error?.message ?? message,
+    cause: message.includes("no rollout found") ? "session" : isTransient(undefined, message) ? "transient" : undefined,
     resetsAt: resetOf(message, session, program.env),
     usage,
   };
+}
+
+async function beginTurn(job: Job, request: Request, input: Messages): Promise<void> {
+  const { model, session, program } = job;
+  const asInput = (text: string): object[] => [{ type: "text", text }];
+  await request("initialize", { clientInfo: { name: "team", version: "1" } });
+  input.send({ method: "initialized" });
+  const apiKey = program.env.CODEX_API_KEY;
+  if (apiKey) await request("account/login/start", { type: "apiKey", apiKey });
+  const settings = { model, approvalPolicy: "never", sandbox: sandboxOf(job) };
+  const { thread } = session
+    ? // Without a folder, it would work in the one where the session began.
+      await request("thread/resume", { ...settings, threadId: session, cwd: program.cwd, excludeTurns: true })
+    : // Given a folder, it would enter that as trusted in the user's settings.
+      await request("thread/start", settings);
+  const threadId = thread?.id as string;
+  job.onSession(threadId);
+  const outputSchema = hostSchema(job.schema, true);
+  const { turn: begun } = await request("turn/start", { threadId, input: asInput(job.prompt), outputSchema });
+  await job.inbox.listen(async (words) => {
+    await request("turn/steer", { threadId, expectedTurnId: begun?.id, input: asInput(words) });
+    return true;
+  });
+}
+
+function reportItem({ report, program }: Job, item: Item, isComplete: boolean): void {
+  const { type, text = "", command, commandActions = [], tool, query, changes = [] } = item;
+  if (!isComplete) {
+    // `command` is wrapped in a call of the shell. An only action is the line as the model wrote it.
+    if (command) report("ran", (commandActions.length === 1 && commandActions[0]?.command) || command);
+    if (tool) report("called", tool);
+    return;
+  }
+  for (const { path } of changes) report("edited", path.replace(`${program.cwd}/`, ""));
+  if (type === "webSearch") report("called", `web_search ${query}`);
+  if (type === "agentMessage") report("said", `${parseJson<{ summary?: string }>(text)?.summary ?? text}`);
 }
 
 /** The message gives the minute at which a usage limit ends. The session's file may have the second. */
@@ -161,14 +230,15 @@ function resetOf(message: string, session: string | undefined, env: Environment)
   return exact ?? minute + MINUTE_MS;
 }
 
-function confinement({ access: { tools, write, limits }, caches = [] }: Job): string[] {
-  const has = (tool: string): boolean => tools.includes(tool) && !limits.has(tool);
-  // Tests write caches and build output. Codex cannot tell commands apart, so a role with only some gets no writing.
-  const sandbox = write.length > 0 || has("Bash") ? "workspace-write" : "read-only";
+/** Tests write caches and build output. Codex cannot tell commands apart, so a role with only some gets no writing. */
+function sandboxOf({ access }: Job): string {
+  return access.write.length > 0 || hasWhole(access, "Bash") ? "workspace-write" : "read-only";
+}
+
+function confinement({ access, caches = [] }: Job): string[] {
+  const has = (tool: string): boolean => hasWhole(access, tool);
   return [
-    `--sandbox=${sandbox}`,
-    ...(sandbox === "read-only" ? [] : caches.map((folder) => `--add-dir=${folder}`)),
-    ...overrides('approval_policy="never"'),
+    ...overrides(`sandbox_workspace_write.writable_roots=${JSON.stringify(caches)}`),
     ...(has("WebSearch") ? [] : overrides('web_search="disabled"')),
     // It reads files through its shell.
     ...(has("Read") || has("Bash") ? [] : overrides("features.shell_tool=false")),

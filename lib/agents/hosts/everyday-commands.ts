@@ -9,6 +9,9 @@ export const TEST_COMMANDS = [
   ...["node --test", "pytest", "python -m pytest", "python3 -m pytest", "uv run pytest", "bundle exec rspec"],
 ];
 
+/** For looking around, and for shortening what a test prints. */
+export const LOOKING_COMMANDS = [...programs("ls cat head tail wc grep pwd echo true"), "git status"];
+
 /** Edit tools cannot delete, rename or undo, and these cannot leave the worktree. */
 export const FILE_COMMANDS = under("git", "rm mv restore clean");
 

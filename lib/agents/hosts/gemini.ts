@@ -1,10 +1,22 @@
+import { cpSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { parse } from "jsonc-parser/lib/esm/main.js";
 import { stringify as toml } from "smol-toml";
+import type { Place } from "../../git/process.ts";
+import { TeamError } from "../../messages/errors.ts";
+import { EDITING, READING, WEB } from "../../project/roles/tools.ts";
+import { isWithin } from "../../protocol/globs.ts";
 import { oneLine } from "../../protocol/text.ts";
-import { replaceFile } from "../../system/files.ts";
+import { namesIn, readIfPresent, readJson, replaceFile } from "../../system/files.ts";
+import { realDestination } from "../../system/places.ts";
+import type { Environment } from "../../system/program.ts";
 import { withFrontMatter } from "../setup/stamp.ts";
-import type { HostKind } from "./host.ts";
-import { type Preset, presetHost } from "./preset.ts";
-import { hook, MANAGER_TIMEOUT_SECONDS, type Profile, SHARED_SKILLS } from "./profile.ts";
+import { SERVER_NAME } from "../tools/tool.ts";
+import { hasTool } from "./access.ts";
+import { acpHost, type Launch, type MovedSession } from "./acp/agent.ts";
+import type { HostKind, Job } from "./host.ts";
+import { hook, MANAGER_TIMEOUT_SECONDS, type Prepared, type Profile, SHARED_SKILLS } from "./profile.ts";
 
 /** Gemini CLI's tools, by the names that agent files use. */
 const GEMINI_TOOLS: Record<string, string[]> = {
@@ -19,27 +31,61 @@ const GEMINI_TOOLS: Record<string, string[]> = {
   Agent: ["invoke_agent"],
 };
 
-/** Without a terminal, Gemini CLI denies whatever it would ask about. */
-const preset: Preset = ({ access: { tools, write, commands, limits }, model, program }) => {
-  const has = (tool: string): boolean => tools.includes(tool) && (tool === "Bash" || !limits.has(tool));
-  const denied = Object.entries(GEMINI_TOOLS).flatMap(([tool, names]) => (has(tool) ? [] : names));
+/** An admin policy outranks every setting and policy of the user's. */
+function launch({ access, desk, model, program }: Job): Launch {
+  const had = (tools: string[]): string[] =>
+    tools.flatMap((tool) => (hasTool(access, tool) && GEMINI_TOOLS[tool]) || []);
+  const served = (desk?.tools ?? []).map(({ name }) => `mcp_${SERVER_NAME}_${name}`);
+  const rule = [
+    { toolName: "*", decision: "deny", priority: 900 },
+    ...[...had([...READING, ...WEB]), ...served].map((toolName) => ({ toolName, decision: "allow", priority: 910 })),
+    ...had([...EDITING, "Bash"]).map((toolName) => ({ toolName, decision: "ask_user", priority: 910 })),
+  ];
   const policy = `${program.log}.policy.toml`;
-  replaceFile(policy, `[[rule]]\ntoolName = ${JSON.stringify(denied)}\ndecision = "deny"\npriority = 999\n`);
-  const prefixes = new Set(commands.map((command) => command.replace(/[ :]\*$/, "")));
+  replaceFile(policy, toml({ rule }));
   return {
     args: [
-      `--approval-mode=${write.length > 0 ? "auto_edit" : "default"}`,
-      // This one is added to the person's own policies. It only denies.
-      `--admin-policy=${policy}`,
-      // No server has this name, and an empty list would allow them all.
-      "--allowed-mcp-server-names=-",
-      // It splits this option's value at commas.
-      ...[...prefixes].flatMap((each) => (each.includes(",") ? [] : `--allowed-tools=run_shell_command(${each})`)),
+      ...["--acp", "--approval-mode=default", `--admin-policy=${policy}`, `--allowed-mcp-server-names=${SERVER_NAME}`],
       ...(model ? [`--model=${model}`] : []),
-      "--prompt=Do as the text above says.",
     ],
+    // It is started only if the user trusts the checkout, and a worktree is a copy of that.
+    env: { GEMINI_CLI_TRUST_WORKSPACE: "true" },
+    setsModel: true,
   };
-};
+}
+
+function homeOf(env: Environment): string {
+  return join(env.GEMINI_CLI_HOME || env.HOME || homedir(), ".gemini");
+}
+
+/** In a folder that the user has not trusted, it starts no MCP server. The longest path that they have named decides. */
+function trusts(folder: string, env: Environment): boolean {
+  if (env.GEMINI_CLI_TRUST_WORKSPACE) return env.GEMINI_CLI_TRUST_WORKSPACE === "true";
+  const read = (path: string) => parse(readIfPresent(path) ?? "{}") ?? {};
+  if (read(join(homeOf(env), "settings.json")).security?.folderTrust?.enabled === false) return true;
+  const named = read(env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(homeOf(env), "trustedFolders.json"));
+  const [, level = "DO_NOT_TRUST"] =
+    Object.entries(named)
+      .sort(([one], [other]) => other.length - one.length)
+      .find(([path, each]) =>
+        isWithin(realDestination(folder), realDestination(each === "TRUST_PARENT" ? dirname(path) : path)),
+      ) ?? [];
+  return level !== "DO_NOT_TRUST";
+}
+
+/** It keeps sessions by project, and has entered the new folder as one when it started. */
+function moveSession({ id, from }: MovedSession, { cwd, env }: Job["program"]): void {
+  const { projects = {} } = readJson<{ projects?: Record<string, string> }>(join(homeOf(env), "projects.json")) ?? {};
+  const chatsOf = (folder: string): string =>
+    join(homeOf(env), "tmp", projects[realDestination(folder)] ?? "", "chats");
+  for (const name of namesIn(chatsOf(from)).filter((each) => each.includes(`-${id.slice(0, 8)}.json`)))
+    cpSync(join(chatsOf(from), name), join(chatsOf(cwd), name));
+}
+
+async function loginProblem({ cwd, env }: Place): Promise<TeamError | undefined> {
+  const folder = env.TEAM_CHECKOUT ?? cwd;
+  return trusts(folder, env) ? undefined : new TeamError("HOST_UNTRUSTED", { host: "gemini", folder });
+}
 
 const profile: Profile = {
   skills: SHARED_SKILLS,
@@ -62,8 +108,8 @@ const profile: Profile = {
   ],
 };
 
-export const gemini: HostKind = {
+export const gemini: HostKind & Prepared = {
   profile,
-  open: presetHost(preset),
+  open: acpHost({ launch, loginProblem, moveSession }),
   nestingVariables: ["GEMINI_CLI"],
 };

@@ -1,13 +1,13 @@
 import type { ActivityKind } from "../../clone/activity-feed.ts";
 import type { Usage } from "../../generated/types.ts";
 import type { Place } from "../../git/process.ts";
+import { say } from "../../messages/catalogue.ts";
 import type { TeamError } from "../../messages/errors.ts";
 import type { Outline } from "../../project/validation.ts";
 import type { Environment, ProgramExit, ProgramOptions } from "../../system/program.ts";
 import type { Inbox } from "../conversation/inbox.ts";
 import type { Desk } from "../tools/tool.ts";
 import type { Access, Sandbox } from "./access.ts";
-import type { Profile } from "./profile.ts";
 
 /** One turn of an agent. */
 export interface Job {
@@ -85,7 +85,8 @@ export interface Host {
 export interface HostKind {
   /** `name` is what the project calls it, and `file` is its program. */
   open(name: string, file: string): Host;
-  profile: Profile;
+  /** Default: the host's name. */
+  program?: string;
   /** What it sets for the commands that it runs. Inherited, these tell a host that it is nested in another. */
   nestingVariables: string[];
   /** Names of models that no other host knows. */
@@ -96,6 +97,21 @@ export interface HostKind {
 export function exitOutcome({ code, tail, stopped }: ProgramExit): HostOutcome {
   if (stopped === "timeout") return { failure: tail, cause: "timeout" };
   return code === 0 ? {} : { failure: `It exited with ${code}.\n${tail}`.trim() };
+}
+
+/** Whether another try may work, by the HTTP status or, without one, by the words of the failure. */
+export function isTransient(status: number | null | undefined, failure = ""): boolean {
+  if (status) return status >= 500 || status === 408 || status === 429;
+  return /\b(408|429|50[0234]|529)\b|connect|timed? ?out|overloaded|high demand|at capacity|rate limit/i.test(failure);
+}
+
+/** Why a call that no rule allows must not be made. A person who is there may allow it. */
+export async function objectionToUnlisted(
+  desk: Desk | undefined,
+  call: string,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  return desk ? desk.objectionToCall(call, signal) : say("agent.denied");
 }
 
 /** Hosts report a session's totals, and a turn is what it added to them. */

@@ -1,3 +1,4 @@
+import { PassThrough } from "node:stream";
 import { readIfPresent } from "../../system/files.ts";
 import { type ProgramExit, type ProgramOptions, runProgram } from "../../system/program.ts";
 
@@ -9,6 +10,15 @@ export function parseJson<Value>(text: string): Value | undefined {
     return JSON.parse(text) ?? undefined;
   } catch {
     return undefined;
+  }
+}
+
+/** The standard input of a host that reads one JSON message a line. */
+export class Messages extends PassThrough {
+  /** False once the input has been ended. */
+  send(message: object): boolean {
+    if (!this.writableEnded) this.write(`${JSON.stringify(message)}\n`);
+    return !this.writableEnded;
   }
 }
 

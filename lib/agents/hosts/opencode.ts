@@ -1,23 +1,13 @@
+import { parse } from "jsonc-parser/lib/esm/main.js";
+import { replaceFile } from "../../system/files.ts";
 import { withFrontMatter } from "../setup/stamp.ts";
 import { hostText } from "../setup/texts.ts";
-import type { HostKind } from "./host.ts";
-import { type Preset, presetHost } from "./preset.ts";
-import { guardLine, markdownCommand, type Profile, SHARED_SKILLS } from "./profile.ts";
-
-/** Of opencode's rules, the last that matches wins. */
-const preset: Preset = ({ access: { tools, write, commands, limits }, model }) => {
-  const allow = (names: string[]) => Object.fromEntries(names.map((name) => [name, "allow"]));
-  const plain = tools.filter((tool) => /^(Read|Grep|Glob|Web)/.test(tool) && !limits.has(tool));
-  const permission = {
-    "*": "deny",
-    ...allow([...plain.map((tool) => tool.toLowerCase()), ...(write.length > 0 ? ["edit"] : [])]),
-    bash: { "*": "deny", ...allow(commands.map((command) => command.replace(/:\*$/, " *"))) },
-  };
-  return {
-    args: ["run", ...(model ? [`--model=${model}`] : [])],
-    env: { OPENCODE_PERMISSION: JSON.stringify(permission) },
-  };
-};
+import { SERVER_NAME } from "../tools/tool.ts";
+import { hasTool } from "./access.ts";
+import { acpHost, type Launch, type MovedSession } from "./acp/agent.ts";
+import type { HostKind, Job } from "./host.ts";
+import { askProgram } from "./json-lines.ts";
+import { guardLine, markdownCommand, type Prepared, type Profile, SHARED_SKILLS } from "./profile.ts";
 
 /** Each permission with the tools that it amounts to. */
 const OPENCODE_PERMISSIONS = {
@@ -30,6 +20,37 @@ const OPENCODE_PERMISSIONS = {
   webfetch: ["WebFetch"],
   websearch: ["WebSearch"],
 };
+
+/** No setting of the user's has this name, so none is merged into it. */
+const AGENT = "team-attempt";
+
+/** The last rule that matches wins, and an agent's own rules come after all others. */
+function launch({ access, desk, model, program }: Job): Launch {
+  const granted = Object.entries(OPENCODE_PERMISSIONS).flatMap(([key, tools]) =>
+    tools.some((tool) => hasTool(access, tool)) ? [[key, key === "edit" || key === "bash" ? "ask" : "allow"]] : [],
+  );
+  const served = (desk?.tools ?? []).map(({ name }) => [`${SERVER_NAME}_${name}`, "allow"]);
+  const permission = Object.fromEntries([["*", "deny"], ...granted, ...served]);
+  const own = parse(program.env.OPENCODE_CONFIG_CONTENT ?? "{}") ?? {};
+  const config = {
+    ...own,
+    ...(model && { model }),
+    default_agent: AGENT,
+    agent: { ...own.agent, [AGENT]: { mode: "primary", permission } },
+    experimental: { ...own.experimental, continue_loop_on_deny: true },
+  };
+  return { args: ["acp"], env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) }, setsModel: true };
+}
+
+/** A session goes on working in its old folder, until it is imported in another. */
+async function moveSession({ id, file }: MovedSession, program: Job["program"]): Promise<void> {
+  const place = { ...program, env: { ...program.env, PWD: program.cwd }, onStart: undefined };
+  const { value } = await askProgram<{ info: object }>(file, ["export", id], place);
+  const exported = `${program.log}.session.json`;
+  replaceFile(exported, JSON.stringify({ info: value?.info, messages: [] }), 0o600);
+  const { exit } = await askProgram(file, ["import", exported], place);
+  if (!value || exit.code !== 0) throw new Error(exit.tail);
+}
 
 const profile: Profile = {
   skills: SHARED_SKILLS,
@@ -63,8 +84,8 @@ const profile: Profile = {
   ],
 };
 
-export const opencode: HostKind = {
+export const opencode: HostKind & Prepared = {
   profile,
-  open: presetHost(preset),
+  open: acpHost({ launch, moveSession, priced: true, miscountsTokens: true }),
   nestingVariables: ["OPENCODE", "OPENCODE_PID"],
 };

@@ -23,6 +23,11 @@ export interface Profile {
   plugin?(program: string): File;
 }
 
+/** A host that `team setup` can prepare. */
+export interface Prepared {
+  profile: Profile;
+}
+
 export const SHARED_SKILLS = ".agents/skills";
 /** A handoff waits for the task's checks, and a form for the person. */
 export const MANAGER_TIMEOUT_SECONDS = 3600;

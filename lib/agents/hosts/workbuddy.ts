@@ -1,7 +1,7 @@
-import { type Profile, skillCommand } from "./profile.ts";
+import { type Prepared, skillCommand } from "./profile.ts";
 
 /** A desktop program: it can be the Manager, but `team` cannot start it as an agent. */
-export const workbuddy: { profile: Profile } = {
+export const workbuddy: Prepared = {
   profile: {
     skills: ".workbuddy/skills",
     command: (command) => skillCommand(".workbuddy/skills", `/${command.name}`, command),

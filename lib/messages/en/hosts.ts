@@ -4,6 +4,10 @@ export const errors = {
     "To limit it too, add --token-budget N.",
   ],
   HOST_LOGGED_OUT: ["{host} is not logged in, so no agent can start.", "Log in: {command}"],
+  HOST_UNTRUSTED: [
+    "{host} does not trust {folder}, so its agents would lack the tools of team.",
+    "Start it once in that folder, and answer that you trust it: {host}",
+  ],
   SANDBOX_MISSING: [
     "The sandbox of {host} needs bubblewrap and socat. Without it, agents may run only listed commands, and those are not confined.",
     "Install both. On Debian or Ubuntu: sudo apt-get install bubblewrap socat",
@@ -30,12 +34,27 @@ export const phrases = {
   "hosts.retrying": "trying again in {seconds} s: {failure}",
   "hosts.sentBack": "sent back: {reason}",
   "hosts.limit": "{host} has reached its usage limit; waiting until {time}",
+  "hosts.strayArgs": "the host {host} has args in project.json, which only the type acp takes",
+  "hosts.newSession": "{host} cannot go on with the earlier session, so a new one starts from the files",
+  "hosts.lostSession": "The agent cannot go on with its session in this folder.",
+  "hosts.leftEarly": "{program} exited before its turn had ended.",
+  "hosts.noGreeting": "The program did not answer as an agent of the Agent Client Protocol.",
+  "hosts.stoppedFor": "The agent stopped early: {reason}",
+  "hosts.noModelChoice":
+    "This agent offers no choice of model, so {model} cannot be used. Name it in the host's args instead.",
+  "hosts.logIn": "The agent is not logged in. Start {program} once by hand, and log in.",
   "hosts.denied": "denied: {call}",
   "request.question": "asks: {question}",
   "request.paths": "The agent asks to change {paths}: {reason}\nTo allow it: {command}",
 
   "agent.denied":
     "This call is denied, and nobody is there to approve it. Use the commands that you were given, or the tools of the team server.",
+  "agent.acpRules":
+    "A call that comes back as cancelled or rejected was denied by the rules above, not by a person, so go on in another way. Command lines may use pipes, && and redirections, but no loops, here-documents, variables or paths outside your working directory.\n\nYour last message must end with your structured output: one JSON object of this schema.",
+  "agent.goOn": "Go on with your task, and end with your structured output as before.",
+  "agent.answerFollows":
+    "This takes a while. End your turn now, without a result. The answer will be your next message.",
+  "agent.lateAnswer": "Your call of {tool} has been answered:\n\n{answer}\n\nGo on with your task.",
   "agent.editDenied": "This edit is denied. {why}",
   "agent.outsideWorktree": "{path} is outside your working directory.",
   "agent.beyondRole": "Your role may never edit {path}.",

@@ -4,6 +4,10 @@ import type { Translation } from "../translation.ts";
 export const errors: Translation<typeof english.errors> = {
   COST_UNKNOWN: ["{host} 不报告费用，它的工作不计入预算。", "如需同时限制它，请加上 --token-budget N。"],
   HOST_LOGGED_OUT: ["{host} 尚未登录，智能体无法启动。", "登录: {command}"],
+  HOST_UNTRUSTED: [
+    "{host} 不信任 {folder}，它的智能体将无法使用 team 的工具。",
+    "在该文件夹中启动它一次，并选择信任：{host}",
+  ],
   SANDBOX_MISSING: [
     "{host} 的沙箱需要 bubblewrap 和 socat。没有沙箱时，智能体只能运行列出的命令，且这些命令不受隔离。",
     "请安装两者。在 Debian 或 Ubuntu 上: sudo apt-get install bubblewrap socat",
@@ -30,11 +34,24 @@ export const phrases: Translation<typeof english.phrases> = {
   "hosts.retrying": "{seconds} 秒后重试：{failure}",
   "hosts.sentBack": "已退回：{reason}",
   "hosts.limit": "{host} 已达到用量上限，等待至 {time}",
+  "hosts.strayArgs": "宿主 {host} 在 project.json 中有 args，但只有 acp 类型接受它",
+  "hosts.newSession": "{host} 无法继续先前的会话，因此从现有文件开始新会话",
+  "hosts.lostSession": "智能体无法在此文件夹中继续它的会话。",
+  "hosts.leftEarly": "{program} 在本轮结束前就退出了。",
+  "hosts.noGreeting": "该程序没有按 Agent Client Protocol 作出应答。",
+  "hosts.stoppedFor": "智能体提前停止：{reason}",
+  "hosts.noModelChoice": "此智能体不提供模型选项，因此无法使用 {model}。请改在宿主的 args 中指定。",
+  "hosts.logIn": "智能体尚未登录。请手动启动一次 {program} 并登录。",
   "hosts.denied": "被拒绝：{call}",
   "request.question": "提问：{question}",
   "request.paths": "智能体请求修改 {paths}：{reason}\n允许: {command}",
 
   "agent.denied": "此调用被拒绝，也没有人可以批准它。请使用已告知你的命令，或 team 服务器的工具。",
+  "agent.acpRules":
+    "调用若被告知已取消或已拒绝，那是上述规则所致，并非有人叫停，请换一种做法继续。命令行可以使用管道、&& 和重定向，但不能使用循环、here 文档、变量或工作目录之外的路径。\n\n你的最后一条消息必须以结构化输出结尾：一个符合下列 schema 的 JSON 对象。",
+  "agent.goOn": "请继续你的任务，并照旧以结构化输出结束。",
+  "agent.answerFollows": "这需要一些时间。请现在结束本轮，不要给出结果。答复会作为下一条消息发给你。",
+  "agent.lateAnswer": "你对 {tool} 的调用已有答复：\n\n{answer}\n\n请继续你的任务。",
   "agent.editDenied": "此次编辑被拒绝。{why}",
   "agent.outsideWorktree": "{path} 在你的工作目录之外。",
   "agent.beyondRole": "你的角色不能编辑 {path}。",
