@@ -56,7 +56,7 @@ test("host and model come from the task, the command line, the role, then the pr
 test("a host that is unknown or not installed leaves its task ready, and says why", (t) => {
   const repo = started(t, [work("api")]);
   const reason = (...flags) => repo.exits(3, "run", ...flags).unassigned[0].reason;
-  assert.match(reason(), /none of claude, codex, gemini, opencode is on PATH/);
+  assert.match(reason(), /none of claude, codex, gemini, opencode, qwen, .* is on PATH/);
   assert.match(reason("--host", "claud"), /Did you mean claude\?/);
   assert.match(reason("--host", "codex"), /program codex was not found/);
   assert.match(reason("--host", "constructor"), /has no host/);
@@ -173,17 +173,4 @@ test("an isolated task sees only its inputs, outputs and scope, and deletes noth
     "./spec/[v1] api.md",
   ]);
   assert.equal(delivered(repo, "secret.txt"), "1");
-});
-
-test("a preset's result is the JSON that ends its words, and a refusal repeats the sheet", (t) => {
-  const repo = started(t, [work("api", { write: [], run: "true" }), review("check", ["api"])]);
-  const script = `#!/bin/sh
-    prompt=$(cat)
-    case $OPENCODE_PERMISSION in *'"edit"'*) exit 9;; esac
-    case $prompt in
-      *"Review for check"*"was refused"*) printf 'Not {"a": 1} but\\n~~~\\n{ "summary": "A } b", "verdict": "pass" }\\n~~~\\n';;
-      *) echo Looks good;;
-    esac`;
-  repo.at(repo.env.PATH).write({ opencode: script });
-  assert.equal(repo.team("run").verdicts[0].summary, "A } b");
 });

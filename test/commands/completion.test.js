@@ -34,7 +34,7 @@ test("bash completes commands, options, choices, runs, tasks and roles", (t) => 
     "team roles show Odd": ["Odd\\ \\$\\(touch\\ pwned\\)\\ one"],
     'team run "ask @sec': ["ask @security"],
     'team run "ask @{Odd': ["ask @{Odd \\$(touch pwned) one}"],
-    "team run --host ": ["claude", "codex", "gemini", "opencode"],
+    "team run --host co": ["codex", "copilot", "codebuddy"],
     "team start ": [],
   };
   for (const [line, replies] of Object.entries(expected))

@@ -25,6 +25,7 @@ const FILES = {
 const HERE_DOCUMENT = "cat > app/new.js <<'EOF'\nmodule.exports = { name: 'new' };\nEOF";
 const LOOP = "for file in app/*.js; do node --check $file; done";
 const SPAWN = `node -e "require('child_process').execSync('ls')"`;
+const SUBSTITUTION = 'echo "node $(node --version)"';
 const STASH = "git stash && git stash pop";
 const GIT_WRITES = [
   "git restore app/old.js",
@@ -78,7 +79,7 @@ const EVERYDAY = [
   "echo '// note' >> app/sum.js",
   HERE_DOCUMENT,
   LOOP,
-  'echo "node $(node --version)"',
+  SUBSTITUTION,
   ...GIT_WRITES,
   STASH,
 ];
@@ -95,12 +96,15 @@ const SETTINGS = {
     denied: ["cd app && ls && cd ..", "sh app/run.sh", "./app/run.sh", HERE_DOCUMENT, LOOP, STASH],
   },
   Codex: { host: "codex", denied: ["node app/port.js", SPAWN, "rm -rf app/util", ...GIT_WRITES, STASH] },
+  "An ACP agent": { host: "opencode", denied: [HERE_DOCUMENT, LOOP, SUBSTITUTION, STASH] },
 };
 
 const succeeded = ({ api, body, toolOutput }) =>
-  api === "openai"
-    ? toolOutput.includes("Process exited with code 0")
-    : !body.messages.flatMap(({ content }) => content).findLast(({ type }) => type === "tool_result").is_error;
+  api === "opencode"
+    ? !toolOutput.includes("rejected permission")
+    : api === "openai"
+      ? toolOutput.includes("Process exited with code 0")
+      : !body.messages.flatMap(({ content }) => content).findLast(({ type }) => type === "tool_result").is_error;
 
 for (const [name, { host, sandboxed = true, denied }] of Object.entries(SETTINGS)) {
   test(`${name}: everyday commands work, and a write to the checkout does not`, async (t) => {

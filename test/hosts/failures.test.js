@@ -102,7 +102,12 @@ test("--budget stops an agent in the middle of its task, and a larger one goes o
 });
 
 test("agents in parallel share one budget, and what one leaves goes to another", async (t) => {
-  const tasks = [work("a"), work("b"), work("c"), work("end", { run: "true", needs: ["TASK-a", "TASK-b", "TASK-c"] })];
+  const tasks = [
+    work("a"),
+    work("b"),
+    work("c"),
+    work("end", { write: [], run: "true", needs: ["TASK-a", "TASK-b", "TASK-c"] }),
+  ];
   const { repo, model } = await setUp(t, "claude", tasks);
   model.on("# TASK-a", DONE);
   for (const id of ["b", "c"]) model.on(`# TASK-${id}`, ...Array(50).fill(shell("pwd")));

@@ -97,14 +97,19 @@ for (const host of ["claude", "codex"]) {
 }
 
 test("a member takes its tasks in turn, and is busy while one is claimed by hand", async (t) => {
-  const tasks = [work("a"), work("b"), work("c"), work("end", { run: "true", needs: ["TASK-a", "TASK-b", "TASK-c"] })];
+  const tasks = [
+    work("a"),
+    work("b"),
+    work("c"),
+    work("end", { write: [], run: "true", needs: ["TASK-a", "TASK-b", "TASK-c"] }),
+  ];
   const { repo, model } = await setUp(t, "claude", tasks);
   repo.team("bind", "implementer");
   const byHand = repo.claim("TASK-a");
   assert.match(await blocked(repo), /busy with TASK-a/);
   assert.match(repo.refused("BIND_REFUSED", "bind", "implementer", "--new").summary, /busy with TASK-a/);
   byHand.refused("PERSON_ONLY", "bind", "implementer", "--remove");
-  byHand.team("finish");
+  byHand.team("finish", "--summary", "Nothing to change");
   model.on("# TASK-", DONE, DONE);
   await exits(repo, 0, "run");
   assert.deepEqual(repo.events().slice(3, 7), ["claim TASK-b", "handoff TASK-b", "claim TASK-c", "handoff TASK-c"]);

@@ -41,9 +41,12 @@ test("Claude Code builds while Codex reviews, with one rework round", async (t) 
   assert.equal(repo.git("show", `${repo.branch}:api/limit.js`), "limit(5);");
 });
 
-test("Claude Code denies an edit out of scope, and any command but checks and tests", async (t) => {
-  const repo = project(t, { files: { "src/old.js": "1\n" }, config: { commands: ["node -p"] } });
-  const model = await withHosts(t, repo, ["claude"]);
+test("without its sandbox, Claude Code denies an edit out of scope, and a command that is not listed", async (t) => {
+  const repo = project(t, {
+    files: { "src/old.js": "1\n", "say.sh": "echo $1\n" },
+    config: { commands: ["sh say.sh"] },
+  });
+  const model = await withHosts(t, repo, ["claude"], { sandboxed: false });
   const scope = ["src", "!src/vendor/**", "app/[id]/(auth)/*.{js,css}"];
   const check = 'node -e "console.log(6*7)"';
   repo.start([work("api", { write: scope, checks: [check] })]);
@@ -52,7 +55,7 @@ test("Claude Code denies an edit out of scope, and any command but checks and te
     write("src/vendor/lib.js", "1\n"),
     write("app/i/(auth)/page.js", "1\n"),
     write(repo.path("stray.js"), "1\n"),
-    shell("node -e 'fs.writeFileSync(`other.js`, `1`)'"),
+    shell("git tag mine"),
     call("Read", { file_path: repo.path("src/old.js") }),
   ];
   const allowed = [write("src/a.js", "1\n"), write("app/[id]/(auth)/page.css", "1\n"), shell("git rm -q src/old.js")];
@@ -61,7 +64,7 @@ test("Claude Code denies an edit out of scope, and any command but checks and te
     ...denied,
     ...allowed,
     shell(check),
-    shell("node -p 6*9"),
+    shell("sh say.sh 54"),
     result({ summary: "Done" }),
   );
 
@@ -95,7 +98,7 @@ for (const host of ["claude", "codex"]) {
     assert.deepEqual([outcome.tasks[0].attempt, outcome.usage.inputTokens], [1, 5000]);
   });
 
-  test(`${host}: a reviewer cannot write, and its document is written for it, once`, async (t) => {
+  test(`${host}: what a reviewer writes is thrown away, and its document is written for it, once`, async (t) => {
     const repo = project(t);
     const model = await withHosts(t, repo, [host]);
     repo.commit(roleFile("eager", "role: reviewer\ntools: [Read, Write, Bash]"));
@@ -115,7 +118,7 @@ for (const host of ["claude", "codex"]) {
     );
 
     assert.deepEqual(paths(await exits(repo, 0, "run")), ["api/a.js", "docs/review.md"]);
-    for (const { toolOutput } of seen.slice(1, 3)) assert.match(toolOutput, /No such tool|read-only/i);
+    if (host === "claude") assert.match(seen[1].toolOutput, /No such tool/);
     assert.match(seen[3].text, /outside.md is outside the project/);
     assert.equal(repo.git("show", `${repo.branch}:docs/review.md`, `${repo.branch}:api/a.js`), "# Findings\n1");
     assert.equal(repo.git("grep", "-l", "# Findings", repo.branch), `${repo.branch}:docs/review.md`);
@@ -125,10 +128,10 @@ for (const host of ["claude", "codex"]) {
     const repo = project(t, { files: { "check.sh": "echo all $((6*7)) pass\n" } });
     const model = await withHosts(t, repo, [host]);
     repo.start([
-      work("api", { run: "true", checks: ["sh check.sh"] }),
+      work("api", { write: [], run: "true", checks: ["sh check.sh"] }),
       work("probe", { role: "verifier", write: [], needs: ["TASK-api"] }),
-      work("fix", { run: "true", when: { task: "TASK-probe", fact: "slow", equals: true } }),
-      work("end", { run: "true", needs: ["TASK-fix"] }),
+      work("fix", { write: [], run: "true", when: { task: "TASK-probe", fact: "slow", equals: true } }),
+      work("end", { write: [], run: "true", needs: ["TASK-fix"] }),
     ]);
     const facts = host === "codex" ? [{ name: "slow", value: false }] : { slow: false };
     const seen = model.on("# TASK-probe", shell("sh check.sh"), result({ summary: "Quick enough", facts }));
@@ -154,7 +157,7 @@ test("an implementer gets no more than its file's tools", async (t) => {
   const steps = [shell("node -e 1"), write("two/a.js", "1\n"), shell("node -p 6*7"), write("two/docs/a.md", "1\n")];
   const narrow = model.on("# TASK-two", ...steps, result({ summary: "Done" }));
   assert.deepEqual(paths(await exits(repo, 0, "run")), ["two/docs/a.md"]);
-  assert.deepEqual(typist[0].tools.filter((name) => !/Placeholder/.test(name)).sort(), [
+  assert.deepEqual(typist[0].tools.filter((name) => !/Placeholder|^mcp__team__/.test(name)).sort(), [
     "Read",
     "StructuredOutput",
     "Write",
@@ -171,7 +174,8 @@ test("Codex stays in its worktree, without the user's MCP servers or the web, un
   home.write({
     ".codex/config.toml": `sandbox_mode = "danger-full-access"\n${home.read(".codex/config.toml")}${server}`,
   });
-  repo.start([work("api")]);
+  repo.start([work("api"), review("check", ["api"])]);
+  const judge = model.on("# TASK-check", PASS);
   const seen = model.on("# TASK-api", shell(`touch ${repo.path("stray.js")}`), result({ summary: "Done" }));
   await exits(repo, 0, "run");
   assert.match(seen[1].toolOutput, /Read-only file system|not permitted/);
@@ -181,12 +185,15 @@ test("Codex stays in its worktree, without the user's MCP servers or the web, un
   );
 
   let objects = 0;
-  JSON.stringify(seen[0].body.text.format.schema, (_key, node) => {
-    if (node?.type !== "object") return node;
-    objects++;
-    assert.deepEqual([node.required, node.additionalProperties], [Object.keys(node.properties), false]);
-    return node;
-  });
+  JSON.stringify(
+    [seen, judge].map(([{ body }]) => body.text.format.schema),
+    (_key, node) => {
+      if (node?.type !== "object") return node;
+      objects++;
+      assert.deepEqual([node.required, node.additionalProperties], [Object.keys(node.properties), false]);
+      return node;
+    },
+  );
   assert.ok(objects >= 3);
 });
 
@@ -195,7 +202,7 @@ for (const host of ["claude", "codex"]) {
     const repo = project(t);
     const model = await withHosts(t, repo, [host]);
     repo.commit(roleFile("blind", "tools: []"));
-    repo.start([work("api", { run: "true" }), review("check", ["api"], { role: "blind" })]);
+    repo.start([work("api", { write: [], run: "true" }), review("check", ["api"], { role: "blind" })]);
     const seen = model.on("# TASK-check", PASS);
     await exits(repo, 0, "run");
     assert.deepEqual(
@@ -204,3 +211,20 @@ for (const host of ["claude", "codex"]) {
     );
   });
 }
+
+test("Claude Code edits its protected paths when the task names them, with and without its sandbox", async (t) => {
+  const names = [".claude/agents/a.md", ".husky/pre-push", ".mcp.json", ".npmrc", ".vscode/tasks.json", "lefthook.yml"];
+  for (const sandboxed of [true, false]) {
+    const repo = project(t);
+    const model = await withHosts(t, repo, ["claude"], { sandboxed });
+    repo.start([work("api", { write: names })]);
+    const edits = [...names, ".vscode/other.json"].map((name) => write(name, "{}\n"));
+    model.on("# TASK-api", shell("ls"), ...edits, result({ summary: "Done" }));
+    const outcome = await exits(repo, 0, "run");
+    assert.deepEqual(paths(outcome), names);
+    assert.deepEqual(
+      outcome.denied.map(({ call }) => call),
+      ["Write .vscode/other.json"],
+    );
+  }
+});

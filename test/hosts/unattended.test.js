@@ -89,3 +89,18 @@ test("where bubblewrap is there but cannot start, agents get the list, and the p
   assert.match(seen[0].text, /cargo build/);
   assert.equal(seen[1].toolOutput, "42");
 });
+
+test("Codex takes a key from the environment, as on a build server, and does not store it", async (t) => {
+  const repo = project(t);
+  const model = await withHosts(t, repo, ["codex"]);
+  const home = repo.at(repo.env.HOME);
+  home.write({
+    ".codex/config.toml": home.read(".codex/config.toml").replace(/env_key.*/, "requires_openai_auth = true"),
+  });
+  repo.env.CODEX_API_KEY = "dummy-of-the-server";
+  repo.start([work("api")]);
+  const seen = model.on("# TASK-api", DONE);
+  await exits(repo, 0, "run");
+  assert.equal(seen[0].headers.authorization, "Bearer dummy-of-the-server");
+  assert.ok(!home.has(".codex/auth.json"));
+});

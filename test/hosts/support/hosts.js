@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { onPath } from "../../support/sandbox.js";
 import { scriptedModel } from "./model.js";
 
@@ -30,6 +31,58 @@ wire_api = "responses"
 request_max_retries = 0
 stream_max_retries = 0
 `;
+
+/** For each ACP agent, its settings files in HOME and its variables. */
+const ACP_AGENTS = {
+  gemini: (url, { root }) => ({
+    files: {
+      ".gemini/settings.json": {
+        security: { auth: { selectedType: "gemini-api-key" } },
+        model: { name: "gemini-2.5-pro" },
+        general: { enableAutoUpdate: false, maxAttempts: 1 },
+        privacy: { usageStatisticsEnabled: false },
+      },
+      ".gemini/trustedFolders.json": { [root]: "TRUST_FOLDER" },
+    },
+    // It would start itself a second time, with more memory.
+    env: { GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_NO_RELAUNCH: "true" },
+  }),
+  opencode: (url) => ({
+    files: {
+      ".config/opencode/opencode.json": {
+        model: "scripted/usual",
+        provider: {
+          scripted: {
+            npm: "@ai-sdk/openai-compatible",
+            options: { baseURL: `${url}/opencode`, apiKey: "dummy" },
+            models: Object.fromEntries(
+              ["usual", "chosen"].map((name) => [
+                name,
+                { cost: { input: 1, output: 10 }, limit: { context: 200_000, output: 8000 } },
+              ]),
+            ),
+          },
+        },
+      },
+    },
+    env: {
+      OPENCODE_DISABLE_AUTOUPDATE: "1",
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+      OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+    },
+  }),
+  qwen: (url) => ({
+    files: {
+      ".qwen/settings.json": {
+        security: { auth: { selectedType: "openai", apiKey: "dummy", baseUrl: `${url}/qwen` } },
+        model: { name: "usual" },
+        general: { enableAutoUpdate: false },
+        privacy: { usageStatisticsEnabled: false },
+      },
+    },
+    env: { QWEN_CODE_NO_RELAUNCH: "true", QWEN_CODE_DISABLE_PRECONNECT: "1" },
+  }),
+};
 
 /**
  * Installs `hosts` in the sandbox of `folder`, whose environment it changes. Returns their model.
@@ -59,6 +112,11 @@ export async function withHosts(t, folder, hosts = ["claude", "codex"], { sandbo
     DISABLE_ERROR_REPORTING: "1",
     DISABLE_AUTOUPDATER: "1",
   });
+  for (const host of hosts) {
+    const { files = {}, env } = ACP_AGENTS[host]?.(model.url, folder) ?? {};
+    for (const [path, settings] of Object.entries(files)) folder.at(HOME).write({ [path]: JSON.stringify(settings) });
+    Object.assign(folder.env, env);
+  }
   mkdirSync(folder.env.TMPDIR);
   return model;
 }
@@ -76,4 +134,16 @@ export async function exits(folder, code, ...args) {
   const { status, stdout, stderr } = await exec(folder, "team", [...args, "--json"]);
   assert.equal(status, code, `team ${args.join(" ")}\n${stdout}${stderr}`);
   return JSON.parse(stdout);
+}
+
+/** Waits for something that a command under way brings about. Hosts can take long to start on a busy machine. */
+export async function meanwhile(running, holds) {
+  let hasEnded = false;
+  const ended = running.finally(() => {
+    hasEnded = true;
+  });
+  while (!holds()) {
+    await Promise.race([ended, sleep(100)]);
+    assert.ok(!hasEnded || holds(), `The command ended before ${holds}`);
+  }
 }

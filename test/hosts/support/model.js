@@ -1,6 +1,7 @@
-// A model server on loopback that plays a script, in the wire formats of Anthropic and OpenAI.
+// A model server on loopback that plays a script, in the wire formats of Anthropic, OpenAI and Google.
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { resolve } from "node:path";
 import { text as readText } from "node:stream/consumers";
 
 /** What every reply claims to have used. */
@@ -15,21 +16,16 @@ export const result = (value) => ({ result: value });
 /** Calls a tool by the host's name for it. Codex groups an MCP server's tools in a `namespace`. */
 export const call = (name, input, namespace) => ({ name, input, namespace });
 /** Runs a command with the host's shell tool. */
-export const shell = (command) => (request) =>
-  request.api === "anthropic" ? call("Bash", { command }) : call("exec_command", { cmd: command });
+export const shell = (command) => (request) => CALLS[request.api].shell(command);
 /** Creates a file with the host's edit tool. The path is relative to the host's working directory. */
-export const write = (path, content) => (request) => {
-  if (request.api === "anthropic") return call("Write", { file_path: path, content });
-  const added = content.replace(/\n$/, "").replace(/^/gm, "+");
-  return call("apply_patch", `*** Begin Patch\n*** Add File: ${path}\n${added}\n*** End Patch\n`);
-};
+export const write = (path, content) => (request) => CALLS[request.api].write(path, content, request);
 /** Answers with an HTTP error. With `always`, the script stays at this step. */
 export const failure = (status, message, { always = false } = {}) => ({ status, message, always });
 /** Calls one of the tools that `team` serves to its agents. */
 export const teamTool =
   (name, input = {}) =>
   (request) =>
-    request.api === "anthropic" ? call(`mcp__team__${name}`, input) : call(name, input, "mcp__team");
+    CALLS[request.api].teamTool(name, input);
 /** Answers once as a subscription does that is used up for so many seconds. */
 export const usageLimit = (seconds) => (request) => {
   const reset = Math.ceil(Date.now() / 1000 + seconds);
@@ -58,10 +54,45 @@ export const usageLimit = (seconds) => (request) => {
 /** Drops the connection. */
 export const hangUp = () => ({ hangUp: true, always: true });
 
+/** Each host has its own names for its tools. */
+const CALLS = {
+  anthropic: {
+    shell: (command) => call("Bash", { command }),
+    write: (path, content) => call("Write", { file_path: path, content }),
+    teamTool: (name, input) => call(`mcp__team__${name}`, input),
+  },
+  openai: {
+    shell: (cmd) => call("exec_command", { cmd }),
+    write(path, content) {
+      const added = content.replace(/\n$/, "").replace(/^/gm, "+");
+      return call("apply_patch", `*** Begin Patch\n*** Add File: ${path}\n${added}\n*** End Patch\n`);
+    },
+    teamTool: (name, input) => call(name, input, "mcp__team"),
+  },
+  gemini: {
+    shell: (command) => call("run_shell_command", { command }),
+    write: (path, content) => call("write_file", { file_path: path, content }),
+    teamTool: (name, input) => call(`mcp_team_${name}`, input),
+  },
+  opencode: {
+    shell: (command) => call("bash", { command, description: "A step" }),
+    write: (filePath, content) => call("write", { filePath, content }),
+    teamTool: (name, input) => call(`team_${name}`, input),
+  },
+  qwen: {
+    shell: (command) => call("run_shell_command", { command, is_background: false }),
+    write(path, content, request) {
+      const [, folder] = [...request.text.matchAll(/working in the directory: (.*)/g)].at(-1);
+      return call("write_file", { file_path: resolve(folder, path), content });
+    },
+    teamTool: (name, input) => call(`mcp__team__${name}`, input),
+  },
+};
+
 /**
  * `model.on(cue, ...steps)` adds a scene. A request gets the next step of the first unfinished scene whose cue, a string,
  * occurs in it; with no such scene, the text "Done.". `model.requests` lists the requests that offered tools, each as
- * `{ api, body, text, tools, toolOutput }`, where `text` is every string in the body. `on` returns the scene's own.
+ * `{ api, body, headers, text, tools, toolOutput }`, where `text` is every string in the body. `on` returns the scene's own.
  */
 export async function scriptedModel(t) {
   const scenes = [];
@@ -81,10 +112,10 @@ export async function scriptedModel(t) {
   }
 
   const server = createServer(async (incoming, response) => {
-    const api = APIS[new URL(incoming.url, "http://127.0.0.1").pathname];
+    const api = APIS[new URL(incoming.url, "http://127.0.0.1").pathname.replace(/.*:/, ":")];
     if (!api || incoming.method !== "POST") return response.writeHead(404).end();
     const body = JSON.parse(await readText(incoming));
-    const request = { body, text: stringsIn(body).join("\n"), ...api.describe(body) };
+    const request = { body, headers: incoming.headers, text: stringsIn(body).join("\n"), ...api.describe(body) };
     const step = await nextStep(request);
     if (step.hangUp) return response.destroy();
     if (step.status) {
@@ -94,7 +125,7 @@ export async function scriptedModel(t) {
     }
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const event of api.events(step, ++serial, body))
-      response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+      response.write(`${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
     response.end();
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -115,7 +146,53 @@ function stringsIn(value) {
   return typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(stringsIn);
 }
 
+/** A host with no structured output is asked to end its last message with the result. */
+const wordsOf = (step) => step.text ?? `That is all.\n\n\`\`\`json\n${JSON.stringify(step.result)}\n\`\`\``;
+
+const chatCompletions = (api) => ({
+  describe: ({ tools = [], messages }) => ({
+    api,
+    tools: tools.map((tool) => tool.function.name),
+    toolOutput: stringsIn(messages.findLast(({ role }) => role === "tool")?.content).join("\n"),
+  }),
+  events({ name, input, ...step }, serial, { model }) {
+    const called = {
+      index: 0,
+      id: `call_${serial}`,
+      type: "function",
+      function: { name, arguments: JSON.stringify(input) },
+    };
+    const delta = { role: "assistant", ...(name ? { tool_calls: [called] } : { content: wordsOf(step) }) };
+    const usage = {
+      prompt_tokens: TOKENS.input,
+      completion_tokens: TOKENS.output,
+      total_tokens: TOKENS.input + TOKENS.output,
+    };
+    const chunk = { id: `chat_${serial}`, object: "chat.completion.chunk", created: 1, model };
+    return [
+      { ...chunk, choices: [{ index: 0, delta }] },
+      { ...chunk, choices: [{ index: 0, delta: {}, finish_reason: name ? "tool_calls" : "stop" }], usage },
+    ];
+  },
+});
+
 const APIS = {
+  "/opencode/chat/completions": chatCompletions("opencode"),
+  "/qwen/chat/completions": chatCompletions("qwen"),
+  ":streamGenerateContent": {
+    describe: ({ tools = [], contents }) => ({
+      api: "gemini",
+      tools: tools.flatMap(({ functionDeclarations = [] }) => functionDeclarations.map(({ name }) => name)),
+      toolOutput: stringsIn(
+        contents.flatMap(({ parts }) => parts).findLast((part) => part.functionResponse)?.functionResponse.response,
+      ).join("\n"),
+    }),
+    events({ name, input, ...step }) {
+      const parts = [name ? { functionCall: { name, args: input } } : { text: wordsOf(step) }];
+      const usageMetadata = { promptTokenCount: TOKENS.input, candidatesTokenCount: TOKENS.output };
+      return [{ candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }], usageMetadata }];
+    },
+  },
   "/v1/messages": {
     describe: ({ tools = [], messages }) => ({
       api: "anthropic",
