@@ -4,7 +4,7 @@ import type { Project } from "../../project/config.ts";
 import { suggestion } from "../../protocol/suggest.ts";
 import { findProgram } from "../../system/places.ts";
 import type { Environment } from "../../system/program.ts";
-import { plainAcpHost } from "./acp/agent.ts";
+import { plainAcpHost } from "./acp/acp-host.ts";
 import { BUILT_IN_HOSTS, type BuiltInHost, HOST_KINDS } from "./built-in.ts";
 import { commandHost } from "./command.ts";
 import type { Host } from "./host.ts";

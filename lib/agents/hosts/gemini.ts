@@ -14,7 +14,8 @@ import type { Environment } from "../../system/program.ts";
 import { withFrontMatter } from "../setup/stamp.ts";
 import { SERVER_NAME } from "../tools/tool.ts";
 import { hasTool } from "./access.ts";
-import { acpHost, type Launch, type MovedSession } from "./acp/agent.ts";
+import { acpHost } from "./acp/acp-host.ts";
+import type { Launch, MovedSession } from "./acp/agent.ts";
 import type { HostKind, Job } from "./host.ts";
 import { hook, MANAGER_TIMEOUT_SECONDS, type Prepared, type Profile, SHARED_SKILLS } from "./profile.ts";
 

@@ -5,7 +5,8 @@ import { readIfPresent, replaceFile } from "../../system/files.ts";
 import { realDestination } from "../../system/places.ts";
 import { SERVER_NAME } from "../tools/tool.ts";
 import { hasTool } from "./access.ts";
-import { acpHost, type Launch, type MovedSession } from "./acp/agent.ts";
+import { acpHost } from "./acp/acp-host.ts";
+import type { Launch, MovedSession } from "./acp/agent.ts";
 import type { HostKind, Job } from "./host.ts";
 import { recordsWith } from "./json-lines.ts";
 

@@ -1,4 +1,4 @@
-// A host that speaks the Agent Client Protocol (ACP). The protocol's SDK is loaded only when one is run.
+// What the adapter must know of an agent that speaks the Agent Client Protocol (ACP).
 
 import type { Environment } from "../../../system/program.ts";
 import type { Host, Job } from "../host.ts";
@@ -24,17 +24,4 @@ export interface AcpAgent extends Pick<Host, "priced" | "loginProblem"> {
   miscountsTokens?: boolean;
   /** Makes a session that began in another folder loadable in the job's. */
   moveSession?(session: MovedSession, program: Job["program"]): void | Promise<void>;
-}
-
-export function acpHost(agent: AcpAgent): (name: string, file: string) => Host {
-  const { priced, loginProblem } = agent;
-  return (name, file) => ({
-    ...{ name, answers: true, resubmits: true, servesTools: true, priced, loginProblem },
-    run: async (job) => (await import("./turn.ts")).runTurn(agent, file, job),
-  });
-}
-
-/** An agent of which we know only the arguments that make it speak the protocol. */
-export function plainAcpHost(args: string[]): (name: string, file: string) => Host {
-  return acpHost({ launch: () => ({ args }) });
 }

@@ -1,5 +1,5 @@
 import type { HostKind } from "../host.ts";
-import { plainAcpHost } from "./agent.ts";
+import { plainAcpHost } from "./acp-host.ts";
 
 function startedWith(program: string, ...args: string[]): HostKind {
   return { program, open: plainAcpHost(args), nestingVariables: [] };
