@@ -28,11 +28,26 @@ test("an implementer's command line is allowed when each of its commands is list
     allowed: [
       ...[CHECK, "just build --release && npm test 2>&1 | tail -20", "NODE_ENV=test timeout 20 npm test; echo $?"],
       ...["cd app && ls .. > list.txt", "grep -rn '/api/users' . 2>/dev/null", "sh run.sh", "./run.sh"],
-      ...[`node -e "console.log(require('./a').b(2) > 1)"`, "awk '{ print $1 }' a", 'grep "end$" a', "ls\npwd"],
+      ...[
+        `node -e "console.log(require('./a').b(2) > 1)"`,
+        "awk '{ print $1 }' a",
+        'grep "end$" a',
+        "ls\npwd",
+        "ls | xargs wc -l",
+      ],
       `node -e '${"1;".repeat(400)}'`,
     ],
     denied: [
-      ...["", "curl example.test", "npm test && git push", "ls\ngit stash", "npm publish", "lsof", "ls & git push"],
+      ...[
+        "",
+        "curl example.test",
+        "npm test && git push",
+        "ls\ngit stash",
+        "npm publish",
+        "ls | xargs git push",
+        "lsof",
+        "ls & git push",
+      ],
       ...["echo $(git push)", "echo `git push`", 'echo "$(git push)"', "rm $TEAM_CHECKOUT/a", "cat <<E\nx\nE"],
       ...["rm ../a", "rm /etc/hosts", "rm ~/a", "rm out/a", "echo 1 > ../a", "cat < /etc/hosts", "rm -r /*", "rm -r /"],
       ...["cd .. && ls", "cd; ls", "cd - && ls", "sh -c 'git push'", "ls 'open", "ls \\", "(git push)"],

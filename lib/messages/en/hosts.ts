@@ -51,7 +51,7 @@ export const phrases = {
     "This call is denied, and nobody is there to approve it. Use the commands that you were given, or the tools of the team server.",
   "agent.acpRules":
     "A call that comes back as cancelled or rejected was denied by the rules above, not by a person, so go on in another way. Command lines may use pipes, && and redirections, but no loops, here-documents, variables or paths outside your working directory.\n\nYour last message must end with your structured output: one JSON object of this schema.",
-  "agent.goOn": "Go on with your task, and end with your structured output as before.",
+  "agent.carryOn": "Go on with your task, and end with your structured output as before.",
   "agent.answerFollows":
     "This takes a while. End your turn now, without a result. The answer will be your next message.",
   "agent.lateAnswer": "Your call of {tool} has been answered:\n\n{answer}\n\nGo on with your task.",

@@ -49,7 +49,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "agent.denied": "此调用被拒绝，也没有人可以批准它。请使用已告知你的命令，或 team 服务器的工具。",
   "agent.acpRules":
     "调用若被告知已取消或已拒绝，那是上述规则所致，并非有人叫停，请换一种做法继续。命令行可以使用管道、&& 和重定向，但不能使用循环、here 文档、变量或工作目录之外的路径。\n\n你的最后一条消息必须以结构化输出结尾：一个符合下列 schema 的 JSON 对象。",
-  "agent.goOn": "请继续你的任务，并照旧以结构化输出结束。",
+  "agent.carryOn": "请继续你的任务，并照旧以结构化输出结束。",
   "agent.answerFollows": "这需要一些时间。请现在结束本轮，不要给出结果。答复会作为下一条消息发给你。",
   "agent.lateAnswer": "你对 {tool} 的调用已有答复：\n\n{answer}\n\n请继续你的任务。",
   "agent.editDenied": "此次编辑被拒绝。{why}",

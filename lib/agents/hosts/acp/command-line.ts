@@ -82,6 +82,7 @@ function isOwnScript([program = "", script = "-"]: string[], isInside: (path: st
 function withoutWrappers(words: string[]): string[] {
   const [first = "", second = ""] = words;
   if (/^\w+=/.test(first)) return withoutWrappers(words.slice(1));
+  if (first === "xargs") return words.slice(second === "-0" ? 2 : 1);
   return first === "timeout" && /^\d+[smh]?$/.test(second) ? words.slice(2) : words;
 }
 

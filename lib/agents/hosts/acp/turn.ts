@@ -136,7 +136,7 @@ class Turn {
     // The protocol has no way to add to a prompt, so the agent is interrupted and prompted again.
     await inbox.listen(async (words) => {
       if (isOver) return false;
-      this.#add(`${words}\n\n${say("agent.goOn")}`);
+      this.#add(`${words}\n\n${say("agent.carryOn")}`);
       if (this.prompting.signal.aborted) return true;
       this.prompting.abort();
       await agent.notify("session/cancel", { sessionId });
@@ -146,7 +146,7 @@ class Turn {
       const stopReason = await this.#prompt(agent, sessionId, updates);
       // A denial carries no reason, and some agents take it for the end of their turn.
       if (!updates.answer && this.#objections.size > 0 && explained++ < MOST_EXPLANATIONS)
-        this.#next.push(...this.#objections, say("agent.goOn"));
+        this.#next.push(...this.#objections, say("agent.carryOn"));
       if (this.#next.length === 0 && this.late.isAwaiting) await new Promise<void>((wake) => (this.#wake = wake));
       if (this.#next.length > 0) continue;
       isOver = true;
