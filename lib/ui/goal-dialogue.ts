@@ -13,6 +13,7 @@ export interface GoalRequest {
   goal: string;
   quick?: boolean;
   budget?: number;
+  checks?: string[];
 }
 
 export type Prompt =
@@ -78,7 +79,7 @@ export class GoalDialogue {
   }
 
   async #draft(drafting: Drafting, signal: AbortSignal): Promise<void> {
-    const { goal, quick, budget } = drafting;
+    const { goal, quick, budget, checks } = drafting;
     const change = (part: Partial<Drafting>): void => {
       Object.assign(drafting, part);
       this.#onChange();
@@ -101,6 +102,7 @@ export class GoalDialogue {
         goal,
         quick,
         budget,
+        checks,
         onNotice,
         onOutput: (text) => change({ output: [...drafting.output, text].slice(-MOST_OUTPUT_LINES) }),
         ask: (text) => ask({ kind: "question", text }),

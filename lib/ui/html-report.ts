@@ -5,7 +5,7 @@ import { type ReportTable, report } from "../commands/show/report.ts";
 import { say } from "../messages/catalogue.ts";
 import { oneLine } from "../protocol/text.ts";
 import { escapeMarkup, htmlDocument } from "./html-document.ts";
-import { filesOfPatch } from "./patch.ts";
+import { type Line, linesOf, SIGNS } from "./patch.ts";
 import { svgOf } from "./svg.ts";
 
 /** Files start open until this many lines show. */
@@ -38,18 +38,23 @@ function fitting(files: ChangedFile[]): ChangedFile[] {
   });
 }
 
+function row({ kind, text, before, after, at, heading, lacksNewline }: Line): string {
+  const line = (name: string, content: string, numbers = ["", ""]): string =>
+    `<div class="line ${name}">${numbers.map((number) => `<i>${number}</i>`).join("")}${element("code", content)}</div>`;
+  return [
+    heading !== undefined && at > 1 ? line("note", `⋯ ${heading}`) : "",
+    line(kind, SIGNS[kind] + text, [String(before ?? ""), String(after ?? "")]),
+    lacksNewline ? line("note", say("diff.noNewline")) : "",
+  ].join("");
+}
+
 async function changes(team: Team, run: string, change: Comparison): Promise<string> {
   const patches = await withPatches(team, { ...change, files: fitting(change.files) });
   const byPath = new Map(patches.map(({ path, patch }) => [path, patch]));
   let shown = 0;
   const blocks = change.files.map((file) => {
     const patch = byPath.get(file.path);
-    const rows = filesOfPatch(patch ?? "")
-      .flatMap(({ lines }) => lines)
-      .map(
-        ({ kind, text, before = "", after = "" }) =>
-          `<div class="line ${kind}"><i>${before}</i><i>${after}</i>${element("code", text)}</div>`,
-      );
+    const rows = linesOf(patch ?? "").map(row);
     shown += rows.length;
     const heading = element("span", nameOfChange(file), "path") + element("span", changeInBrief(file), "tag");
     const isLeftOut = patch === undefined && file.kind !== "binary";

@@ -21,6 +21,8 @@ export interface Terms {
   spent?: Usage;
 }
 
+type Work = (team: Team, note: (text: string) => void) => Promise<ErrorReport | undefined>;
+
 export class Operator {
   readonly #team: Team;
   readonly #onChange: () => void;
@@ -48,17 +50,21 @@ export class Operator {
     if (this.#jobs.get(run)?.isBusy) return void this.#answered.add(run);
     this.#begin(run, "run", async (team, onNotice) => {
       const ran = await continueRun(team, { ...kept, run, land: lands, attended: true, onNotice });
-      for (const { task, reason } of "unassigned" in ran ? ran.unassigned : []) onNotice(`${task}: ${reason}`);
+      if ("runs" in ran) return ran.runs.find(({ error }) => error)?.error;
+      for (const { task, reason } of ran.unassigned) onNotice(`${task}: ${reason}`);
     });
   }
 
   /** After an answer. */
   carryOn(run: string): void {
     if (this.#terms.has(run)) this.run(run);
+    // Why a landing failed is no longer news.
+    else if (!this.#jobs.get(run)?.isBusy) this.#jobs.delete(run);
   }
 
   land(run: string): void {
-    if (!this.#jobs.get(run)?.isBusy) this.#begin(run, "land", (team) => land(team, { run }));
+    if (!this.#jobs.get(run)?.isBusy)
+      this.#begin(run, "land", async (team, onNotice) => void (await land(team, { run, onNotice })));
   }
 
   /** Once the team's signal has stopped the agents, waits until their work is saved. */
@@ -66,7 +72,7 @@ export class Operator {
     await Promise.all(this.#underWay);
   }
 
-  #begin(run: string, kind: Job["kind"], work: (team: Team, note: (text: string) => void) => Promise<unknown>): void {
+  #begin(run: string, kind: Job["kind"], work: Work): void {
     const job: Job = { kind, isBusy: true, notices: [] };
     const note = (text: string): void => {
       job.notices = [...job.notices.filter((each) => each !== text), text].slice(-MOST_NOTICES);
@@ -74,10 +80,10 @@ export class Operator {
     };
     this.#jobs.set(run, job);
     const done = work({ ...this.#team, warn: ({ message }) => note(message) }, note)
-      .catch((cause) => {
-        job.error = asTeamError(cause).toJSON();
-      })
-      .then(() => {
+      .catch((cause) => asTeamError(cause).toJSON())
+      .then((error) => {
+        // Then a dispatcher in a terminal is doing what was asked.
+        job.error = error?.code === "RUN_BUSY" ? undefined : error;
         job.isBusy = false;
         this.#underWay.delete(done);
         if (this.#answered.delete(run) && !this.#team.signal?.aborted) this.run(run);

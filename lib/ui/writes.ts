@@ -25,7 +25,9 @@ const verdict = { ...ofTask, pins: digest };
 export const WRITES = {
   unsent: route({ values: z.record(z.string(), z.unknown()) }, ({ team }, { values }) => saveUnsent(team, values)),
 
-  draft: route({ goal: words, quick: flag, budget }, ({ goals }, request) => ({ id: goals.begin(request) })),
+  draft: route({ goal: words, quick: flag, budget, checks: z.optional(z.array(words)) }, ({ goals }, request) => ({
+    id: goals.begin(request),
+  })),
   reply: route({ prompt: words, answer: words }, ({ goals }, given) => goals.reply(given.prompt, given.answer)),
   discard: route({}, ({ goals }) => goals.discard()),
 

@@ -28,7 +28,9 @@ test("in Firefox, a gate is commented on, rejected, approved and landed", async 
     firefoxUserPrefs: { "network.dns.disabled": true, "network.proxy.type": 0 },
   });
   const repo = reviewedAtGate(t);
-  const page = await browser.newPage({ viewport: { width: 1360, height: 900 } });
+  // Firefox cannot emulate these, which Playwright sets by default.
+  const media = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
+  const page = await browser.newPage({ viewport: { width: 1360, height: 900 }, ...media });
   page.setDefaultTimeout(60_000);
   await page.goto((await dashboard(t, repo)).url);
 

@@ -55,11 +55,7 @@ export const phrases = {
   "ui.checkRecord": "Check this record in any clone:",
   "ui.progress": "{done} of {total} done",
 
-  "diff.added": "new",
-  "diff.binary": "binary",
-  "diff.link": "link",
-  "diff.executable": "executable",
-  "diff.notExecutable": "no longer executable",
+  "diff.noNewline": "No newline at end of file",
 
   "picker.title": "Call a role",
   "diff.wholeChange": "The whole change:",

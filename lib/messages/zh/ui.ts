@@ -48,11 +48,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "ui.checkRecord": "在任意克隆中核验这份记录：",
   "ui.progress": "已完成 {done} / {total}",
 
-  "diff.added": "新增",
-  "diff.binary": "二进制",
-  "diff.link": "链接",
-  "diff.executable": "可执行",
-  "diff.notExecutable": "不再可执行",
+  "diff.noNewline": "文件末尾没有换行",
 
   "picker.title": "呼叫角色",
   "diff.wholeChange": "全部改动：",

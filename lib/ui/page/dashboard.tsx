@@ -17,7 +17,7 @@ function Dashboard({ project }: { project: string }): JSX.Element {
   const place = usePlace();
   const { update, isLost } = useFeed(place.run === ROLES || place.run === NEW_GOAL ? undefined : place.run);
   const main = useRef<HTMLElement>(null);
-  const askToNotify = useNotifications(project, update?.runs);
+  const askToNotify = useNotifications(project, update);
   const asking = update?.runs.filter(({ asks }) => asks).length;
   const shown = update?.view?.run;
   useEffect(() => {

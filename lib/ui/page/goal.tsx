@@ -35,16 +35,23 @@ export function NewGoal({ project, drafting }: { project: string; drafting?: Dra
 }
 
 function GoalForm({ project }: { project: string }): JSX.Element | null {
-  const [form, setForm] = useUnsent(FORM, { text: "", quick: false, budget: "" });
+  const [form, setForm] = useUnsent(FORM, { text: "", quick: false, budget: "", check: "" });
   const roles = useRead("roles", {});
   const { isBusy, failure, send } = useSending();
   const budgetField = useRef<HTMLInputElement>(null);
   // A repository that is no project yet has no roles. Its first goal sets it up.
   if (!roles.value && !roles.failure) return null;
-  const { text, quick, budget } = form;
+  const { text, quick, budget, check } = form;
   const submit = (): void => {
     if (budgetField.current?.reportValidity())
-      send(() => write("draft", { goal: text.trim(), quick, budget: Number(budget) || undefined }));
+      send(() =>
+        write("draft", {
+          goal: text.trim(),
+          quick,
+          budget: Number(budget) || undefined,
+          checks: check.trim() ? [check.trim()] : undefined,
+        }),
+      );
   };
   const options = (
     <>
@@ -62,6 +69,14 @@ function GoalForm({ project }: { project: string }): JSX.Element | null {
             step="any"
             value={budget}
             onInput={({ currentTarget }) => setForm({ ...form, budget: currentTarget.value })}
+          />
+        </label>
+        <label>
+          {say("goal.check")}
+          <input
+            placeholder={say("goal.checkHint")}
+            value={check}
+            onInput={({ currentTarget }) => setForm({ ...form, check: currentTarget.value })}
           />
         </label>
       </div>

@@ -1,30 +1,44 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { RunSummary } from "../../commands/show/board.ts";
-import { linkTo } from "./navigation.ts";
+import { oneLine } from "../../protocol/text.ts";
+import type { Update } from "../feed.ts";
+import { linkTo, NEW_GOAL } from "./navigation.ts";
 import { say } from "./say.ts";
 
 export const needsPerson = ({ asks, state }: RunSummary): boolean => asks || state === "complete";
 
-/** Notifies of each run that comes to need a person. Returns how to ask for the permission, while that is open. */
-export function useNotifications(project: string, runs: RunSummary[] | undefined): (() => void) | undefined {
-  // Browsers on phones have no notifications.
+/** What needs a person, each under a key that changes with the need. */
+function needsIn({ runs, drafting }: Update): Map<string, { lines: (string | undefined)[]; link: string }> {
+  const needs: ReturnType<typeof needsIn> = new Map();
+  for (const { run, goal, state, waitsFor } of runs.filter(needsPerson)) {
+    const need = state === "complete" ? say("ui.toLand") : waitsFor;
+    needs.set(`${run} ${state} ${need}`, { lines: [goal, need], link: linkTo(run) });
+  }
+  const { goal = "", prompt } = drafting ?? {};
+  if (prompt)
+    needs.set(prompt.id, { lines: [oneLine(goal, 200), say(`goal.ask.${prompt.kind}`)], link: linkTo(NEW_GOAL) });
+  return needs;
+}
+
+/** Notifies of each new need. Returns how to ask for the permission, while that is open. */
+export function useNotifications(project: string, update?: Update): (() => void) | undefined {
+  // Some browsers have no notifications.
   const [permission, setPermission] = useState(globalThis.Notification?.permission);
   const known = useRef<Set<string>>(undefined);
-  useEffect(() => {
-    if (!runs) return;
-    const waiting = new Map(
-      runs.filter(needsPerson).map((each) => [`${each.run} ${each.state} ${each.waitsFor}`, each]),
-    );
-    for (const [key, { run, goal, state, waitsFor }] of waiting) {
-      if (!known.current || known.current.has(key) || permission !== "granted" || document.hasFocus()) continue;
-      const body = [goal, state === "complete" ? say("ui.toLand") : waitsFor].filter(Boolean).join("\n");
+  // A hidden tab draws no frames, and plain effects wait for one.
+  useLayoutEffect(() => {
+    if (!update) return;
+    const [before, needs] = [known.current, needsIn(update)];
+    known.current = new Set(needs.keys());
+    if (!before || permission !== "granted" || document.hasFocus()) return;
+    for (const [tag, { lines, link }] of needs) {
+      if (before.has(tag)) continue;
       // Several tabs make one notification, as they give it one tag.
-      new Notification(say("notify.title", { project }), { body, tag: key }).onclick = () => {
+      new Notification(say("notify.title", { project }), { body: lines.join("\n"), tag }).onclick = () => {
         focus();
-        location.assign(linkTo(run));
+        location.assign(link);
       };
     }
-    known.current = new Set(waiting.keys());
-  }, [runs]);
+  }, [update]);
   return permission === "default" ? () => void Notification.requestPermission().then(setPermission) : undefined;
 }

@@ -45,6 +45,8 @@ export function TaskDrawer({ view, task, attempt }: { view: RunView; task: TaskS
   };
   const tabs = (Object.keys(offered) as Tab[]).filter((each) => offered[each]);
   const tab = wanted && offered[wanted] ? wanted : isOpen && hasAgent ? "activity" : "result";
+  // The end of an attempt does not take its activity from a reader.
+  useEffect(() => (tab === "activity" ? setWanted(tab) : undefined), [tab]);
   const note = noteOn(task);
   const stepTab = ({ key, currentTarget }: KeyboardEvent): void => {
     const step = { ArrowRight: 1, ArrowLeft: tabs.length - 1 }[key];

@@ -1,8 +1,9 @@
 import { type ComponentChildren, Fragment, type JSX, type RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Line, Row } from "../../diff-lines.ts";
+import { type Line, SIGNS } from "../../patch.ts";
 import { say } from "../say.ts";
 import { piecesOf } from "./colours.ts";
+import type { Row } from "./rows.ts";
 
 export const ROW_PIXELS = 20;
 const AHEAD = "800px 0px";
@@ -92,8 +93,6 @@ export function Chunk({ rows, language, notesAt, onComment }: ChunkProps): JSX.E
 
 const linesIn = (row: Row): Line[] =>
   row.filter((line, index): line is Line => line !== undefined && line !== row[index - 1]);
-
-const SIGNS = { added: "+", removed: "-", kept: " " };
 
 type CodeProps = Pick<ChunkProps, "language" | "onComment"> & { line?: Line; side?: number };
 

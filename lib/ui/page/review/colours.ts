@@ -3,7 +3,7 @@ import { diffWordsWithSpace } from "diff";
 import type { RootContent } from "hast";
 import dockerfile from "highlight.js/lib/languages/dockerfile";
 import { common, createLowlight } from "lowlight";
-import type { Line } from "../../diff-lines.ts";
+import type { Line } from "../../patch.ts";
 
 /** Past these, colours would make scrolling stutter. */
 const MOST_HUNK_LENGTH = 120_000;

@@ -1,6 +1,6 @@
 // A person's comments on a run's files, until they are sent.
 
-import type { Line } from "../../diff-lines.ts";
+import type { Line } from "../../patch.ts";
 import type { ShownFile } from "../../reads.ts";
 import type { Input } from "../api.ts";
 import { say } from "../say.ts";

@@ -1,12 +1,13 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { endOf, isIn, type Line, linesOf, partsOf, type Range, rangesOf } from "../../diff-lines.ts";
+import { type Line, linesOf } from "../../patch.ts";
 import type { ShownFile } from "../../reads.ts";
 import { read, useSending } from "../api.ts";
 import { Problem } from "../parts.tsx";
 import { say } from "../say.ts";
 import { Chunk } from "./chunk.tsx";
 import { languageOf } from "./colours.ts";
+import { endOf, isIn, partsOf, type Range, rangesOf } from "./rows.ts";
 
 const STEP = 20;
 const WHOLE_FILE = 10_000_000;

@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { memo } from "preact/compat";
 import { useRef, useState } from "preact/hooks";
 import { sizeInBrief } from "../../../commands/show/file-words.ts";
-import type { Line } from "../../diff-lines.ts";
+import type { Line } from "../../patch.ts";
 import { visibleName } from "../../patch.ts";
 import type { ShownFile } from "../../reads.ts";
 import { useRead } from "../api.ts";
