@@ -1,17 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { firefox } from "playwright-core";
-import {
-  answer,
-  button,
-  comment,
-  dashboard,
-  deliverReviewed,
-  link,
-  node,
-  reviewedAtGate,
-  shows,
-} from "../support/dashboard.js";
+// Playwright drives only its own build of Firefox. Puppeteer drives the one that people have.
+import puppeteer from "puppeteer-core";
+import { dashboard, deliverReviewed, reviewedAtGate } from "../support/dashboard.js";
 import { onPath, sandbox } from "../support/sandbox.js";
 
 test("in Firefox, a gate is commented on, rejected, approved and landed", async (t) => {
@@ -19,31 +10,38 @@ test("in Firefox, a gate is commented on, rejected, approved and landed", async 
   assert.ok(executablePath, "This test needs Firefox on PATH: apt-get install firefox-esr");
   let browser;
   t.after(() => browser?.close());
-  browser = await firefox.launch({
-    // A Firefox as Mozilla ships it, driven through WebDriver BiDi.
-    channel: "moz-firefox",
+  browser = await puppeteer.launch({
+    browser: "firefox",
     executablePath,
     env: { HOME: sandbox(t).env.HOME, PATH: "/usr/bin:/bin" },
     // It looks up no name, so it reaches only the dashboard's address.
-    firefoxUserPrefs: { "network.dns.disabled": true, "network.proxy.type": 0 },
+    extraPrefsFirefox: { "network.dns.disabled": true, "network.proxy.type": 0 },
+    defaultViewport: { width: 1360, height: 900 },
+    timeout: 120_000,
   });
   const repo = reviewedAtGate(t);
-  // Firefox cannot emulate these, which Playwright sets by default.
-  const media = { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null };
-  const page = await browser.newPage({ viewport: { width: 1360, height: 900 }, ...media });
+  const page = await browser.newPage();
+  const faults = [];
+  page.on("pageerror", ({ message }) => faults.push(message));
   page.setDefaultTimeout(60_000);
   await page.goto((await dashboard(t, repo)).url);
+  const shows = (part, text) => page.waitForSelector(`${part} ::-p-text(${text})`);
+  const press = async (...names) => {
+    for (const name of names)
+      await page.locator(`::-p-xpath(//*[self::a or self::button][.="${name}" and not(@disabled)])`).click();
+  };
 
-  await link(page, "Review and answer").click();
-  await comment(page, "+first version", "Say second");
-  await answer(page, "Reject");
-  await node(page, "api", "ready").waitFor();
+  await press("Review and answer");
+  await page.locator(".line.added button").click();
+  await page.locator(".remark textarea").fill("Say second");
+  await press("Done", "Reject", "Yes, reject");
+  await shows(".receipt", "was rejected");
   deliverReviewed(repo, "second version");
-  await link(page, "Review and answer").click();
-  await shows(page.locator(".since"), "Say second");
-  await shows(page.locator("mark"), "second");
-  await answer(page, "Approve");
-  for (const name of ["Land", "Yes, land it"]) await button(page, name).click();
-  await shows(page.locator(".heading"), "landed");
+  await press("Review and answer");
+  await shows(".since", "Say second");
+  await shows(".line.added", "second");
+  await press("Approve", "Yes, approve", "Land", "Yes, land it");
+  await shows(".heading", "landed");
   assert.equal(repo.read("api/a.js"), "second version\n");
+  assert.deepEqual(faults, []);
 });

@@ -30,8 +30,8 @@ const headers = (page) => page.locator(".file .fold").allTextContents();
 const changedLines = (page) => page.locator(".line:is(.added, .removed) code").allTextContents();
 const isInView = (target) =>
   target.evaluate((element) => {
-    const { x, y, height } = element.getBoundingClientRect();
-    return element.contains(document.elementFromPoint(x + 4, y + height / 2));
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
   });
 
 test("reviewing in Chromium", async (suite) => {

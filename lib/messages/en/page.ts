@@ -145,7 +145,6 @@ export const page = {
   "goal.quick": "Small change: no planner, one task and a review",
   "goal.budget": "Budget in US dollars",
   "goal.check": "Extra check",
-  "goal.checkHint": "A command that must pass",
   "goal.discard": "Discard",
   "goal.working": "Drafting the plan…",
   "goal.planning": "Planning took {figures}",

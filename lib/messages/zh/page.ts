@@ -142,7 +142,6 @@ export const page: Translation<typeof english.page> = {
   "goal.quick": "小改动：不用规划者，一个任务加一次评审",
   "goal.budget": "预算（美元）",
   "goal.check": "追加检查",
-  "goal.checkHint": "必须通过的命令",
   "goal.discard": "放弃",
   "goal.working": "正在起草计划…",
   "goal.planning": "规划用了 {figures}",

@@ -74,7 +74,7 @@ function GoalForm({ project }: { project: string }): JSX.Element | null {
         <label>
           {say("goal.check")}
           <input
-            placeholder={say("goal.checkHint")}
+            placeholder="npm run lint"
             value={check}
             onInput={({ currentTarget }) => setForm({ ...form, check: currentTarget.value })}
           />

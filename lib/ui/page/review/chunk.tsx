@@ -6,7 +6,7 @@ import { piecesOf } from "./colours.ts";
 import type { Row } from "./rows.ts";
 
 export const ROW_PIXELS = 20;
-const AHEAD = "800px 0px";
+const AHEAD = "600px 0px";
 
 const observers = new WeakMap<Element, IntersectionObserver>();
 const watchers = new WeakMap<Element, (entry: IntersectionObserverEntry) => void>();

@@ -3,7 +3,7 @@ import type { Line } from "../../patch.ts";
 
 /** The lines that git puts around a change. With fewer after the last, the file ends there. */
 const CONTEXT = 3;
-const ROWS_IN_CHUNK = 50;
+const ROWS_IN_CHUNK = 25;
 
 /** Numbers in the new file, both included. */
 export type Range = [from: number, to: number];
