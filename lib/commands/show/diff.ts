@@ -4,6 +4,7 @@ import { openRun } from "../../journal/selection.ts";
 import { say } from "../../messages/catalogue.ts";
 import { lines } from "../../messages/text-layout.ts";
 import { taskOf } from "../../protocol/graph.ts";
+import { isByHand } from "../../protocol/late-work.ts";
 import { recordOf } from "../../protocol/state.ts";
 import { quoted } from "../../protocol/text.ts";
 import { attemptChange, type ChangesOptions, type ChangesSince, changesIn } from "./changes.ts";
@@ -57,6 +58,8 @@ async function standingChanges(team: Team, snapshot: Snapshot, task: string): Pr
   const { state } = snapshot;
   const past = new Past(team, snapshot);
   if (await past.isSquashed()) throw past.missing();
+  // No rework withdraws a person's own edit.
+  if (isByHand(taskOf(snapshot.run, task))) return [await attemptChange(team, snapshot, past, { task, attempt: 1 })];
   const { attempt: latest, delivered = [] } = recordOf(state, task);
   const standing = new Set(
     delivered
