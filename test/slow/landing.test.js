@@ -35,6 +35,8 @@ test("of two runs that break each other the second is refused, and mends the fai
   assert.equal(repo.states("--run", second).code, "ready");
   repo.paste(refusal);
   assert.equal(repo.read("src/use-2.sh"), ". ./src/lib.sh; hello\n");
+  const sheet = repo.git("show", `${repo.branch}:.team-orchestrator/runs/${second}/handoffs/TASK-code.2.md`);
+  assert.match(repo.sh(/git log -p [\w.]+/.exec(sheet)[0]), /^\+hello\(\)/m);
   assert.deepEqual(
     repo.team("verify").runs.map(({ mode }) => mode),
     ["history", "history"],

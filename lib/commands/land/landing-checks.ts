@@ -6,7 +6,7 @@ import type { Team } from "../../clone/team.ts";
 import type { ObjectWriter } from "../../git/writer.ts";
 import { landedIn, readLanded } from "../../history/landed-record.ts";
 import { projectOfRun } from "../../history/project-of-run.ts";
-import type { Snapshot } from "../../history/snapshot.ts";
+import { baseOf, type Snapshot } from "../../history/snapshot.ts";
 import { recordEvent } from "../../journal/events.ts";
 import { say } from "../../messages/catalogue.ts";
 import { TeamError } from "../../messages/errors.ts";
@@ -112,6 +112,8 @@ export async function sendBackFailure(team: Team, { run, state }: Snapshot): Pro
   });
   const hasFailed = (command: string): boolean => state.question?.text?.includes(`$ ${command}\n`) ?? false;
   const target = authors.findLast(({ checks }) => checks.some(hasFailed)) ?? authors.at(-1);
-  if (target) await resume(team, { run: state.run, to: target.id });
+  const [from, to] = [run.header.base.commit, baseOf({ run, state })].map((commit) => commit.slice(0, 12));
+  const answer = from === to ? say("land.mendAlone") : say("land.mendTogether", { range: `${from}..${to}` });
+  if (target) await resume(team, { run: state.run, to: target.id, answer });
   return target !== undefined;
 }

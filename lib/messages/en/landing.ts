@@ -96,6 +96,9 @@ export const phrases = {
   "queue.syncing": "{run} takes in the branch, which has moved.",
   "queue.mending": "{run} fails the checks together with the branch. It steps aside to mend that.",
   "land.install": "The run changed {paths}. Your checkout may need its dependencies installed again.",
+  "land.mendAlone": "The run cannot land, because these checks fail on its files. Make them pass.",
+  "land.mendTogether":
+    "The run cannot land, because these checks fail on its work together with newer commits of the base. Your files now hold those commits (git log -p {range}). Make the work fit them, and do not undo them.",
   "land.checked": "These checks passed on the merged files: {commands}",
   "land.failingBefore": "These checks fail, as they did before the landing: {commands}",
   "land.dropped-commits": "It is one commit, because the run's history holds commits that its base has dropped.",

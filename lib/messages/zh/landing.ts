@@ -90,6 +90,9 @@ export const phrases: Translation<typeof english.phrases> = {
   "queue.syncing": "分支已有新提交，{run} 正在将其并入。",
   "queue.mending": "{run} 与分支合并后检查未通过，先让出位置去修复。",
   "land.install": "本次运行修改了 {paths}，你的检出可能需要重新安装依赖。",
+  "land.mendAlone": "以下检查在本次运行的文件上未通过，因此无法合入。请让它们通过。",
+  "land.mendTogether":
+    "本次运行的工作与基线上较新的提交合在一起后，以下检查未通过，因此无法合入。你的文件已包含这些提交（git log -p {range}）。请让工作与它们相容，不要撤销它们。",
   "land.checked": "以下检查在合并后的文件上通过：{commands}",
   "land.failingBefore": "以下检查未通过，合入之前也是如此：{commands}",
   "land.dropped-commits": "它是单个提交，因为运行的历史含有基线已丢弃的提交。",
