@@ -26,7 +26,7 @@ test("the skill's links, tools and subjects exist", async (t) => {
   assert.deepEqual(new Set([...linked, "SKILL.md"]), new Set(pages.keys()));
   const { tools } = await (await connect(t, repo)).client.listTools();
   const named = Array.from(text.matchAll(/`(\w+)` tool/g), ([, name]) => name);
-  assert.ok(named.length > 0);
+  assert.ok(named.includes("run"), "it says how to outlast a host's time-out");
   assert.deepEqual(
     named.filter((name) => !tools.some((tool) => tool.name === name)),
     [],
