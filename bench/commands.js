@@ -64,9 +64,9 @@ async function measure({ tasks, files, roles }) {
 }
 
 export async function otherCommands() {
-  console.error("measuring: commands");
   const [small, large] = [await measure(SIZES[0]), await measure(SIZES[1])];
   const heads = SIZES.map(({ tasks, files, roles }) => `${tasks} tasks, ${files} files, ${roles} roles`);
+  console.log("## Other commands\n");
   printTable(
     ["Command", ...heads],
     Array.from(small, ([label, value]) => [`\`${label}\``, value, large.get(label)]),

@@ -4,25 +4,10 @@ import * as library from "team-orchestrator";
 import { connect } from "../test/support/mcp.js";
 import { gate, work } from "../test/support/sandbox.js";
 import { codebase, halfDone, layers, peerProject, settleGit, tenFiles } from "./fixtures.js";
+import { atMost, faster, starts } from "./rows.js";
 import { median, medians, meterMemory, program, ROUNDS, timed } from "./timing.js";
 
 const FILES = 3000;
-const ms = (value) => `${value.toFixed(value < 20 ? 1 : 0)} ms`;
-const row = (name, time, value, unit, limit) => [
-  name,
-  ms(time),
-  `${value.toFixed(2)} ${unit}`,
-  `at most ${limit}`,
-  value <= limit,
-];
-const starts = (name, time, node, limit) => row(name, time, time / node, "Node starts", limit);
-const faster = (name, time, peer, least) => [
-  name,
-  ms(peer),
-  `team is ${(peer / time).toFixed(1)} times faster`,
-  `at least ${least}`,
-  peer / time >= least,
-];
 
 function addWorktree(repo) {
   const prepare = () => {
@@ -69,7 +54,7 @@ async function commandLine(count) {
     faster(`Backlog.md, ready tasks, ${size}`, Math.max(light.next, light.status), light.list, count > 100 ? 10 : 4),
     starts(`\`claim --no-worktree\`, ${size}`, light.claim, light.node, 3),
     faster(`Backlog.md, claim, ${size}`, light.claim, light.take, count > 100 ? 10 : 5),
-    row(
+    atMost(
       `\`claim\`, ${size}`,
       checkouts.claim,
       (checkouts.claim - checkouts.add) / checkouts.node,
@@ -137,7 +122,7 @@ async function dispatch() {
   const times = [];
   for (let round = 0; round < 3; round++)
     times.push((await timed(program(repo, "team", ["run", "--run", repo.team("start", plan).run], 3))) / 200);
-  return [row("`run`, each of 200 idle tasks", median(times), median(times) / add, "of a `git worktree add`", 1)];
+  return [atMost("`run`, each of 200 idle tasks", median(times), median(times) / add, "of a `git worktree add`", 1)];
 }
 
 async function verify() {
@@ -174,8 +159,8 @@ async function growth() {
     const cases = Object.entries(projects).map(([name, repo]) => [name, program(repo, "team", [command])]);
     const { small, history, large } = await medians(projects.small, Object.fromEntries(cases));
     rows.push(
-      row(`\`${command}\`, 500 landed runs`, history, history / small, "of a small project's", 1.2),
-      row(`\`${command}\`, 50,000 files`, large, large / small, "of a small project's", 1.2),
+      atMost(`\`${command}\`, 500 landed runs`, history, history / small, "of a small project's", 1.2),
+      atMost(`\`${command}\`, 50,000 files`, large, large / small, "of a small project's", 1.2),
     );
   }
   return rows;

@@ -48,7 +48,16 @@ export function meterMemory(folder) {
   return () => Math.round(Number(readFileSync(file, "utf8")) / 1024);
 }
 
+export function printRow(cells) {
+  console.log(`| ${cells.join(" | ")} |`);
+}
+
+export function printHeads(heads) {
+  for (const row of [heads, heads.map(() => "---")]) printRow(row);
+}
+
 export function printTable(heads, rows) {
-  for (const row of [heads, heads.map(() => "---"), ...rows]) console.log(`| ${row.join(" | ")} |`);
+  printHeads(heads);
+  for (const row of rows) printRow(row);
   console.log();
 }

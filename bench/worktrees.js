@@ -1,0 +1,127 @@
+// What a user waits for: a worktree with its dependencies, and a whole run.
+import { statSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { gate, project, review, work } from "../test/support/sandbox.js";
+import { owner } from "./fixtures.js";
+import { cloneOf, KINDS } from "./projects.js";
+import { atMost, faster, ms } from "./rows.js";
+import { medians, program, ROUNDS, timed } from "./timing.js";
+
+const shell = (folder, line) => program(folder, "sh", ["-c", line]);
+/** Each of these takes seconds. */
+const SLOW_ROUNDS = Math.min(ROUNDS, 3);
+
+/** A new worktree by plain git, followed by a command in it. */
+function plainWorktree(repo, name, command) {
+  const prepare = () => {
+    if (repo.has(`../${name}`)) repo.sh(`rm -rf ../${name} && git worktree prune`);
+    return shell(repo, `git worktree add -q --detach ../${name} && cd ../${name} && ${command}`);
+  };
+  return { prepare };
+}
+
+/** The attempt before it has ended, so the pool is warm. */
+async function claims(repo, rivals, rounds) {
+  const run = ["--run", repo.start([work("a"), gate("ship", ["a"])])];
+  const prepare = () => {
+    repo.team("release", "TASK-a", ...run);
+    repo.team("clean");
+    return program(repo, "team", ["claim", "TASK-a", ...run]);
+  };
+  const time = await medians(repo, { claim: { prepare }, ...rivals }, rounds);
+  repo.team("cancel", ...run);
+  repo.team("clean");
+  return time;
+}
+
+/** A design, two builders, a review that sends one of them back once, and the landing. */
+async function wholeRun(repo, check) {
+  const write = (name) => `mkdir -p ${name} && echo "$TEAM_RUN $TEAM_ATTEMPT" > ${name}/notes.txt`;
+  const builder = (name) => work(name, { needs: ["TASK-design"], checks: [check], run: write(name) });
+  const verdict = (text) => `echo '{"summary":"Read",${text}}' > "$TEAM_RESULT"`;
+  const rework = '"verdict":"rework","issues":[{"task":"TASK-one","message":"Once more"}]';
+  const plan = repo.plan([
+    work("design", { run: `: > '${repo.path("../began")}'; ${write("design")}` }),
+    builder("one"),
+    builder("two"),
+    review("review", ["one", "two"], {
+      run: `if [ $TEAM_ATTEMPT = 1 ]; then ${verdict(rework)}; else ${verdict('"verdict":"pass"')}; fi`,
+    }),
+  ]);
+  const [installs, began] = [repo.read("../installs"), Date.now()];
+  const time = await timed(() => {
+    program(repo, "team", ["run", plan, "--jobs", "2"])();
+    program(repo, "team", ["land"])();
+  });
+  if (!repo.read("one/notes.txt").endsWith(" 2\n")) throw new Error("The reworked file did not land.");
+  const firstAgent = statSync(repo.path("../began")).mtimeMs - began;
+  return { time, firstAgent, hasInstalled: repo.read("../installs") !== installs };
+}
+
+/** Both builders' checks at once, the rework's, and those on the whole. Each is in a worktree that has run none. */
+async function unavoidableChecks(repo, check, provide) {
+  const names = ["first", "second", "third"];
+  for (const name of names) plainWorktree(repo, name, provide).prepare()();
+  const inside = (name) => `(cd ../${name} && ${check}) > /dev/null 2>&1`;
+  const together = await timed(shell(repo, `${inside("first")} & ${inside("second")} && wait $!`));
+  return together + 2 * (await timed(shell(repo, inside("third"))));
+}
+
+export async function realProject(kind, source, { check = KINDS[kind].check, released }) {
+  const repo = cloneOf(kind, source);
+  const name = `${basename(resolve(source))} (${kind})`;
+  const { folder } = KINDS[kind];
+  const copy = folder && `cp -a ../app/${folder} .`;
+  const { claim, copy: copied } = await claims(
+    repo,
+    copy ? { copy: plainWorktree(repo, "plain", copy) } : {},
+    Math.min(ROUNDS, 5),
+  );
+  const installed = await timed(plainWorktree(repo, "plain", repo.install).prepare());
+
+  // The first run in the project fills the pool. A landing runs the project's checks too, so they are the plan's.
+  repo.configure({ checks: ["true"] });
+  await wholeRun(repo, "true");
+  repo.configure({ checks: [check] });
+  const run = await wholeRun(repo, check);
+  const checks = await unavoidableChecks(repo, check, kind === "npm" ? copy : repo.install);
+  const allowed = 1.2 * checks + 2000;
+  const before = released && (await wholeRun(cloneOf(kind, source, { released }), check));
+  return [
+    [`${name}: \`claim\`, warm`, ms(claim), "", "", undefined],
+    faster(`${name}: \`git worktree add\` and an install`, claim, installed, 20),
+    ...(copy ? [faster(`${name}: \`git worktree add\` and \`cp -a\``, claim, copied, 1)] : []),
+    [
+      `${name}: whole run`,
+      ms(run.time),
+      `its checks take ${ms(checks)}`,
+      `at most ${ms(allowed)}`,
+      run.time <= allowed,
+    ],
+    [`${name}: installs in that run`, "", run.hasInstalled ? "some" : "none", "none", !run.hasInstalled],
+    ...(before ? [faster(`${name}: whole run of the release`, run.time, before.time, 4)] : []),
+    atMost(`${name}: time to the first agent`, run.firstAgent, run.firstAgent / 1000, "s", 1),
+  ];
+}
+
+/** 2,000 packages of 20 files. */
+export async function manyDependencies() {
+  const install = `
+    const { mkdirSync, writeFileSync } = require("node:fs");
+    for (let index = 0; index < 40000; index++) {
+      const folder = "node_modules/package-" + Math.floor(index / 20) + (index % 20 < 4 ? "" : "/lib");
+      mkdirSync(folder, { recursive: true });
+      writeFileSync(folder + "/file-" + index + ".js", ("exports.value = " + index + ";\\n").repeat(100));
+    }`;
+  const repo = project(owner, {
+    files: { "install.cjs": install, ".gitignore": "node_modules\n" },
+    config: { worktrees: { install: "node install.cjs" } },
+  });
+  repo.sh("node install.cjs");
+  const time = await claims(repo, { copy: plainWorktree(repo, "plain", "cp -a ../app/node_modules .") }, SLOW_ROUNDS);
+  const name = "40,000 files of dependencies";
+  return [
+    [`${name}: \`claim\`, warm`, ms(time.claim), "", "", undefined],
+    faster(`${name}: \`git worktree add\` and \`cp -a\``, time.claim, time.copy, 4),
+  ];
+}
