@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { say } from "../messages/catalogue.ts";
 import { randomHex } from "../system/random.ts";
@@ -18,6 +18,8 @@ interface StageOptions {
   mayAssumeUnchanged?: boolean;
   /** A commit. Repositories that have been made inside the worktree since then are taken in as plain files. */
   flattenSince?: string;
+  /** Up to this time, the tracked files are known to be as the index has them. */
+  unchangedUntil?: Date;
 }
 
 /**
@@ -26,7 +28,7 @@ interface StageOptions {
  */
 export async function stageAll(
   worktree: Worktree,
-  { mayAssumeUnchanged, flattenSince }: StageOptions = {},
+  { mayAssumeUnchanged, flattenSince, unchangedUntil }: StageOptions = {},
 ): Promise<Staged> {
   const index = join(worktree.gitDir, "index");
   const scratch = `${index}.team-${randomHex(4)}`;
@@ -34,6 +36,7 @@ export async function stageAll(
   const add = [...indexOptions(worktree), "-c", "core.safecrlf=false", "add", "--all", "--sparse", "--ignore-errors"];
   try {
     copyIndex(index, scratch);
+    if (unchangedUntil) utimesSync(scratch, unchangedUntil, unchangedUntil);
     if (mayAssumeUnchanged) await assumeNothing(worktree, env);
     if (flattenSince) await openNestedRepositories(worktree, flattenSince, env);
     const { code, stderr } = await runGit(worktree, add, { env, accept: [1] });

@@ -2,52 +2,25 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { logPath } from "../clone/command-output.ts";
 import type { Team } from "../clone/team.ts";
-import type { CheckOutcome } from "../generated/types.ts";
 import { treeOf } from "../git/commits.ts";
 import { runGit } from "../git/process.ts";
 import type { Worktree } from "../git/worktree-index.ts";
 import { ObjectWriter } from "../git/writer.ts";
 import { projectOfRun } from "../history/project-of-run.ts";
 import { loadRun } from "../history/snapshot.ts";
-import type { Project } from "../project/config.ts";
 import { worktreeFolder } from "../project/worktree-folder.ts";
 import type { AttemptId } from "../protocol/paths.ts";
 import { passedBefore, rememberPassed } from "./check-memory.ts";
-import { runProjectCommand, type Site, transcriptOf } from "./commands.ts";
+import { type Site, transcriptOf } from "./commands.ts";
 import { discardWorktree } from "./discard.ts";
 import { furnish, openWorktree } from "./furnish.ts";
+import { keepCargoBuilds } from "./pool/cargo-builds.ts";
 import type { Holder } from "./pool/folder.ts";
-import { withSecondTryAlone } from "./turns.ts";
+import { type CheckRun, runChecks } from "./run-checks.ts";
 
-export { runProjectCommand };
+export type { CheckRun };
 
 export const SCRATCH_SUFFIX = ".scratch";
-
-export interface CheckRun {
-  outcomes: CheckOutcome[];
-  /** Each failed command with the end of its output, where paths start at the project's root. */
-  failures: string;
-  /** They had passed on the same files before, and did not run again. */
-  remembered?: boolean;
-}
-
-export async function runChecks(
-  team: Team,
-  project: Project,
-  worktree: Worktree,
-  commands: readonly string[],
-  log: string,
-): Promise<CheckRun> {
-  const outcomes: CheckOutcome[] = [];
-  const failures: string[] = [];
-  for (const command of commands) {
-    const check = () => runProjectCommand(team, project, worktree, command, log);
-    const { code: exit, ms, tail: output } = await withSecondTryAlone(team, check);
-    outcomes.push({ command, exit, ms });
-    if (exit !== 0) failures.push(transcriptOf({ command, exit, output }));
-  }
-  return { outcomes, failures: failures.join("\n").replaceAll(`${worktree.cwd}/`, "") };
-}
 
 /** Lends a new worktree of a commit at a path. The caller holds a lock on that path. */
 export async function inWorktreeAt<Value>(
@@ -119,6 +92,7 @@ function checkAnew(
       };
     }
     const checked = await check(team, project, worktree, commands, log);
+    if (!checked.failures) await keepCargoBuilds(site);
     return failure && checked.failures
       ? { ...checked, failures: `${transcriptOf(failure)}\n${checked.failures}` }
       : checked;

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { localPath } from "../clone/local.ts";
 import type { Team } from "../clone/team.ts";
 import type { Worktree } from "../git/worktree-index.ts";
@@ -47,8 +48,11 @@ export async function vacate(team: Team, path: string, holder: Holder = "agents"
     const { roots, loan } = notes.dependencies;
     amendNotes(worktree, { dependencies: undefined, installed: undefined });
     takeBack(poolFolder(project), path, roots, loan, holder);
-    trimPool(project);
   }
+  // Cargo's output is mostly its dependencies, and can take gigabytes.
+  if (project && notes.cargo)
+    takeBack(poolFolder(project), path, [join(notes.cargo.folder, "target", "debug")], undefined, holder);
+  if (project && (notes.dependencies || notes.cargo)) trimPool(project);
   return project;
 }
 

@@ -19,6 +19,7 @@ import { ignoreOutputFromStart } from "./ignored-output.ts";
 import { noteInstalled, runnableSteps } from "./install.ts";
 import { linkSiblings } from "./links.ts";
 import { amendNotes, notesOf } from "./notes.ts";
+import { provideCargoBuilds } from "./pool/cargo-builds.ts";
 import { noteCheckout, useKeptCheckout } from "./pool/checkouts.ts";
 import { type Holder, poolFolder } from "./pool/folder.ts";
 import { installWarm } from "./pool/warm-install.ts";
@@ -47,14 +48,16 @@ export async function openWorktree(
   const { commit, sparse, holder = "agents" } = request;
   const [project, writer] = await Promise.all([projectIfReadable(team, run), given ?? ObjectWriter.open(repo)]);
   const pool = project && !sparse ? poolFolder(project) : undefined;
-  const prefill = pool
-    ? (empty: Worktree) => useKeptCheckout(repo, writer, { pool, holder, commit }, empty)
-    : undefined;
+  let isCold = true;
+  const prefill = async (empty: Worktree): Promise<boolean> => {
+    isCold = !(pool && (await useKeptCheckout(repo, writer, { pool, holder, commit }, empty)));
+    return !isCold;
+  };
   const worktree = await makeWorktreeAt(repo, { ...request, prefill });
   await notesOf(repo, worktree, run);
   if (sparse) return { worktree, copied: [] };
   if (holder !== "agents") amendNotes(worktree, { holder });
-  await noteCheckout(repo, writer, worktree, commit);
+  await noteCheckout(repo, writer, worktree, { commit, isCold });
   await checkOutSubmodules(team, worktree);
   return { worktree, copied: await copyIncluded(team, worktree) };
 }
@@ -86,6 +89,7 @@ export async function furnish(site: Site, writer: ObjectWriter, { isOnlyRead = f
   const ranHook = await runPostCheckout(site, writer);
   if (isOnlyRead && !setup) return { ran: ranHook };
   await unshareDependencies(site, parts);
+  await provideCargoBuilds(site, parts);
   // A command that makes an environment of its own must find the place free.
   const first = preparation.isImplied ? setup : steps[0]?.command;
   const makesVirtualEnv = /(-m|uv) +venv\b|\bvirtualenv |\b(ln|cp) .*venv/.test(first ?? "");

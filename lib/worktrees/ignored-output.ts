@@ -50,13 +50,14 @@ export async function ignoreOutput(
   );
   if (patterns.length + besideManifests.length + paths.length === 0) return;
   // Where the project commits such a folder, as some do `vendor`, a new file in it is work.
-  const tracked =
-    besideManifests.length > 0
-      ? await gitFields(worktree, ["--literal-pathspecs", "ls-files", "-z", "--", ...besideManifests])
-      : [];
-  const untracked = besideManifests.filter((each) => !tracked.some((path) => isWithin(path, each.replace(/\/$/, ""))));
   const file = join(worktree.gitDir, IGNORE_FILE);
-  const before = readIfPresent(file) ?? (await usersOwnRules(worktree));
+  const [tracked, before] = await Promise.all([
+    besideManifests.length > 0
+      ? gitFields(worktree, ["--literal-pathspecs", "ls-files", "-z", "--", ...besideManifests])
+      : [],
+    readIfPresent(file) ?? usersOwnRules(worktree),
+  ]);
+  const untracked = besideManifests.filter((each) => !tracked.some((path) => isWithin(path, each.replace(/\/$/, ""))));
   replaceFile(file, [before, ...patterns, ...[...untracked, ...paths].map(anchored), ""].join("\n"));
   replaceFile(join(worktree.gitDir, SETTINGS_FILE), `[core]\nexcludesFile = ${JSON.stringify(file)}\n`);
 }

@@ -23,6 +23,8 @@ export interface WorktreeNotes {
   /** Whose entries of the pool it is filled from. */
   holder?: Holder;
   checkedOut?: CheckedOut;
+  /** The folder of its Rust project, and the key of that one's compiled dependencies. */
+  cargo?: { folder: string; key: string };
   /** What its install made, or the pool lent it in place of that. */
   dependencies?: { roots: string[]; loan?: Loan };
 }
@@ -31,6 +33,8 @@ export interface WorktreeNotes {
 export interface CheckedOut {
   tree: string;
   conversions: string;
+  /** The time of the index, if git wrote all the files just before it. */
+  coldIndex?: number;
   /** Any file that has changed after this moment is not git's. */
   since: number;
 }

@@ -32,8 +32,6 @@ import { sparsePatterns } from "./sparse.ts";
 import { editsFrom, readWork, withLitter } from "./work.ts";
 
 export interface PrepareOptions {
-  /** A worktree whose work was delivered. */
-  reuse?: string;
   /** Its agent has no way to run a command. */
   runsNothing?: boolean;
 }
@@ -44,7 +42,7 @@ export async function prepareWorktree(
   writer: ObjectWriter,
   snapshot: Snapshot,
   claiming: ClaimingAttempt & { commit: string },
-  { reuse, runsNothing }: PrepareOptions = {},
+  { runsNothing }: PrepareOptions = {},
 ): Promise<BegunAttempt> {
   const { repo } = team;
   const { run, state } = snapshot;
@@ -58,7 +56,6 @@ export async function prepareWorktree(
   const sparse = isIsolated(run, task) ? sparsePatterns(snapshot, task, attempt) : undefined;
   const request = { path, commit, ref: workRef(state.run, attempt), sparse };
   if (!claiming.dispatched) await reclaimDependencies(team, snapshot);
-  if (reuse) await discardWorktree(team, reuse);
   const { worktree, copied } = await openWorktree(team, request, state.run, writer);
   writeFileSync(join(worktree.gitDir, ATTEMPT_MARKER), `${state.run} ${attempt.handoff}\n`);
   mkdirSync(dirname(join(path, resultPath(run.header, attempt))), { recursive: true });

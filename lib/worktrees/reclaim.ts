@@ -11,7 +11,9 @@ import { readNotes } from "./notes.ts";
 /** For an attempt that has ended, and whose work is saved. A dispatcher does this itself, once the agent is gone. */
 export async function giveUpDependencies(team: Team, { worktree: path, dispatched }: LocalAttempt): Promise<void> {
   const worktree = path && !dispatched ? findWorktree(team.repo, path) : undefined;
-  if (worktree && readNotes(worktree)?.dependencies) await (await import("./discard.ts")).vacate(team, worktree.cwd);
+  const notes = worktree && readNotes(worktree);
+  if (worktree && (notes?.dependencies || notes?.cargo))
+    await (await import("./discard.ts")).vacate(team, worktree.cwd);
 }
 
 /**

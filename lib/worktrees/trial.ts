@@ -18,12 +18,14 @@ import { worktreeFolder } from "../project/worktree-folder.ts";
 import { sha256 } from "../protocol/pins.ts";
 import { ifPresent, readJson, replaceFile } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
-import { type CheckRun, inWorktreeAt, runChecks, SCRATCH_SUFFIX } from "./checks.ts";
+import { inWorktreeAt, SCRATCH_SUFFIX } from "./checks.ts";
 import { type Site, transcriptOf } from "./commands.ts";
 import { includedPaths } from "./copy-list.ts";
 import { furnish, requireSetup } from "./furnish.ts";
 import { learnOutput } from "./ignored-output.ts";
 import { toolVersions } from "./install.ts";
+import { keepCargoBuilds } from "./pool/cargo-builds.ts";
+import { type CheckRun, runChecks } from "./run-checks.ts";
 
 const REMEMBERED = 20;
 /** These differ from one terminal or command to the next, and mean nothing to a build. */
@@ -94,6 +96,7 @@ async function run(site: Site, checks: string[]): Promise<Trial> {
     team,
     (await newFiles(worktree)).filter((path) => !before.has(path)),
   );
+  if (!failures) await keepCargoBuilds(site);
   const trial = { remembered: false, checks, outcomes, log };
   // Checks that pass show that what failed to install was not needed.
   if (failure && (failures || outcomes.length === 0))

@@ -18,6 +18,7 @@ import { loadRun } from "../history/snapshot.ts";
 import type { Decision } from "../protocol/decision.ts";
 import { branchName, runFolder, workRef } from "../protocol/paths.ts";
 import { pathProblem, writablePatterns } from "../protocol/scope.ts";
+import { laterIndexTime } from "./pool/index-time.ts";
 
 /** What an attempt's worktree holds that its claim did not. */
 export interface Work {
@@ -54,8 +55,9 @@ export async function readWork(
   { withResult = false, flatten = false } = {},
 ): Promise<Work> {
   const mayAssumeUnchanged = writer.setting("core.ignorestat") !== undefined;
+  const unchangedUntil = await laterIndexTime(writer.objects, worktree);
   const [staged, base] = await Promise.all([
-    stageAll(worktree, { mayAssumeUnchanged, flattenSince: flatten ? attempt.commit : undefined }),
+    stageAll(worktree, { mayAssumeUnchanged, unchangedUntil, flattenSince: flatten ? attempt.commit : undefined }),
     treeOf(writer.objects, attempt.commit),
   ]);
   const isNobodys = nobodysWork(attempt);

@@ -118,16 +118,19 @@ test("without a host it says so, and shows a claim that works", (t) => {
 });
 
 test("nothing of one agent reaches the next through a reused worktree", (t) => {
-  const repo = withSignals(t, { files: { ".gitignore": "cache\n", "README.md": "clean\n" } });
+  // The pool keeps a checkout only if it has enough files.
+  const many = Object.fromEntries(Array.from({ length: 120 }, (_, index) => [`many/${index}`, ""]));
+  const repo = withSignals(t, { files: { ".gitignore": "cache\n", "README.md": "clean\n", ...many } });
   const litter = `echo $TEAM_TASK > cache; git update-index --assume-unchanged README.md; echo dirty > README.md
     git rev-parse HEAD > "$(git rev-parse --git-dir)/MERGE_HEAD"; ls -di . > $SIGNALS/first; sleep 300 & echo $! > $SIGNALS/daemon`;
   const look = `ls -di . > $SIGNALS/second; { cat README.md; ls; git status --porcelain --ignored; git ls-files -v README.md; git rev-parse -q --verify MERGE_HEAD; } > $SIGNALS/seen; true`;
   repo.team(
     "run",
     repo.plan([work("a", { write: [], run: litter }), work("b", { write: [], run: look, needs: ["TASK-a"] })]),
+    "--jobs=1",
   );
   assert.equal(repo.read("../signals/second"), repo.read("../signals/first"));
-  assert.equal(repo.read("../signals/seen"), "clean\nREADME.md\nH README.md\n");
+  assert.equal(repo.read("../signals/seen"), "clean\nREADME.md\nmany\nH README.md\n");
   assert.equal(isAlive(repo, repo.read("../signals/daemon")), false);
 });
 

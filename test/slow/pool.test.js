@@ -155,7 +155,7 @@ test("an install that builds from the sources is never kept", (t) => {
     repo.claim("TASK-a");
     again(repo);
     assert.equal(linesOf(repo, "installs").length, 2);
-    assert.equal(poolOf(repo).read(entries(repo, "refused")[0]), path);
+    assert.ok(repo.exec("team", ["doctor"]).stdout.includes(`or on its place: ${path}\n`));
   }
 });
 
@@ -218,7 +218,21 @@ test("attempts that have ended give up their dependencies, the pool is bounded, 
   assert.equal(entries(repo, "spare").length, 2);
 
   const pool = poolOf(repo).root;
+  assert.match(repo.exec("team", ["doctor"]).stdout, /The pool of worktrees holds 1 MB, in .*: team clean --pool/);
   assert.ok(!repo.team("clean").removed.includes(pool));
   assert.ok(repo.team("clean", "--pool").removed.includes(pool));
   assert.deepEqual([repo.has("../app.team/.pool"), b.read("b/file")], [false, "work"]);
+});
+
+test("an edit in the very second of the checkout is handed off, also with its size and time kept", (t) => {
+  const edit = "cp -p src/code ../old; printf CODE > src/code; touch -r ../old src/code";
+  // Under load the edit may come a second late, which proves nothing and does no harm.
+  const repo = project(t, {
+    files: Object.fromEntries(
+      Array.from({ length: 500 }, (_, index) => [index ? `src/file-number-${index}` : "src/code", "code"]),
+    ),
+  });
+  repo.start([work("a", { write: ["src/**"], run: `${edit}; sleep 1` })]);
+  repo.team("run");
+  assert.equal(repo.git("show", `${repo.branch}:src/code`), "CODE");
 });

@@ -17,7 +17,7 @@ export const command = defineCommand({
         !fixed && indent(action),
       ),
     );
-    const { healthy, lastFailure } = checkup;
+    const { healthy, lastFailure, pool } = checkup;
     const ending = lastFailure
       ? lines(
           say("doctor.lastFailure", { command: lastFailure.command, summary: lastFailure.summary }),
@@ -27,7 +27,13 @@ export const command = defineCommand({
       : healthy && say("doctor.healthy");
     return {
       json: checkup,
-      text: () => lines(...entries, ending),
+      text: () =>
+        lines(
+          ...entries,
+          pool && say("pool.size", { megabytes: Math.ceil(pool.bytes / 2 ** 20), folder: pool.folder }),
+          pool?.obstacle && say("pool.obstacle", { path: pool.obstacle }),
+          ending,
+        ),
       exit: healthy ? EXIT.done : EXIT.failed,
     };
   },

@@ -7,7 +7,7 @@ import { type Difference, diffTrees, fileAt, sameEntry } from "../../git/trees.t
 import type { Worktree } from "../../git/worktree-index.ts";
 import { projectOfRun } from "../../history/project-of-run.ts";
 import { sharedPaths } from "../../protocol/scope.ts";
-import { type CheckRun, checkCommit, runChecks } from "../../worktrees/checks.ts";
+import { type CheckRun, runChecks } from "../../worktrees/run-checks.ts";
 import { readWork, type Work } from "../../worktrees/work.ts";
 import type { HandoffContext } from "./context.ts";
 import { asToolTime, isInScope, noteCheckLitter } from "./litter.ts";
@@ -56,6 +56,7 @@ export async function checkInScratch(context: HandoffContext, work: Work): Promi
     message: "chore(team): check\n",
     sign: false,
   });
+  const { checkCommit } = await import("../../worktrees/checks.ts");
   let touched: Difference[] = [];
   const checked = await checkCommit(team, attempt.run, commit, task.checks, attempt, async (...args) => {
     const scratch = args[2];

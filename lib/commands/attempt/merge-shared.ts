@@ -9,7 +9,8 @@ import { problem, TeamError } from "../../messages/errors.ts";
 import { mergeJson } from "../../protocol/json-merge.ts";
 import type { LockFile } from "../../protocol/lock-files.ts";
 import { followingLocks } from "../../protocol/scope.ts";
-import { inScratchWorktree, runProjectCommand } from "../../worktrees/checks.ts";
+import { inScratchWorktree } from "../../worktrees/checks.ts";
+import { runProjectCommand } from "../../worktrees/commands.ts";
 import { editsFrom, type Work } from "../../worktrees/work.ts";
 import type { HandoffContext } from "./context.ts";
 

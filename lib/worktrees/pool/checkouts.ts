@@ -16,8 +16,8 @@ import { markMoment, touchedSince } from "./tools.ts";
 
 /** The index as it was before any command ran. */
 const PRISTINE_INDEX = "team-index";
-/** That of some 300 files. Fewer are checked out as fast as they are checked for changes. */
-const SMALLEST_INDEX = 32 * 1024;
+/** That of some 80 files. Fewer are checked out as fast as they are checked for changes. */
+const SMALLEST_INDEX = 8 * 1024;
 const CONVERSION_SETTING = /^(core\.(autocrlf|eol|symlinks|attributesfile)|filter\..*)$/;
 
 /** Stands for all, outside the tree, that decides which bytes and modes a checkout gives a file. */
@@ -30,13 +30,20 @@ function conversionKey({ commonDir, env }: Repository, writer: ObjectWriter): st
 }
 
 /** Notes a worktree's files as git has just written them, if there are enough to be worth keeping. */
-export async function noteCheckout(repo: Repository, writer: ObjectWriter, worktree: Worktree, commit: string) {
+export async function noteCheckout(
+  repo: Repository,
+  writer: ObjectWriter,
+  worktree: Worktree,
+  { commit, isCold }: { commit: string; isCold: boolean },
+): Promise<void> {
   const index = join(worktree.gitDir, "index");
-  if (statSync(index).size < SMALLEST_INDEX) return;
+  const { size, mtimeMs } = statSync(index);
+  if (size < SMALLEST_INDEX) return;
   copyIndex(index, join(worktree.gitDir, PRISTINE_INDEX));
   const checkedOut: CheckedOut = {
     tree: await treeOf(repo.objects, commit),
     conversions: conversionKey(repo, writer),
+    coldIndex: isCold ? mtimeMs : undefined,
     since: await markMoment(worktree.cwd),
   };
   amendNotes(worktree, { checkedOut });

@@ -16,9 +16,10 @@ export type Holder = "agents" | "checks";
 
 /**
  * `checkout`: a worktree's tracked files. `install`: what one install made, which is only ever copied.
- * `spare`: such a copy. `refused`: why an install cannot be kept. `busy`: an entry that a process is working on.
+ * `spare`: such a copy. `build`: the compiled dependencies of a Rust project.
+ * `refused`: why an install cannot be kept. `busy`: an entry that a process is working on.
  */
-export type EntryKind = `${"checkout" | "spare"}-${Holder}` | "install" | "refused" | "busy";
+export type EntryKind = `${"checkout" | "spare"}-${Holder}` | "install" | "build" | "refused" | "busy";
 
 export function poolFolder(project: Project): string {
   // Several projects may share one folder of worktrees.
@@ -83,6 +84,7 @@ export function trimPool(project: Project): void {
   const { jobs } = limitsOf(project);
   const limits: [EntryKind, number][] = [
     ["install", MOST_INSTALLS],
+    ["build", MOST_INSTALLS],
     ["refused", MOST_INSTALLS],
     ["checkout-agents", jobs],
     ["checkout-checks", 1],

@@ -12,7 +12,7 @@ import {
 import { basename, dirname, join } from "node:path";
 import { ifPresent, namesIn, readJson } from "../../system/files.ts";
 import { randomHex } from "../../system/random.ts";
-import { beginEntry, dropEntry, entryPath, moveIfPossible } from "./folder.ts";
+import { beginEntry, dropEntry, entriesOf, entryPath, moveIfPossible } from "./folder.ts";
 import { copyInto, findPaths, markMoment, outputOf, touchedSince } from "./tools.ts";
 
 /** Python corrects the path in its compiled files as it loads them. In these others it only serves a debugger. */
@@ -40,7 +40,7 @@ export interface Original {
 }
 
 /** All worktrees lie in one folder. The rest of the path is in characters that no tool quotes or encodes. */
-function placeOf(worktree: string): string {
+export function placeOf(worktree: string): string {
   return `/${basename(dirname(worktree))}/${basename(worktree)}`;
 }
 
@@ -48,10 +48,18 @@ export function filesIn(entry: string): string {
   return join(entry, "files");
 }
 
-export function findOriginal(pool: string, key: string): Original | undefined {
-  const folder = entryPath(pool, "install", key);
+export function originalIn(folder: string): Original | undefined {
   const about = readJson<Original>(join(folder, "about.json"));
   return about && { ...about, folder };
+}
+
+export function findOriginal(pool: string, key: string): Original | undefined {
+  return originalIn(entryPath(pool, "install", key));
+}
+
+export function latestOriginal(pool: string): Original | undefined {
+  const [folder] = entriesOf(pool, "install");
+  return folder ? originalIn(folder) : undefined;
 }
 
 /** Marks it as the last to drop. */

@@ -1,14 +1,24 @@
 // A spare is a copy of an original. It moves from worktree to worktree, and is mended from the original in between.
 import { chmodSync, lstatSync, mkdirSync, type Stats, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { Project } from "../../project/config.ts";
 import { isWithin } from "../../protocol/globs.ts";
 import { ifPresent, namesIn, readJson, removeFolder } from "../../system/files.ts";
 import { realOrGiven } from "../../system/places.ts";
 import { isInUse } from "../../system/processes.ts";
 import { randomHex } from "../../system/random.ts";
 import type { Loan } from "../notes.ts";
-import { beginEntry, dropEntry, entriesOf, entryPath, type Holder, moveIfPossible, takeEntry } from "./folder.ts";
-import { copyRoots, filesIn, isStillWhole, noteUse, type Original, settleIn } from "./originals.ts";
+import {
+  beginEntry,
+  dropEntry,
+  entriesOf,
+  entryPath,
+  type Holder,
+  moveIfPossible,
+  poolFolder,
+  takeEntry,
+} from "./folder.ts";
+import { copyRoots, filesIn, isStillWhole, latestOriginal, noteUse, type Original, settleIn } from "./originals.ts";
 import { copyInto, markMoment, touchedSince } from "./tools.ts";
 
 /** Past this many folders to mend, one copy of the whole is quicker. */
@@ -26,7 +36,7 @@ function shelve(pool: string, entry: string, loan: Loan, holder: Holder): void {
   moveIfPossible(entry, entryPath(pool, `spare-${holder}`, loan.original, randomHex(4)));
 }
 
-export function sparesOf({ folder, id }: Original, holder: Holder): string[] {
+function sparesOf({ folder, id }: Original, holder: Holder): string[] {
   return entriesOf(dirname(folder), `spare-${holder}`, id);
 }
 
@@ -39,10 +49,20 @@ async function newCopy(original: Original): Promise<string | undefined> {
   return undefined;
 }
 
-/** Makes a spare before anybody waits for it. */
-export async function addSpare(original: Original, holder: Holder): Promise<void> {
-  const entry = await newCopy(original);
-  if (entry) shelve(dirname(original.folder), entry, await beginLoan(filesIn(entry), original), holder);
+/** Copies the latest install before anybody waits for it: once for the checks, and for this many agents. */
+export async function stockSpares(project: Project, forAgents: number): Promise<void> {
+  const pool = poolFolder(project);
+  const original = latestOriginal(pool);
+  if (!original || original.roots.length === 0) return;
+  for (const [holder, wanted] of [
+    ["agents", forAgents],
+    ["checks", 1],
+  ] as const) {
+    for (let count = sparesOf(original, holder).length; count < wanted; count++) {
+      const entry = await newCopy(original);
+      if (entry) shelve(pool, entry, await beginLoan(filesIn(entry), original), holder);
+    }
+  }
 }
 
 async function mendedSpare(original: Original, holder: Holder): Promise<string | undefined> {

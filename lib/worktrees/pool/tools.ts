@@ -64,14 +64,16 @@ export async function touchedSince(
   cwd: string,
   roots: readonly string[],
   scratch: string,
+  except: readonly string[] = [],
 ): Promise<string[] | undefined> {
   const stamp = join(scratch, `.team-stamp-${randomHex(4)}`);
+  const pruned = except.flatMap((path) => ["-path", `./${path.replace(/[\\[*?]/g, "\\$&")}`, "-prune", "-o"]);
   try {
     writeFileSync(stamp, "");
     // The clock was set back.
     if (statSync(stamp).ctimeMs < moment) return undefined;
     utimesSync(stamp, moment / 1000, moment / 1000);
-    return await findPaths(cwd, roots, ["-cnewer", stamp]);
+    return await findPaths(cwd, roots, [...pruned, "-cnewer", stamp]);
   } finally {
     rmSync(stamp, { force: true });
   }
