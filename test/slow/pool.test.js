@@ -147,10 +147,15 @@ test("a pool that somebody has changed is not trusted", (t) => {
 test("an install that builds from the sources is never kept", (t) => {
   const builds = {
     dist: "mkdir dist && cp src/code dist/code",
+    "local/key": "cat src/code >> local/key",
     "node_modules/program": `printf '\\0%s' "$PWD" > node_modules/program`,
   };
   for (const [path, command] of Object.entries(builds)) {
-    const repo = pooled(t, { worktrees: { install: `./install.sh && ${command}` }, files: { "src/code": "1" } });
+    const repo = pooled(t, {
+      worktrees: { install: `./install.sh && ${command}` },
+      files: { ".worktreeinclude": "local/\n" },
+    });
+    repo.write({ "local/key": "copied" });
     repo.start(plan(["a"]));
     repo.claim("TASK-a");
     again(repo);

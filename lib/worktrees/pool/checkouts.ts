@@ -38,7 +38,8 @@ export async function noteCheckout(
 ): Promise<void> {
   const index = join(worktree.gitDir, "index");
   const { size, mtimeMs } = statSync(index);
-  if (size < SMALLEST_INDEX) return;
+  // What git-crypt has decrypted must not outlive a `git-crypt lock`.
+  if (size < SMALLEST_INDEX || existsSync(join(worktree.gitDir, "git-crypt"))) return;
   copyIndex(index, join(worktree.gitDir, PRISTINE_INDEX));
   const checkedOut: CheckedOut = {
     tree: await treeOf(repo.objects, commit),

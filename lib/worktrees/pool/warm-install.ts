@@ -3,6 +3,7 @@ import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { lockPath } from "../../clone/team.ts";
 import { git } from "../../git/process.ts";
+import { hasCode } from "../../messages/errors.ts";
 import type { InstallStep } from "../../project/environment/install-steps.ts";
 import { ifPresent, removeFolder, replaceFile } from "../../system/files.ts";
 import { withLock } from "../../system/lock.ts";
@@ -14,7 +15,7 @@ import { dropEntry, entryPath, poolFolder, trimPool } from "./folder.ts";
 import { poolKey } from "./install-key.ts";
 import { filesIn, findOriginal, keepOriginal, type Original } from "./originals.ts";
 import { ownCodeIn } from "./own-code.ts";
-import { breakHardLinks, type Products, productsSince, strayPaths } from "./products.ts";
+import { breakHardLinks, type Products, watchProducts } from "./products.ts";
 import { beginLoan, lend } from "./spares.ts";
 import { touchedSince } from "./tools.ts";
 
@@ -41,17 +42,24 @@ export async function installWarm(site: Site, steps: readonly InstallStep[]): Pr
   // A command that reads its worktree's slot or task is meant for that worktree alone.
   const isPersonal = steps.some(({ command }) => /\bTEAM_(SLOT|PORT|RUN|TASK|ATTEMPT)\b/.test(command));
   const mayKeep = (): boolean => !isPersonal && !existsSync(refusalPath(wanted));
-  const lent = mayKeep() ? await fromPool(wanted) : undefined;
-  if (lent) return lent;
-  // Worktrees that start together wait for the first one's install.
-  const once = async (): Promise<WarmInstall | undefined> =>
-    !mayKeep() || findOriginal(wanted.pool, wanted.key) ? undefined : installAndKeep(wanted);
-  const lock = lockPath(site.team, `install-${wanted.key}`);
+  if (!mayKeep()) return installAnew(wanted);
   return (
-    (mayKeep() ? await withLock(lock, once, Number.POSITIVE_INFINITY) : undefined) ??
+    (await fromPool(wanted)) ??
+    (await installIfFirst(wanted)) ??
     (mayKeep() ? await fromPool(wanted) : undefined) ??
     (await installAnew(wanted))
   );
+}
+
+/** Of worktrees that start together, one installs and the others wait for it. If that fails, they all try at once. */
+async function installIfFirst(wanted: Wanted): Promise<WarmInstall | undefined> {
+  const lock = lockPath(wanted.site.team, `install-${wanted.key}`);
+  const first = async (): Promise<WarmInstall | undefined> =>
+    findOriginal(wanted.pool, wanted.key) ? undefined : installAndKeep(wanted);
+  return withLock(lock, first, 0).catch((error) => {
+    if (!hasCode(error, "LOCK_BUSY")) throw error;
+    return withLock(lock, async () => undefined, Number.POSITIVE_INFINITY);
+  });
 }
 
 function refusalPath({ pool, key }: Wanted): string {
@@ -100,7 +108,10 @@ async function rewrittenDependency({ worktree }: Site, original: Original, since
 
 async function installAnew({ site, steps }: Wanted): Promise<WarmInstall & Products & { isSound: boolean }> {
   const { worktree } = site;
-  const before = await strayPaths(worktree);
+  const productsOfInstall = await watchProducts(
+    worktree,
+    steps.flatMap((step) => step.parts),
+  );
   let first: WarmInstall["failure"];
   let isSound = true;
   for (const step of steps) {
@@ -108,8 +119,7 @@ async function installAnew({ site, steps }: Wanted): Promise<WarmInstall & Produ
     first ??= failure && { ...failure, step };
     isSound &&= !failure && !isMakeshift;
   }
-  const parts = steps.flatMap((step) => step.parts);
-  const products = await productsSince(before, worktree, parts);
+  const products = await productsOfInstall();
   await breakHardLinks(worktree.cwd, products.roots);
   amendNotes(worktree, { dependencies: { roots: products.roots } });
   return { ran: true, failure: first, isSound, ...products };
