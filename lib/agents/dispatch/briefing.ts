@@ -4,7 +4,7 @@ import { lastTaskSession, noteTaskSession } from "../../clone/sessions.ts";
 import type { BegunClaim } from "../../commands/attempt/claim.ts";
 import { subjectOf } from "../../commands/brief/subject.ts";
 import { requireWorktree } from "../../git/worktrees.ts";
-import { loadRun } from "../../history/snapshot.ts";
+import { loadRun, type Snapshot } from "../../history/snapshot.ts";
 import { type Problem, problem } from "../../messages/errors.ts";
 import { limitsOf } from "../../project/config.ts";
 import { projectChecks } from "../../project/environment/detect.ts";
@@ -141,6 +141,14 @@ export async function brief(
       return storeAnswer(requests.addTo(answer, now), { worktree, result: claim.result, judge });
     },
   };
+}
+
+/** Whether an agent has neither a shell nor our tool for running checks. A command as a host can always run anything. */
+export function runsNothing({ host }: Assignment, { run, state }: Snapshot, id: string): boolean {
+  const task = taskOf(run, id);
+  const role = roleOf(run, task);
+  const access = role && accessOf(role, { write: writablePatterns(state, task), commands: [] }, {});
+  return host.answers && access?.shell === "none" && access.write.length === 0;
 }
 
 /** A task's own checks, with those of the work that it judges. Where the plan has none, the project's stand in. */

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import type { LocalAttempt } from "../../clone/attempts.ts";
 import { isOpen, localAttempts, readAttempt } from "../../clone/attempts.ts";
 import { logPath } from "../../clone/command-output.ts";
@@ -23,12 +22,15 @@ import type { AttemptId } from "../../protocol/paths.ts";
 import { automaticStep, phaseOf, readyTasks } from "../../protocol/readiness.ts";
 import { claimedRecords } from "../../protocol/state.ts";
 import { holdersOf, withLock } from "../../system/lock.ts";
-import { discardWorktree } from "../../worktrees/discard.ts";
+import { discardWorktree, vacate } from "../../worktrees/discard.ts";
 import { saveWork } from "../../worktrees/work.ts";
 import type { Activity } from "./activity.ts";
+import { WorkAhead } from "./ahead.ts";
 import { type AgentOptions, type Assignment, assign, type DispatchContext } from "./assignment.ts";
 import { runAttempt, stopAttempt } from "./attempt.ts";
+import { runsNothing } from "./briefing.ts";
 import type { Peers } from "./peers.ts";
+import { longestChainFirst } from "./priority.ts";
 import { recoverAttempts } from "./recovery.ts";
 
 export interface DispatchOptions extends RunOption, AgentOptions {
@@ -100,14 +102,13 @@ class Dispatcher {
   readonly #jobs: number;
   readonly #options: DispatchOptions;
   readonly #peers?: Peers;
+  readonly #ahead: WorkAhead;
   readonly #report: (activity: Activity) => void;
   readonly #running = new Map<LocalAttempt, AbortController>();
   /** Those that pass a person's words on to their agents. */
   readonly #followers = new Map<LocalAttempt, (snapshot: Snapshot) => void>();
   /** Those whose agents wait for a person. They take no place among the jobs. */
   readonly #asking = new Set<LocalAttempt>();
-  /** Worktrees whose work was delivered. */
-  readonly #spare: string[] = [];
   /** Why tasks were left to others, so that each reason is told once. */
   readonly #told = new Set<string>();
   /** Tasks whose attempt ended in an error of ours. They are not tried again in this dispatch. */
@@ -126,6 +127,7 @@ class Dispatcher {
     this.#options = options;
     this.#peers = peers;
     this.#jobs = options.jobs ?? limitsOf(context.project).jobs;
+    this.#ahead = new WorkAhead(context.team, context.project, this.#jobs);
     this.#report = options.onActivity ?? (() => {});
   }
 
@@ -150,12 +152,13 @@ class Dispatcher {
       const wasIdle = this.#running.size === 0;
       const snapshot = await this.#step().catch((error) => this.#fail(error));
       if (snapshot) packer.keepUp(snapshot);
+      if (snapshot) this.#ahead.consider(snapshot, this.#running.size);
       if (this.#running.size > 0 || (snapshot && this.#waitsForOthers(snapshot))) await woken;
       else if (wasIdle) break;
     }
     team.signal?.removeEventListener("abort", interrupt);
     await stopWatching();
-    for (const path of this.#spare) await discardWorktree(team, path);
+    await this.#ahead.end();
     await cleanAttempts(
       team,
       this.#run,
@@ -223,7 +226,7 @@ class Dispatcher {
         !this.#troubled.has(task.id) &&
         (!roles || roles.includes(roleOf(snapshot.run, task)?.id ?? "")),
     );
-    for (const task of this.#peers?.spread(ready) ?? ready) {
+    for (const task of longestChainFirst(snapshot.run, this.#peers?.spread(ready) ?? ready)) {
       const assignment = await assign(this.#context, snapshot, task);
       if (!("unavailable" in assignment)) return { task, assignment };
       this.unassigned.push({ task: task.id, reason: assignment.unavailable });
@@ -282,10 +285,10 @@ class Dispatcher {
     const { team } = this.#context;
     const id = { task: claimed.attempt.task, attempt: claimed.attempt.attempt };
     this.#report({ type: "started", ...id, host: assignment.host.name, log: logPath(team.repo, this.#run, id) });
-    const spare = this.#spare.pop();
-    // `team clean` may have removed it meanwhile.
-    const reuse = spare && existsSync(spare) ? spare : undefined;
-    const begun = await completeClaim({ ...team, signal }, claimed, { reuse });
+    const begun = await completeClaim({ ...team, signal }, claimed, {
+      runsNothing: runsNothing(assignment, claimed.snapshot, id.task),
+    });
+    this.#ahead.waitAnew();
     const end = await runAttempt(this.#context, assignment, begun, {
       signal,
       onOutput: (text) => this.#report({ type: "output", ...id, text }),
@@ -300,10 +303,13 @@ class Dispatcher {
         this.#wake();
       },
     });
-    if (end.kind === "finished" && end.finished.outcome !== "blocked") this.#spare.push(begun.claim.worktree as string);
     // Another worker may have released it while its checks ran.
     if (end.kind === "stopped") await saveWork(team, claimed.writer, claimed.attempt);
     if (end.kind !== "finished") await keepUsageIfStopped(team, begun.attempt);
     this.#report({ type: "ended", ...id, end });
+    // The pool gets its files and dependencies for the next task. Work that was not delivered stays where it is.
+    const worktree = begun.claim.worktree as string;
+    if (end.kind === "finished" && end.finished.outcome !== "blocked") await discardWorktree(team, worktree);
+    else if (!isOpen(await loadRun(team, this.#run), claimed.attempt)) await vacate(team, worktree);
   }
 }

@@ -2,6 +2,8 @@ import type { Failure } from "../../clone/last-failure.ts";
 import { lastFailure } from "../../clone/last-failure.ts";
 import { requirePerson, type Team } from "../../clone/team.ts";
 import { asTeamError, type ErrorReport, TeamError } from "../../messages/errors.ts";
+import { projectIfReadable } from "../../worktrees/discard.ts";
+import { describePool, type PoolReport } from "../../worktrees/pool/size.ts";
 import { type Finding, findingOf } from "./finding.ts";
 import { hosts } from "./hosts.ts";
 import { gitLocks, ownLocks } from "./locks.ts";
@@ -40,6 +42,8 @@ export interface Checkup {
   findings: Diagnosis[];
   /** The last command that does work ended in this error. Its cause may be one that no examination sees. */
   lastFailure?: Failure;
+  /** What is kept for the next worktrees. */
+  pool?: PoolReport;
 }
 
 /** Explains what is wrong with this clone and, with `fix`, repairs what it can. It never deletes work. */
@@ -53,10 +57,12 @@ export async function doctor(team: Team, { fix = false }: { fix?: boolean } = {}
       if (!findings.some(({ summary }) => summary === diagnosis.summary)) findings.push(diagnosis);
     }
   }
+  const project = await projectIfReadable(team, undefined);
   return {
     healthy: findings.every(({ fixed, advisory }) => fixed || advisory),
     findings,
     lastFailure: lastFailure(team),
+    pool: project && (await describePool(project)),
   };
 }
 
