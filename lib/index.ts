@@ -6,7 +6,9 @@ export type { FailingBase, FailingChecks } from "./agents/drafting/base-trial.ts
 export { type DraftOptions, draftPlan, type PlanDraft } from "./agents/drafting/goal.ts";
 export type { GoalOptions, Halted } from "./agents/drafting/start-goal.ts";
 export { readTaskList } from "./agents/drafting/task-list.ts";
+export { type Left, removeTeam } from "./agents/leave.ts";
 export { type BindOptions, bind, type Members, members, unbind } from "./agents/members/binding.ts";
+export type { Queued, QueuedRun } from "./agents/queue.ts";
 export { type Reviewed, type ReviewOptions, review } from "./agents/review-round.ts";
 export {
   continueRun,
