@@ -87,7 +87,7 @@ async function buildCli(): Promise<RolldownOutput> {
 function buildLibrary(): Promise<RolldownOutput> {
   return build({
     ...common,
-    input: { index: "lib/index.ts", protocol: "lib/protocol/index.ts" },
+    input: { index: "lib/index.ts", protocol: "lib/protocol/index.ts", ui: "lib/ui/index.ts" },
     output: { dir: "dist/library", format: "esm", minify: { mangle: false } },
   });
 }
