@@ -10,9 +10,8 @@ import { replaceFile } from "../../system/files.ts";
 import { defineCommand } from "../command.ts";
 import { AGENT_OPTIONS, agentOptionsFrom, GOAL_OPTIONS } from "../options/agent-options.ts";
 import { print, STDERR } from "../terminal.ts";
-import { describeLeftOut, describePlan, goalDialogue, haltedOutput } from "../views/goal.ts";
+import { describeLeftOut, describePlan, describePlanning, goalDialogue, haltedOutput } from "../views/goal.ts";
 import { showProgress } from "../views/progress.ts";
-import { describeUsage } from "../views/status.ts";
 
 export const command = defineCommand({
   group: "Run",
@@ -34,7 +33,7 @@ export const command = defineCommand({
     const options = { ...agentOptionsFrom(flags), ...goalDialogue(team, flags, progress), goal };
     const draft = await draftPlan(progress.above(team), options).finally(progress.close);
     const { plan, usage } = draft;
-    if (usage) print(STDERR, `${say("plan.label")}: ${describeUsage(usage)}`);
+    print(STDERR, describePlanning(usage));
     if (!plan) return haltedOutput("plan", goal, flags, draft);
     print(STDERR, describeLeftOut(draft.leftOut));
     const file = output ?? (draft.file as string);

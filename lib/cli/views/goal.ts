@@ -1,8 +1,9 @@
 import type { FailingBase, FailingChecks } from "../../agents/drafting/base-trial.ts";
 import type { GoalOptions, Halted } from "../../agents/drafting/start-goal.ts";
 import type { Team } from "../../clone/team.ts";
-import type { Plan } from "../../generated/types.ts";
+import type { Plan, Usage } from "../../generated/types.ts";
 import { say, shellWord } from "../../messages/catalogue.ts";
+import { usageFigures } from "../../messages/figures.ts";
 import { block, indent, lines, paragraphs } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { EXIT, type Flags, type Options, type Output } from "../command.ts";
@@ -10,7 +11,6 @@ import { AGENT_OPTIONS, BASE_OPTION, GOAL_OPTIONS, JOBS_OPTION } from "../option
 import { ask, isTerminal, print, STDERR } from "../terminal.ts";
 import type { Progress } from "./progress.ts";
 import { START_OPTIONS } from "./start.ts";
-import { describeUsage } from "./status.ts";
 
 /** A person who has started a goal may have walked away, and the run need not wait for this answer. */
 const TRUST_PATIENCE_SECONDS = 60;
@@ -52,11 +52,13 @@ export function goalDialogue(team: Team, flags: GoalFlags, progress: Progress): 
     onNotice: progress.onNotice,
     onPlan({ plan, usage, leftOut }) {
       progress.end(label);
-      progress.onNotice(
-        lines(usage && `${label}: ${describeUsage(usage)}`, describePlan(plan), describeLeftOut(leftOut)),
-      );
+      progress.onNotice(lines(describePlanning(usage), describePlan(plan), describeLeftOut(leftOut)));
     },
   };
+}
+
+export function describePlanning(usage?: Usage): string {
+  return usage ? say("plan.usage", { totals: usageFigures(usage) }) : "";
 }
 
 /** What each task may change and what is run for it, since nobody has read a drafted plan yet. */

@@ -45,6 +45,7 @@ export const phrases = {
   "usage.goalEmpty": "The goal is empty.",
   "usage.goalOnly": "{option} goes with a goal, not with a plan or a run.",
   "plan.label": "planner",
+  "plan.usage": "Planning took: {totals}",
   "plan.heading": "Plan: {goal}",
   "plan.questions": "The planner needs to know, and nothing was started:",
   "plan.initialised": "Set up {project} and committed .team-orchestrator/.",

@@ -42,6 +42,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "usage.goalEmpty": "目标为空。",
   "usage.goalOnly": "{option} 只能与目标一起使用，不能用于计划或运行。",
   "plan.label": "规划者",
+  "plan.usage": "规划用量：{totals}",
   "plan.heading": "计划：{goal}",
   "plan.questions": "尚未启动任何运行，规划者需要先确认：",
   "plan.initialised": "已初始化 {project} 并提交 .team-orchestrator/。",
