@@ -79,6 +79,7 @@ export async function judgeCommit(
     ...(await restoreProblems(objects, commit, decision)),
     ...(await recordProblems(objects, commit, event, decision, records)),
     ...trailerProblems(commit, event, decision),
+    ...(merged?.standInProblems ?? []),
   ]);
   return { event, decision, unchecked: merged?.unchecked ?? [] };
 }

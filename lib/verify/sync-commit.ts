@@ -17,6 +17,8 @@ interface SyncCommit {
 
 export interface JudgedSync {
   problems: Problem[];
+  /** These are named last, since any forged record of the sync causes them too. */
+  standInProblems: Problem[];
   /** Merged paths that were taken as recorded. */
   unchecked: string[];
   /** What the event must say that it changed. */
@@ -39,10 +41,10 @@ export async function judgeSync(
   const followed = await followedBySync(history.objects, before, event, differences);
   return {
     problems: [
-      ...((await hasSoundStandIn(history, commit, before)) ? [] : [problem("WRONG_PARENTS")]),
       ...(await leftoverProblems(history, before, { base, tree, conflicts })),
       ...smuggled.filter(isProjectFile).map((path) => problem("MERGE_ADDS", { path })),
     ],
+    standInProblems: (await hasSoundStandIn(history, commit, before)) ? [] : [problem("WRONG_PARENTS")],
     unchecked: unchecked.filter(isProjectFile),
     changes: await describeChanges(history.objects, tree, followed),
   };

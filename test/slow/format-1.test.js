@@ -25,7 +25,7 @@ test("every run of a format 1 repository opens and verifies", (t) => {
   const kinds = new Set(runs.flatMap(({ run }) => repo.events("--run", run).map((event) => event.split(" ")[0])));
   assert.equal(
     [...kinds].sort().join(" "),
-    "approve cancel claim complete gate handoff pause reject release replan resume start sync",
+    "allow approve cancel claim complete gate handoff pause reject release replan resume start sync",
   );
   assert.equal(repo.team("auth", "list").grants.length, 1);
   assert.deepEqual(repo.team("roles").problems, []);

@@ -156,7 +156,7 @@ test("commit.gpgSign signs every event", (t) => {
   for (const setting of Object.entries(settings)) repo.git("config", ...setting);
   const before = repo.git("rev-parse", "HEAD");
   landsARun(repo);
-  assert.match(repo.git("log", "--format=%G?", `${before}..`), /^(G\n){8}G$/);
+  assert.match(repo.git("log", "--format=%G?", `${before}..`), /^(G\n){9}G$/);
 });
 
 test("a full disk gives a clear error and changes nothing", (t) => {
