@@ -4,6 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { connect } from "../support/mcp.js";
 import { onPath, project, until, work } from "../support/sandbox.js";
 import { exits, withHosts } from "./support/hosts.js";
 import { failure, result, shell, TOKENS, teamTool, write } from "./support/model.js";
@@ -54,7 +55,7 @@ for (const host of ["claude", "codex"]) {
     const tellMeanwhile = async () => {
       await exits(repo, 0, "tell", "Count per user");
       // The dispatcher hears of it through the run's branch, while this tool runs.
-      return shell("sleep 3");
+      return shell("sleep 5");
     };
     const seen = model.on("# TASK-api", write("api/a.js", "1\n"), tellMeanwhile, write("api/b.js", "1\n"), DONE);
     assert.deepEqual(paths(await exits(repo, 0, "run")), ["api/a.js", "api/b.js"]);
@@ -146,6 +147,44 @@ test("on a terminal, team run asks a live question and that of a pause, and goes
   assert.match(first[1].toolOutput, /Port 8123/);
   assert.match(first[2].text, /Call it gate/);
   assert.match(second[0].text, /It is mended/);
+});
+
+test("on a terminal, a call that no rule allows is put to the person", async (t) => {
+  const repo = project(t);
+  const model = await withHosts(t, repo, ["claude"], { sandboxed: false });
+  repo.start([work("api")]);
+  const steps = [shell("ssh-keygen -q -N '' -f api/one"), shell("ssh-keygen -q -N '' -f api/two")];
+  const seen = model.on("# TASK-api", write("api/a.js", "1\n"), ...steps, shell("ls api"), DONE);
+  const terminal = onTerminal(t, repo);
+  await terminal.answer("y to allow it", "y");
+  await terminal.answer("y to allow it", "One key is enough");
+  await until(() => seen.length === 5);
+  assert.match(seen[3].toolOutput, /One key is enough/);
+  assert.match(seen[4].toolOutput, /one\.pub/);
+  assert.doesNotMatch(seen[4].toolOutput, /two/);
+  await exits(repo, 0, "cancel");
+  await terminal.ended;
+});
+
+test("a Manager hears of a live question at once, and the first answer counts", async (t) => {
+  const repo = project(t);
+  const model = await withHosts(t, repo, ["claude"]);
+  repo.start([work("api")]);
+  const seen = model.on("# TASK-api", ask("Which port?"), ask("Which name?"), write("api/a.js", "1\n"), DONE);
+  const { call, refused, answers, shown } = await connect(t, repo);
+  assert.equal((await call("run", { wait: 50 })).asking[0].text, "Which port?");
+  answers(() => repo.team("tell", "Port 8123") && { decision: "answer", answer: "Port 1" });
+  // By now there is either no question, or the next one.
+  await assert.rejects(call("ask", { about: "question" }), /NOT_PAUSED|ANSWER_OUTDATED/);
+  await statusWhen(repo, ({ asking }) => asking[0]?.text === "Which name?");
+  answers({ decision: "answer" });
+  await refused("NOTHING_TO_TELL", "ask", { about: "question" });
+  answers({ decision: "answer", answer: "Call it gate" });
+  await call("ask", { about: "question" });
+  assert.equal((await call("run", { wait: 50 })).state, "complete");
+  assert.match(shown[0].message, /TASK-api asks: Which port/);
+  assert.match(seen[1].toolOutput, /Port 8123/);
+  assert.match(seen[2].toolOutput, /Call it gate/);
 });
 
 test("a session that fails twice in a row is given up, and its files are kept", async (t) => {
