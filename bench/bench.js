@@ -7,6 +7,7 @@ import { TARGETS as GROWTH } from "./growth.js";
 import { interfaces } from "./interfaces.js";
 import { TARGETS as MEMORY } from "./memory.js";
 import { KINDS } from "./projects.js";
+import { againstRelease } from "./release.js";
 import { TARGETS } from "./targets.js";
 import { medians, printHeads, printRow, ROUNDS } from "./timing.js";
 import { manyDependencies, realProject } from "./worktrees.js";
@@ -27,7 +28,7 @@ const projects = kinds
 /** Each table's parts. A part returns rows of [work, time, measure, target, met]. */
 const WITH_TARGETS = {
   "Worktrees and whole runs": { ...Object.fromEntries(projects), dependencies: manyDependencies },
-  "Single commands": TARGETS,
+  "Single commands": { ...(values.released && { released: () => againstRelease(values.released) }), ...TARGETS },
   Growth: { ...GROWTH, ...MEMORY },
 };
 /** These print a table of their own. */
@@ -37,7 +38,7 @@ const parts = [...Object.values(WITH_TARGETS), WITHOUT_TARGETS].flatMap(Object.k
 const unknown = positionals.find((part) => !parts.includes(part));
 if (unknown) {
   console.error(
-    kinds.includes(unknown) ? `That part needs a project: --${unknown} FOLDER` : `The parts are: ${parts.join(" ")}`,
+    names.includes(unknown) ? `That part needs its option: --${unknown} FOLDER` : `The parts are: ${parts.join(" ")}`,
   );
   process.exit(2);
 }

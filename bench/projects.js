@@ -1,10 +1,10 @@
 // Clones of real projects, each in a sandbox with the tools that it needs, and installed as its developer would have it.
 import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { C_TOOLS, lend, python, rustupEnvironment } from "../test/goals/support/toolchains.js";
 import { sandbox } from "../test/support/sandbox.js";
 import { owner } from "./fixtures.js";
+import { useRelease } from "./release.js";
 
 const ask = (program, ...args) => execFileSync(program, args, { encoding: "utf8" }).trim();
 
@@ -71,11 +71,8 @@ export function cloneOf(kind, source, { released } = {}) {
   const variables = Object.entries(KINDS[kind].equip(repo)).filter(([, value]) => value !== undefined);
   repo.env = { ...repo.env, ...Object.fromEntries(variables) };
   repo.install = KINDS[kind].install(repo);
-  if (released) {
-    const program = resolve(released, "bin", "team.cjs");
-    if (!existsSync(program)) throw new Error(`${released} is not a built release: it has no bin/team.cjs`);
-    repo.write({ "../bin/team": null }).sh(`ln -s '${program}' ../bin/team`);
-  } else repo.sh(repo.install);
+  if (released) useRelease(repo, released);
+  else repo.sh(repo.install);
   repo.team("init", ...(released ? ["--setup", repo.install] : []));
   return repo;
 }
