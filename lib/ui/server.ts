@@ -42,7 +42,7 @@ export interface Dashboard {
 export async function serveDashboard(caller: Team, { port = 0 }: { port?: number } = {}): Promise<Dashboard> {
   requirePerson(caller, "ui");
   const stop = new AbortController();
-  const team = { ...caller, signal: stop.signal };
+  const team = { ...caller, signal: AbortSignal.any([stop.signal, caller.signal ?? []].flat()) };
   const secret = randomBytes(24).toString("base64url");
   const project = basename(team.checkout);
   const page = htmlDocument({ title: project, script: "dashboard", data: { project } });

@@ -16,9 +16,19 @@ export function fileInView(list: HTMLElement): HTMLElement | undefined {
   return files[low];
 }
 
+/** Files are drawn as they come near, which can move a place for this many frames after a jump to it. */
+const SETTLING_FRAMES = 8;
+let settling = 0;
+
 export function show(element: Element | null | undefined, block: ScrollLogicalPosition = "start"): void {
-  element?.scrollIntoView({ block });
-  (element as HTMLElement | undefined)?.focus({ preventScroll: true });
+  if (!element) return;
+  const hold = (frames: number): void => {
+    element.scrollIntoView({ block });
+    if (frames > 0) settling = requestAnimationFrame(() => hold(frames - 1));
+  };
+  cancelAnimationFrame(settling);
+  hold(SETTLING_FRAMES);
+  (element as HTMLElement).focus({ preventScroll: true });
 }
 
 /** From the focus if it is on one of them, else from the top of the view. */
