@@ -57,3 +57,11 @@ test("init --remove removes nothing while agents are at work", async (t) => {
   letGo(repo);
   assert.equal((await dispatcher.report).state, "complete");
 });
+
+test("init --remove keeps and names a tried worktree that a person has edited", (t) => {
+  const repo = started(t, [work("a")]);
+  const tried = repo.at(repo.team("try").worktree).write({ "README.md": "# Edited by hand\n" });
+  const left = repo.sh("team init --remove");
+  assert.ok(left.slice(left.indexOf("Kept")).includes(tried.root), left);
+  assert.equal(tried.read("README.md"), "# Edited by hand\n");
+});

@@ -12,9 +12,7 @@ import { taskOf } from "../../protocol/graph.ts";
 import { type AttemptId, sheetPath } from "../../protocol/paths.ts";
 import { recordOf } from "../../protocol/state.ts";
 import { ifPresent } from "../../system/files.ts";
-import { withPatches } from "./file-changes.ts";
 import type { LogEntry } from "./log.ts";
-import { changesSinceLastAttempt } from "./own-change.ts";
 import { Past } from "./past.ts";
 
 const LOG_TAIL_BYTES = 128 * 1024;
@@ -124,10 +122,4 @@ export async function attemptLog(team: Team, options: AttemptOptions): Promise<L
   } finally {
     closeSync(descriptor);
   }
-}
-
-/** `changesSinceLastAttempt`, as one patch. */
-export async function changeSinceLastAttempt(team: Team, options: AttemptOptions): Promise<string> {
-  const files = await withPatches(team, await changesSinceLastAttempt(team, options));
-  return files.map(({ patch }) => patch).join("");
 }
