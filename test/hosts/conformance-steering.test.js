@@ -42,8 +42,8 @@ for (const host of HOSTS) {
       files.map(({ path }) => path),
       ["api/a.js", "api/b.js", "api/c.js", "api/started"],
     );
-    // Its session's whole cost is reported again, for five replies in all.
-    if (host === "opencode") assert.equal(usage.costUsd.toFixed(3), "0.010");
+    // It reports a session's whole cost each time. That is four replies, as it leaves out the interrupted one.
+    if (host === "opencode") assert.equal(usage.costUsd.toFixed(3), "0.008");
     assert.equal(home.read(".codex/config.toml"), settings);
   });
 }

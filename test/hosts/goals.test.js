@@ -26,7 +26,10 @@ for (const host of ["claude", "codex"]) {
     const { status, stdout, stderr } = await exec(repo, "team", ["run", GOAL, "--json"]);
     assert.equal(status, 0, stdout + stderr);
     const { run, usage, planning } = JSON.parse(stdout);
-    assert.match(stderr, /Plan: Limit the rate\n.*TASK-api.*\n +write: api\/\*\*\n +checks: test -f api\/limit.js/);
+    assert.match(
+      stderr,
+      /Plan: Limit the rate\n.*TASK-api.*\n +write: api\/\*\*\n +suggestedChecks: test -f api\/limit.js/,
+    );
     assert.match(planner[1].toolOutput, /No such tool|read-only sandbox/);
     assert.match(planner[2].text, /was refused[\s\S]*wizard/);
     assert.equal(storedPlan(repo, run).instruction, GOAL);
@@ -114,6 +117,6 @@ test("a draft that stays invalid, or a planner that fails, starts no run", async
   assert.match(planner[1].text, /the program claude was not found/);
   const { error: failed } = await exits(repo, 1, "run", "do the thing");
   assert.deepEqual([failed.code, failed.detail], ["PLANNER_FAILED", "Out of credit"]);
-  assert.match(repo.paste(failed), /turn.failed/);
+  assert.match(repo.paste(failed), /Out of credit/);
   assert.equal(repo.git("branch", "--list", "team/*"), "");
 });
