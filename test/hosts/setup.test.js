@@ -165,6 +165,8 @@ for (const host of ["claude", "codex"]) {
 
 test("a Manager in Claude Code dispatches with team run, which starts Claude Code again", async (t) => {
   const { repo, model } = await setUp(t, "claude");
+  // Claude Code keeps a subscription's token from the commands that it runs.
+  Object.assign(repo.env, { CLAUDE_CODE_OAUTH_TOKEN: undefined, ANTHROPIC_API_KEY: "dummy" });
   const manager = model.on("carry on", shell("team run"), text("It waits for you."));
   model.on("Build api", write("api/a.js", "one\n"), result({ summary: "Add the API" }));
   await claude(repo, "/team-manager carry on", "--permission-mode", "dontAsk", "--allowedTools", "Bash(team run)");
