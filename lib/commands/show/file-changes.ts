@@ -1,4 +1,5 @@
 // A change, file by file, in the order in which it is worth reading. The list is cheap; patches and bytes come on demand.
+
 import { posix } from "node:path";
 import type { Team } from "../../clone/team.ts";
 import { countLines, coveringPaths, patchesByPath, sizesOf } from "../../git/diff.ts";
@@ -6,6 +7,7 @@ import { git, type Place } from "../../git/process.ts";
 import { diffTrees, type Entry, fileAt, SUBMODULE_MODE } from "../../git/trees.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { LOCK_FILE_NAMES } from "../../project/environment/ecosystems.ts";
+import { isWithin } from "../../protocol/globs.ts";
 
 const KINDS = ["source", "generated", "lock", "large", "binary"] as const;
 const GENERATED_FILE = /(\.min\.(js|css)|\.(js|css)\.map|\.pb\.go|_pb2\.py)$/;
@@ -50,7 +52,10 @@ export interface Comparison extends Trees {
 }
 
 /** The checkout's attributes count, so that the work under review cannot call itself generated or binary. */
-const checkoutOf = ({ repo, checkout }: Team): Place => ({ cwd: checkout, env: repo.env });
+function checkoutOf({ repo, checkout }: Team): Place {
+  // A review in a repository without a project has its stand-in for one inside .git, which is no work tree.
+  return { cwd: isWithin(checkout, repo.commonDir) ? repo.cwd : checkout, env: repo.env };
+}
 
 /** Both names of a renamed file. */
 export const pathsOf = (files: readonly ChangedFile[]): string[] =>
