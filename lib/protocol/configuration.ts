@@ -9,7 +9,11 @@ import { folded } from "./text.ts";
  * The files that decide what hooks, hosts and agents do, in lower case. A task must name one to change it.
  * Each new run freezes this list, so adding to it changes nothing for the runs that exist.
  */
-export const CONFIGURATION = [...CONFIGURATION_1, ".workbuddy/", ".codebuddy/", ".qwen/"];
+export const CONFIGURATION = [
+  ...CONFIGURATION_1,
+  ...[".workbuddy/", ".codebuddy/", ".qwen/", "codebuddy.md", "qwen.md"],
+  ...[".augment/", ".factory/", ".goose/", ".goosehints", ".kimi/", ".qoder/", ".vibe/"],
+];
 
 const compiled = new WeakMap<readonly string[], RegExp>();
 
