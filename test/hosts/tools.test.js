@@ -136,7 +136,7 @@ test("work that only waits for paths that were asked for is not sent back", asyn
   model.on("# TASK-api", request("routes.js"), write("routes.js", "1\n"), DONE);
   const { stdout, stderr } = await exec(repo, "team", ["run"]);
   assert.equal(model.requests.length, 3);
-  assert.equal(allowCommandIn(stderr), allowCommandIn(stdout));
+  assert.equal(allowCommandIn(stderr), `${allowCommandIn(stdout)} --run ${repo.id}`);
   repo.sh(`${allowCommandIn(stdout)} && team resume`);
   assert.deepEqual(paths(await exits(repo, 0, "run")), ["routes.js"]);
 });
