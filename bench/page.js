@@ -30,7 +30,7 @@ async function measure(browser, size) {
   const tasks = largePlan(size);
   const task = tasks.at(-2).id;
   const verdict = `echo '{"summary":"Fine","verdict":"pass"}' > "$TEAM_RESULT"`;
-  for (const each of tasks.slice(0, -2)) each.run = each.kind ? verdict : "true";
+  for (const each of tasks.slice(0, -2)) Object.assign(each, each.kind ? { run: verdict } : { run: "true", write: [] });
   const repo = started(owner, tasks);
   // Housekeeping in the background would be measured too.
   repo.git("config", "gc.auto", "0");
