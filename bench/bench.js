@@ -43,17 +43,17 @@ if (unknown) {
   process.exit(2);
 }
 
+const verdict = (isMet) => (isMet === undefined ? "" : isMet ? "met" : "**missed**");
 const isWanted = ([part]) => positionals.length === 0 || positionals.includes(part);
 
 /** A part that fails must not cost the figures of the others. */
 async function measure(part, work) {
   const began = Date.now();
   try {
-    return await work();
+    for await (const row of (await work()) ?? []) printRow([...row.slice(0, 4), verdict(row[4])]);
   } catch (error) {
     console.error(error);
     process.exitCode = 1;
-    return [];
   } finally {
     console.error(`${part}: ${Math.round((Date.now() - began) / 1000)} s`);
   }
@@ -64,14 +64,12 @@ const { node } = await medians(repo, {});
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}, ${repo.git("--version")}.`);
 console.log(`Medians of up to ${ROUNDS} interleaved runs. A Node start takes ${node.toFixed(0)} ms.\n`);
 
-const verdict = (isMet) => (isMet === undefined ? "" : isMet ? "met" : "**missed**");
 for (const [title, table] of Object.entries(WITH_TARGETS)) {
   const wanted = Object.entries(table).filter(isWanted);
   if (wanted.length === 0) continue;
   console.log(`## ${title}\n`);
   printHeads(["Work", "Time", "Measure", "Target", ""]);
-  for (const [part, work] of wanted)
-    for (const row of await measure(part, work)) printRow([...row.slice(0, 4), verdict(row[4])]);
+  for (const [part, work] of wanted) await measure(part, work);
   console.log();
 }
 for (const [part, work] of Object.entries(WITHOUT_TARGETS).filter(isWanted)) await measure(part, work);

@@ -67,7 +67,7 @@ async function unavoidableChecks(repo, check, provide) {
   return together + 2 * (await timed(shell(repo, inside("third"))));
 }
 
-export async function realProject(kind, source, { check = KINDS[kind].check, released }) {
+export async function* realProject(kind, source, { check = KINDS[kind].check, released }) {
   const repo = cloneOf(kind, source);
   const name = `${basename(resolve(source))} (${kind})`;
   const { folder } = KINDS[kind];
@@ -78,30 +78,23 @@ export async function realProject(kind, source, { check = KINDS[kind].check, rel
     Math.min(ROUNDS, 5),
   );
   const installed = await timed(plainWorktree(repo, "plain", repo.install).prepare());
+  yield [`${name}: \`claim\`, warm`, ms(claim), "", "", undefined];
+  yield faster(`${name}: \`git worktree add\` and an install`, claim, installed, 20);
+  if (copy) yield faster(`${name}: \`git worktree add\` and \`cp -a\``, claim, copied, 1);
 
   // The first run in the project fills the pool. A landing runs the project's checks too, so they are the plan's.
   repo.configure({ checks: ["true"] });
   await wholeRun(repo, "true");
   repo.configure({ checks: [check] });
-  const run = await wholeRun(repo, check);
+  const { time, firstAgent, hasInstalled } = await wholeRun(repo, check);
   const checks = await unavoidableChecks(repo, check, kind === "npm" ? copy : repo.install);
   const allowed = 1.2 * checks + 2000;
-  const before = released && (await wholeRun(cloneOf(kind, source, { released }), check));
-  return [
-    [`${name}: \`claim\`, warm`, ms(claim), "", "", undefined],
-    faster(`${name}: \`git worktree add\` and an install`, claim, installed, 20),
-    ...(copy ? [faster(`${name}: \`git worktree add\` and \`cp -a\``, claim, copied, 1)] : []),
-    [
-      `${name}: whole run`,
-      ms(run.time),
-      `its checks take ${ms(checks)}`,
-      `at most ${ms(allowed)}`,
-      run.time <= allowed,
-    ],
-    [`${name}: installs in that run`, "", run.hasInstalled ? "some" : "none", "none", !run.hasInstalled],
-    ...(before ? [faster(`${name}: whole run of the release`, run.time, before.time, 4)] : []),
-    atMost(`${name}: time to the first agent`, run.firstAgent, run.firstAgent / 1000, "s", 1),
-  ];
+  yield atMost(`${name}: time to the first agent`, firstAgent, firstAgent / 1000, "s", 1);
+  yield [`${name}: whole run`, ms(time), `its checks take ${ms(checks)}`, `at most ${ms(allowed)}`, time <= allowed];
+  yield [`${name}: installs in that run`, "", hasInstalled ? "some" : "none", "none", !hasInstalled];
+  if (!released) return;
+  const before = await wholeRun(cloneOf(kind, source, { released }), check);
+  yield faster(`${name}: whole run of the release`, time, before.time, 4);
 }
 
 /** 2,000 packages of 20 files. */
