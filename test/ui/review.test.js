@@ -110,6 +110,7 @@ test("reviewing in Chromium", async (suite) => {
     await button(page, "Show all 57").click();
     await page.locator(".chunk").last().scrollIntoViewIfNeeded();
     await line(page, "const n120 ").waitFor();
+    await page.locator(".chunk").first().scrollIntoViewIfNeeded();
     await button(page, "Split").click();
     const pair = page.locator(".pair", { hasText: "n60" }).locator("code");
     await pair.first().waitFor();
