@@ -63,7 +63,8 @@ for (const [host, { scope, reports }] of Object.entries(ABILITIES)) {
     assert.deepEqual([paths(outcome), outcome.tasks[0].attempt], [["api/a.js", "api/b.js"], 1]);
     assert.ok(!repo.has("stray.js"));
     assert.match(seen[2].toolOutput, /Failed: sh check.sh/);
-    assert.match(seen.at(-3).text, /First try[\s\S]*Your result was refused/);
+    // Only the session holds what the tool said before the refusal.
+    assert.match(seen.at(-3).text, /Failed: sh check.sh[\s\S]*Your result was refused/);
     assert.match(seen.at(-1).toolOutput, /all 42 pass\s+mended/);
     if (MODELS[host]) assert.equal(seen[0].body.model, MODELS[host].replace("scripted/", ""));
 

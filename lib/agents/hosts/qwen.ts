@@ -21,9 +21,11 @@ const QWEN_TOOLS: Record<string, string[]> = {
   WebFetch: ["web_fetch"],
 };
 /** These would start further agents, or act without asking. */
-const EXTRAS = "agent skill save_memory monitor lsp ask_user_question exit_plan_mode cron_create send_message".split(
-  " ",
-);
+const EXTRAS = [
+  ...["agent", "workflow", "skill", "send_message", "cron_create", "monitor", "lsp", "save_memory", "web_search"],
+  ...["ask_user_question", "enter_plan_mode", "exit_plan_mode", "enter_worktree", "exit_worktree", "notebook_edit"],
+  ...["exec", "create_sub_session", "team_create", "manage_memory", "autofix_pr", "loop_wakeup", "artifact"],
+];
 const SYSTEM_FOLDER = process.platform === "darwin" ? "/Library/Application Support/QwenCode" : "/etc/qwen-code";
 
 /** Its rules from all settings are joined, and "deny" beats "ask", which beats "allow". */
@@ -40,10 +42,16 @@ function launch({ access, desk, model, program: { env, log } }: Job): Launch {
   const settings = `${log}.settings.json`;
   // Otherwise a second agent, which asks nobody, writes notes on the session into the user's folder.
   const memory = { enableManagedAutoMemory: false, enableManagedAutoDream: false };
-  replaceFile(settings, JSON.stringify({ ...system, permissions, memory }), 0o600);
+  // Each suggestion of what to type next is a further request to the model.
+  const ui = { ...system?.ui, enableFollowupSuggestions: false };
+  replaceFile(settings, JSON.stringify({ ...system, permissions, memory, ui }), 0o600);
   return {
     args: [
       ...["--acp", "--approval-mode=default", `--allowed-mcp-server-names=${desk ? SERVER_NAME : "-"}`],
+      // This leaves out most of the tools that later versions add.
+      ...Object.values(QWEN_TOOLS)
+        .flat()
+        .map((tool) => `--core-tools=${tool}`),
       ...[...lacking, ...EXTRAS].map((tool) => `--exclude-tools=${tool}`),
       ...(model ? [`--model=${model}`] : []),
     ],

@@ -18,6 +18,8 @@ import { Updates } from "./updates.ts";
 
 /** A program of the same name that is no agent may never answer. */
 const GREETING_MS = 120_000;
+/** Some agents store their last message in the background, and exit without waiting for that. */
+const SETTLING_MS = 300;
 /** How long an agent has to store its session and exit, once its input has ended. */
 const PARTING_MS = 5000;
 const MOST_EXPLANATIONS = 10;
@@ -102,7 +104,8 @@ class Turn {
       )
       // An error that follows the program's end says only that the connection is closed.
       .catch((error) => (this.#ended.signal.aborted ? undefined : failureOf(error, file)))
-      .finally(() => {
+      .finally(async () => {
+        await sleep(SETTLING_MS, this.#ended.signal);
         input.end();
         void sleep(PARTING_MS, this.#ended.signal).then(() => stop.abort());
       });
