@@ -14,16 +14,21 @@ const FILES = {
 const TEST = `import assert from "node:assert";\nimport { gross } from "../lib/tax.js";\nassert.equal(gross(10), 12);\n`;
 const taxFrom = (module) => `import { VAT } from "./${module}.js";\nexport const gross = (net) => net * (1 + VAT);\n`;
 
+const SHEET_TITLE = /^# (TASK-\S+?)(?:-\d+)?, attempt (\d+)$/gm;
+
 /** Plays every role from its sheet. `acts` has, by "TASK.attempt", what it does first and what it adds to its result. */
 function player(acts) {
   const play = (request) => {
-    const [, task, attempt] = /^# (TASK-\S+?)(?:-\d+)?, attempt (\d+)$/m.exec(request.text);
-    const { files, result: answer } = answerTo(request.text);
+    // A task's next attempt goes on in the same session, so only the latest sheet counts.
+    const { 0: title, 1: task, 2: attempt, index } = [...request.text.matchAll(SHEET_TITLE)].at(-1);
+    const { files, result: answer } = answerTo(request.text.slice(index));
     const { steps = [], more } = acts[`${task}.${attempt}`] ?? {};
     const returnsDocuments = request.text.includes("in `documents`");
     const writes = returnsDocuments ? [] : Object.entries(files).map(([path, text]) => write(path, text));
     const documents = Object.entries(files).map(([path, content]) => ({ path, content }));
-    const turn = request.body.messages.filter(({ role }) => role === "assistant").length;
+    const { messages } = request.body;
+    const sinceSheet = messages.slice(messages.findLastIndex((message) => JSON.stringify(message).includes(title)));
+    const turn = sinceSheet.filter(({ role }) => role === "assistant").length;
     return (
       [...steps, ...writes][turn] ?? result({ ...answer, ...(returnsDocuments && { documents }), ...more?.(request) })
     );
