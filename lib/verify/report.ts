@@ -63,7 +63,7 @@ export function accountOf({ snapshot, report }: Checked): (path: string) => bool
   const files = record
     ? actsIn(record).flatMap((act) => act.files ?? [])
     : [...state.files.values()].filter(({ changedAt }) => changedAt);
-  const written = new Set(files.map(({ path }) => path));
+  const written = new Set([...files.map(({ path }) => path), ...(record?.byPerson ?? [])]);
   for (const path of report.byPerson ?? []) written.delete(path);
   return (path) => written.has(path) || path === landedPath(state.run) || isWithin(path, runFolder(state.run));
 }

@@ -30,8 +30,9 @@ for (const style of ["merge", "squash"]) {
     colleague.sh("git switch -q add-a && git merge -q --no-edit main");
     colleague.commit({ NOTES: "1\n" }, "docs: add notes");
     colleague.git("push", "-q", "origin", "main", "add-a");
-    repo.team("land", "--push");
-    assert.deepEqual(repo.events().slice(-3), ["sync", "change", "complete"]);
+    const waits = repo.refused("PULL_REQUEST_WAITS", "land", "--push");
+    assert.deepEqual(repo.events().slice(-2), ["sync", "change"]);
+    repo.paste(waits);
 
     colleague.git("pull", "-q", "--ff-only");
     colleague.commit({ "src/a": "better\n" }, "Apply a suggestion");
@@ -40,12 +41,12 @@ for (const style of ["merge", "squash"]) {
     assert.equal(rule, "PIN_LAPSED");
     assert.match(action, /team land --push/);
     repo.paste(repo.refused("PULL_REQUEST_WAITS", "land", "--push"));
-    assert.equal(repo.events("--event", "handoff", "--task", "TASK-look").length, 2);
+    assert.equal(repo.events("--event", "handoff", "--task", "TASK-look").length, 3);
     assert.match(repo.git("log", "--format=%B", repo.branch), /Co-authored-by: A Colleague/);
 
     colleague.git("pull", "-q", "--ff-only");
     assert.equal(colleague.read("src/a"), "better\n");
-    assert.deepEqual(colleague.team(...pullRequestCheck).outside, ["NOTES"]);
+    assert.deepEqual(colleague.team(...pullRequestCheck).outside, []);
     const merge =
       style === "merge"
         ? "git merge -q --no-ff --no-edit add-a"
@@ -56,7 +57,8 @@ for (const style of ["merge", "squash"]) {
     repo.paste(repo.refused("MERGED_ON_REMOTE", "land"));
     for (const clone of [repo, freshClone(repo)]) {
       const { byPerson, changedSince } = clone.team("verify", "main").runs[0];
-      assert.deepEqual([byPerson, changedSince], [["NOTES"], undefined]);
+      assert.deepEqual([byPerson, changedSince], [undefined, undefined], "a review covers every file");
+      assert.deepEqual(JSON.parse(clone.read(recordPath(run))).byPerson.sort(), ["NOTES", "src/a"]);
     }
   });
 }
