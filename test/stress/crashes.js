@@ -101,7 +101,7 @@ async function liveThroughARun(t, survive) {
   assert.equal(
     // A claim that died before it could answer is released by the next.
     byHand.join(" ").replace(/(?<=claim)( release claim)+/g, ""),
-    "start claim release pause resume claim replan handoff claim handoff claim handoff replan sync claim handoff gate reject claim handoff claim handoff gate approve complete",
+    "start claim release pause resume claim allow handoff claim handoff claim handoff replan sync claim handoff gate reject claim handoff claim handoff gate approve complete",
   );
 
   await survive(repo, "clean");
