@@ -101,7 +101,7 @@ const SETTINGS = {
 
 const succeeded = ({ api, body, toolOutput }) =>
   api === "opencode"
-    ? !toolOutput.includes("rejected permission")
+    ? !/rejected permission|rule which prevents/.test(toolOutput)
     : api === "openai"
       ? toolOutput.includes("Process exited with code 0")
       : !body.messages.flatMap(({ content }) => content).findLast(({ type }) => type === "tool_result").is_error;
