@@ -96,7 +96,7 @@ const SETTINGS = {
     denied: ["cd app && ls && cd ..", "sh app/run.sh", "./app/run.sh", HERE_DOCUMENT, LOOP, STASH],
   },
   Codex: { host: "codex", denied: ["node app/port.js", SPAWN, "rm -rf app/util", ...GIT_WRITES, STASH] },
-  "An ACP agent": { host: "opencode", denied: [HERE_DOCUMENT, LOOP, SUBSTITUTION, STASH] },
+  "An ACP agent": { host: "opencode", denied: ["cd app && ls && cd ..", HERE_DOCUMENT, LOOP, SUBSTITUTION, STASH] },
 };
 
 const succeeded = ({ api, body, toolOutput }) =>
