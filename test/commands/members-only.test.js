@@ -4,7 +4,7 @@ import { project, work } from "../support/sandbox.js";
 
 // It answers as Claude Code does, and leaves a mark.
 const HOST = `#!/bin/sh
-head -n 1 > /dev/null; touch "$HOME/started"
+cat > /dev/null; touch "$HOME/started"
 echo '{"type":"result","session_id":"s","structured_output":{"summary":"Nothing to change","verdict":"pass"}}'
 `;
 

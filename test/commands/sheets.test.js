@@ -13,7 +13,7 @@ function withRecordingHost(repo, more) {
   const answer = { type: "result", is_error: false, structured_output: { summary: "Fine", verdict: "pass", ...more } };
   const home = repo.at(repo.env.HOME).write({
     "host.sh": `#!/bin/sh
-      head -n 1 > "$HOME/$TEAM_TASK"; printf '%s\\n' "$@" > "$HOME/$TEAM_TASK.args"
+      cat > "$HOME/$TEAM_TASK"; printf '%s\\n' "$@" > "$HOME/$TEAM_TASK.args"
       cp .team-orchestrator/local/change.diff "$HOME/$TEAM_TASK.diff"; echo '${JSON.stringify(answer)}'`,
   });
   repo.configure({ host: "kept", hosts: { kept: { type: "claude", command: home.path("host.sh") } } });

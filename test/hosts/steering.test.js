@@ -64,6 +64,21 @@ for (const host of ["claude", "codex"]) {
     assert.equal(count(repo.events(), "claim TASK-api"), 1);
   });
 
+  test(`${host}: words told during the last reply get a turn of their own`, async (t) => {
+    const repo = project(t);
+    const model = await withHosts(t, repo, [host]);
+    repo.start([work("api")]);
+    const feed = `.git/team/runs/${repo.id}/logs/TASK-api.1.log.activity/0.jsonl`;
+    const tellMeanwhile = async () => {
+      await exits(repo, 0, "tell", 'Add "b" too, for $(id) and \\n');
+      await until(() => repo.read(feed).includes('"told"'));
+      return DONE;
+    };
+    const seen = model.on("# TASK-api", write("api/a.js", "1\n"), tellMeanwhile, write("api/b.js", "1\n"), DONE);
+    assert.deepEqual(paths(await exits(repo, 0, "run")), ["api/a.js", "api/b.js"]);
+    assert.ok(seen[2].text.includes('Add "b" too, for $(id) and \\n'));
+  });
+
   test(`${host}: words told while the checks run are heard before the handoff`, async (t) => {
     const repo = project(t);
     const model = await withHosts(t, repo, [host]);

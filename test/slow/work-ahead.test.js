@@ -54,7 +54,7 @@ test("an agent that can run nothing gets no install, unless its task has checks"
   const result = { type: "result", subtype: "success", structured_output: { summary: "Read" } };
   const look = note("seen", "$TEAM_TASK $(ls -d node_modules 2>/dev/null)");
   repo.write({
-    "../bin/claude": `#!/bin/sh\n[ "$TEAM_TASK" ] || exit 0\nhead -n 1 >/dev/null\n${look}\necho '${JSON.stringify(result)}'\n`,
+    "../bin/claude": `#!/bin/sh\n[ "$TEAM_TASK" ] || exit 0\ncat >/dev/null\n${look}\necho '${JSON.stringify(result)}'\n`,
   });
   const reader = (name, more) => work(name, { role: "reader", write: [], ...more });
   repo.team("run", repo.plan([reader("a"), reader("b", { needs: ["TASK-a"], checks: ["true"] })]));

@@ -11,6 +11,7 @@ import { isRunning, type ProcessId } from "../../system/processes.ts";
 import type { Environment } from "../../system/program.ts";
 import { withFrontMatter } from "../setup/stamp.ts";
 import { type AgentTool, agentTool, type Desk, SERVER_NAME, TOOL_TIMEOUT_SECONDS } from "../tools/tool.ts";
+import { WordsByHook } from "./claude-words.ts";
 import {
   exitOutcome,
   type Host,
@@ -21,7 +22,7 @@ import {
   objectionToUnlisted,
   usageSince,
 } from "./host.ts";
-import { askProgram, Messages, parseJson, recordsWith, runEvents } from "./json-lines.ts";
+import { askProgram, parseJson, recordsWith, runEvents } from "./json-lines.ts";
 import { ignoringStandIns, othersGitFiles, removeStandIns, sandboxObstacle } from "./os-sandbox.ts";
 import { hostSchema } from "./output-schema.ts";
 import { hook, markdownCommand, type Prepared, type Profile } from "./profile.ts";
@@ -55,7 +56,7 @@ interface ClaudeEvent extends Totals {
   type: string;
   subtype?: string;
   session_id?: string;
-  message?: { content?: string | Block[] };
+  message?: { id?: string; content?: string | Block[] };
   is_error?: boolean;
   api_error_status?: number | null;
   result?: string;
@@ -141,7 +142,8 @@ async function turn(file: string, job: Job, permissionFlags: string[]): Promise<
   const isSandboxed = access.shell === "sandboxed";
   const settings = `${program.log}.settings.json`;
   const sandbox = isSandboxed ? await sandboxFor(job) : undefined;
-  replaceFile(settings, JSON.stringify({ permissions: permissionsFor(job), sandbox }));
+  const words = new WordsByHook(`${program.log}.words`, job.inbox);
+  replaceFile(settings, JSON.stringify({ permissions: permissionsFor(job), sandbox, hooks: words.hooks }));
   const args = [
     ...["--print", "--input-format=stream-json", "--output-format=stream-json", "--verbose"],
     ...["--strict-mcp-config", ...permissionFlags],
@@ -162,25 +164,20 @@ async function turn(file: string, job: Job, permissionFlags: string[]): Promise<
   let last: ClaudeEvent | undefined;
   let limit: ClaudeEvent["rate_limit_info"];
   const reportEvent = reporter(job);
-  const input = new Messages();
   // Without `client_composed`, it would attach the file that each @word names.
-  const tell = (content: string): boolean =>
-    input.send({ type: "user", message: { role: "user", content }, client_composed: true });
-  tell(job.prompt);
+  const prompt = { type: "user", message: { role: "user", content: job.prompt }, client_composed: true };
+  const input = `${JSON.stringify(prompt)}\n`;
   const exit = await runEvents<ClaudeEvent>(file, args, { ...program, env, input }, (event) => {
     session = event.session_id ?? session;
     if (session && event.subtype === "init") {
       job.onSession(session);
-      // It adds such a message to its next request. If none follows, it takes another turn before it exits.
-      void job.inbox.listen(async (words) => tell(words));
+      void words.listen();
     }
     limit = event.rate_limit_info ?? limit;
-    if (event.type === "result") {
-      last = event;
-      input.end();
-    }
+    if (event.type === "assistant") words.noteReply(event.message?.id);
+    if (event.type === "result") last = event;
     reportEvent(event);
-  });
+  }).finally(() => words.close());
   if (isSandboxed) for (const folder of [program.cwd, join(program.cwd, ".claude")]) removeStandIns(folder);
   const hasFailed = last?.is_error && !exit.stopped;
   return {

@@ -27,7 +27,7 @@ export interface Job {
   /** To be passed on to `runProgram` or `runShell`. Files that the host needs go beside its log. */
   program: ProgramOptions & { log: string };
   /** What a person says during the turn. Words that the host does not take get a turn of their own. */
-  inbox: Pick<Inbox, "listen">;
+  inbox: Inbox;
   /** Adds to the activity feed. */
   report(kind: ActivityKind, text: string): void;
   /** To be called as soon as the host names its session. */
