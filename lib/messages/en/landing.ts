@@ -30,8 +30,8 @@ export const errors = {
     "Commit it or move it aside, then: team land --run {run}",
   ],
   RUN_TOO_OLD: [
-    "{run} was started by an earlier release, whose runs cannot do this.",
-    "Push the run's own branch instead: team land --push --run {run}",
+    "{run} was started by an earlier release, whose runs take no words or edits from a person, and no --branch.",
+    "It can still finish, land or be pushed as it is. For its next step: team status --run {run}",
   ],
   CHANGE_REFUSED: [
     "These changes cannot join {run}. Nothing was recorded.",

@@ -27,8 +27,8 @@ export const errors: Translation<typeof english.errors> = {
     "请先提交或移开它们，然后: team land --run {run}",
   ],
   RUN_TOO_OLD: [
-    "{run} 由较早的版本启动，那时的运行不支持此操作。",
-    "改为推送运行自己的分支: team land --push --run {run}",
+    "{run} 由较早的版本启动，那时的运行不接受人的留言或改动，也不支持 --branch。",
+    "它仍可照原样完成、合入或推送。查看下一步: team status --run {run}",
   ],
   CHANGE_REFUSED: [
     "这些改动不能并入 {run}，未记录任何内容。",
