@@ -93,7 +93,7 @@ async function unpublished<Found extends Secret>(repo: Repository, attempt: Copi
 export async function secretsInFiles(
   repo: Repository,
   writer: ObjectWriter,
-  attempt: BegunAttempt,
+  attempt: Copies,
   differences: readonly Difference[],
 ): Promise<(Secret & { path: string })[]> {
   const secrets = new Map(secretsOf(attempt).map((secret) => [secret.value, secret]));
@@ -106,18 +106,23 @@ export async function secretsInFiles(
   return unpublished(repo, attempt, found);
 }
 
+/** The secrets in any of the texts that a JSON value holds. */
+export function secretsInValue(repo: Repository, copies: Copies, json: unknown): Promise<Secret[]> {
+  const stored = JSON.stringify(json);
+  const told = secretsOf(copies).filter(({ value }) => stored.includes(JSON.stringify(value).slice(1, -1)));
+  return unpublished(repo, copies, told);
+}
+
 /** What stands against committing an agent's answer, such as a result or a drafted plan. */
 export async function secretsInAnswer(repo: Repository, copies: Copies, answer: object): Promise<Problem[]> {
-  const stored = JSON.stringify(answer);
-  const told = secretsOf(copies).filter(({ value }) => stored.includes(JSON.stringify(value).slice(1, -1)));
-  return (await unpublished(repo, copies, told)).map((each) => problem("SECRET_IN_RESULT", each));
+  return (await secretsInValue(repo, copies, answer)).map((each) => problem("SECRET_IN_RESULT", each));
 }
 
 /** What stands against committing these files and this result. No problem repeats a value. */
 export async function secretProblems(
   repo: Repository,
   writer: ObjectWriter,
-  attempt: BegunAttempt,
+  attempt: Copies,
   differences: readonly Difference[],
   result: object = {},
 ): Promise<Problem[]> {

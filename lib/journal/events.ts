@@ -92,8 +92,11 @@ async function prepareEvent(team: Team, id: string, propose: Propose, writer: Ob
   const decision = decide(before.run, before.state, event, proposal.proposed);
   const { hasFreeValues } = kindOf(event);
   // The other events are spared the large validator.
-  if (typeof hasFreeValues === "function" ? hasFreeValues(event) : hasFreeValues)
+  if (typeof hasFreeValues === "function" ? hasFreeValues(event) : hasFreeValues) {
     (await import("./well-formed.ts")).requireWellFormed(id, event);
+    const { requireNoSecretIn, typedIn } = await import("./secret-words.ts");
+    await requireNoSecretIn(team, before.tip, typedIn(event));
+  }
   await requireMovable(team, id);
   // Before the event, since after a crash nothing would come back to do it.
   if (decision.cancelled.length > 0)

@@ -1,7 +1,7 @@
-// A planner reads copied files such as .env too, and its words are committed with the plan.
+// The words of a planner and of a person are committed too, and must hold no secret from a copied file.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { project, work } from "../support/sandbox.js";
+import { gate, project, work } from "../support/sandbox.js";
 
 const SECRET = "s3cr3t-pw";
 
@@ -33,4 +33,30 @@ test("the reason for which a scope grew is recorded without a secret", (t) => {
   const history = repo.git("log", "-p", repo.branch);
   assert.match(history, /Uses \[a secret from \.env\]/);
   assert.ok(!history.includes(SECRET));
+});
+
+test("a person's words and edits that hold a secret are refused, and can be given again without it", (t) => {
+  const repo = withSecret(t);
+  repo.start([work("a"), gate("ship", ["a"])]);
+  const words = `Log in with ${SECRET}`;
+  const refuses = (...command) => {
+    const error = repo.refused("SECRET_IN_WORDS", ...command, words);
+    assert.match(error.summary, /DATABASE_URL from \.env/);
+    assert.ok(!JSON.stringify(error).includes(SECRET));
+  };
+  refuses("tell");
+  refuses("cancel", "--reason");
+  repo.team("pause");
+  refuses("resume", "--answer");
+  repo.team("resume", "--answer", "Log in with DATABASE_URL");
+  repo.deliver("TASK-a", { "a/f": "1" });
+  refuses("reject", "TASK-ship", "--ref", "chat", "--quote");
+
+  const folder = repo.at(repo.team("try").worktree).write({ "a/f": SECRET });
+  const refusal = folder.refused("SECRET_IN_EDITS", "finish");
+  assert.deepEqual(refusal.codes, ["SECRET_IN_FILE"]);
+  folder.write({ "a/f": "2" });
+  refuses("finish", "--summary");
+  assert.deepEqual(folder.team("finish").files, ["a/f"]);
+  assert.ok(!repo.git("log", "--all", "-p").includes(SECRET));
 });

@@ -1,5 +1,6 @@
 // The edits that a person has made in `team try` join the run as their own.
 
+import { secretProblems } from "../../clone/secrets.ts";
 import { type RunOption, requirePerson, type Team } from "../../clone/team.ts";
 import { saveTryout } from "../../clone/tryout.ts";
 import { treeOf } from "../../git/commits.ts";
@@ -9,6 +10,7 @@ import { readHead } from "../../git/refs.ts";
 import { diffTrees } from "../../git/trees.ts";
 import { indexOptions, NO_HOOKS } from "../../git/worktree-index.ts";
 import { ObjectWriter } from "../../git/writer.ts";
+import { requireNoSecretIn } from "../../journal/secret-words.ts";
 import { selectRun } from "../../journal/selection.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { firstNames } from "../../messages/lists.ts";
@@ -51,6 +53,9 @@ async function record(
   const { worktree, tryout } = place;
   const files = work.differences.map(({ path }) => path);
   const quote = summary?.trim() || (await subjectsIn(place)) || firstNames(files, 10).join(", ");
+  const problems = await secretProblems(repo, writer, tryout, work.differences);
+  if (problems.length > 0) throw new TeamError("SECRET_IN_EDITS", { run }, { problems });
+  await requireNoSecretIn(team, tryout.commit, quote);
   const head = (await readHead(repo, worktree.gitDir)).commit;
   const scratch = (tree: string, ...parents: string[]): Promise<string> =>
     writer.commit({ tree, parents, message: `${quote}\n`, sign: false });

@@ -24,6 +24,14 @@ export const errors = {
     "Git cannot take in some of the files that you changed, so nothing was handed in.",
     "Remove or mend what it names, then: team finish --run {run}",
   ],
+  SECRET_IN_EDITS: [
+    "Your edits hold a secret, so nothing was handed in. They are still in place.",
+    "Take it out, then: team finish --run {run}",
+  ],
+  SECRET_IN_WORDS: [
+    "Your words hold the value of {name} from {file}. They would be committed, so nothing was recorded.",
+    "Say it again without the value. Agents can read {name} in their copy of {file}.",
+  ],
   CANNOT_TRY: ["There is no program {program} to run there.", "Get the folder, and look around in it: team try"],
   FACT_TYPE: [
     "The fact {fact} of {task} must be true or false, and {value} is neither.",

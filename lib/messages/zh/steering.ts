@@ -12,6 +12,14 @@ export const errors: Translation<typeof english.errors> = {
     "git 无法读入你改动的某些文件，所以什么也没有提交。",
     "删除或修好它指出的文件，然后: team finish --run {run}",
   ],
+  SECRET_IN_EDITS: [
+    "你的改动中含有机密，所以什么也没有提交。改动仍在原处。",
+    "把它删去，然后: team finish --run {run}",
+  ],
+  SECRET_IN_WORDS: [
+    "你的话中含有 {file} 中 {name} 的值。这些话会被提交，所以什么也没有记录。",
+    "请去掉该值再说一次。智能体可以在自己那份 {file} 中读到 {name}。",
+  ],
   CANNOT_TRY: ["那里没有可运行的程序 {program}。", "取得目录，进去看看: team try"],
   FACT_TYPE: [
     "{task} 的事实 {fact} 只能是 true 或 false，而 {value} 都不是。",
