@@ -111,3 +111,28 @@ test("an agent can neither try a run nor hand in edits as the person", (t) => {
   assert.deepEqual(folder.refused("CHANGE_REFUSED", "finish").codes, ["PROTOCOL_PATH"]);
   assert.deepEqual(repo.events(), ["start", "claim TASK-api"]);
 });
+
+test("the report lists a person's edits as theirs, and doctor knows their worktree", (t) => {
+  const repo = started(t, [work("api")]);
+  repo.deliver("TASK-api", { "api/a": "one", "api/b": "one" });
+  tried(repo).write({ "api/a": "two", "NOTES.md": "mine" }).team("finish");
+  assert.deepEqual(
+    repo.team("run").files.map(({ path, task }) => [path, task]),
+    [
+      ["NOTES.md", "TASK-by-hand-1"],
+      ["api/a", "TASK-by-hand-1"],
+      ["api/b", "TASK-api"],
+    ],
+  );
+  const { findings } = JSON.parse(repo.exec("team", ["doctor", "--json"]).stdout);
+  assert.ok(!findings.some(({ code }) => code === "UNKNOWN_WORKTREE"));
+});
+
+test("an edit that breaks the run's checks does not land", (t) => {
+  const repo = started(t, [work("api", { checks: ["grep -q one api/a"] })]);
+  repo.deliver("TASK-api", { "api/a": "one" });
+  tried(repo).write({ "api/a": "two" }).exec("team", ["finish"]);
+  assert.equal(repo.team("status").state, "paused");
+  assert.notEqual(repo.exec("team", ["land"]).status, 0);
+  assert.ok(!repo.has("api/a"));
+});

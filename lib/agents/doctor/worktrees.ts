@@ -5,6 +5,7 @@ import { localPath } from "../../clone/local.ts";
 import { movedAttempts, requireFollowed } from "../../clone/moved.ts";
 import type { Team } from "../../clone/team.ts";
 import { dispatchLock } from "../../clone/team.ts";
+import { tryoutIn } from "../../clone/tryout.ts";
 import { cleanAttempts, spentAttempts } from "../../commands/attempt/clean.ts";
 import { linkedGitDir } from "../../git/repository.ts";
 import { TeamError } from "../../messages/errors.ts";
@@ -62,6 +63,7 @@ export async function otherWorktrees(team: Team): Promise<Finding[]> {
   const examine = (path: string): Finding[] => {
     const name = basename(path);
     if (!isOwnWorktree(team, path) || known.has(path)) return [];
+    if (tryoutIn({ gitDir: linkedGitDir(path) as string })) return [];
     if (name.startsWith(PLANNER_PREFIX)) return isHeld(team, name) ? [] : [left("PLANNER_LEFT", path)];
     if (name.endsWith(SCRATCH_SUFFIX)) return isAnyoneWorking ? [] : [left("SCRATCH_LEFT", path)];
     return [{ error: new TeamError("UNKNOWN_WORKTREE", { path }), advisory: true }];

@@ -1,7 +1,7 @@
 import type { KeptFiles } from "../../clone/ignored-files.ts";
 import { keptIgnored } from "../../clone/ignored-files.ts";
 import type { RunOption, Team } from "../../clone/team.ts";
-import type { AttemptRecord, Issue, Pin } from "../../generated/types.ts";
+import type { AttemptRecord, FileVersion, Issue, Pin } from "../../generated/types.ts";
 import { readRecords, type Snapshot } from "../../history/snapshot.ts";
 import { openRun } from "../../journal/selection.ts";
 import { changedNothing } from "../../protocol/attempts.ts";
@@ -50,13 +50,16 @@ export async function outcomeOf(team: Team, snapshot: Snapshot): Promise<RunOutc
         issues,
       }));
   const standing = records.filter(({ task, attempt }) => state.tasks.get(task)?.done?.attempt === attempt);
+  // No task owns a person's edit, but one is recorded as done by the same event.
+  const doneAt = new Map([...state.tasks].map(([id, { done }]) => [done?.at, id]));
+  const authorOf = ({ task, byPerson, at }: FileVersion): string | undefined => (byPerson ? doneAt.get(at) : task);
   return {
     ...(await statusOf(team, snapshot)),
     files: [...state.files.values()]
       .sort((one, other) => (one.path < other.path ? -1 : 1))
       .flatMap(({ path, versions }) => {
         const [first, last] = [versions[0], versions.at(-1)];
-        const task = versions.findLast((version) => version.task)?.task;
+        const task = versions.map(authorOf).findLast(Boolean);
         return task && first && last && !sameVersion(first, last) ? [{ ...pinOf(path, last), task }] : [];
       }),
     verdicts: judgements("pass", "rework"),
