@@ -37,7 +37,7 @@ test("a goal in Chromium", async (suite) => {
       await shows(page, "Per user or per key?");
       await page.getByLabel("Your answer").fill("Per key");
       await button(page, "Answer").click();
-      await shows(page.locator("pre"), "test -f api/a.js");
+      await shows(page.locator(".ask code"), "test -f api/a.js");
       await button(page, "Only suggest them").click();
       await shows(page.locator(".plan"), "Suggested");
       await page.reload();

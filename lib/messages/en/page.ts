@@ -154,6 +154,7 @@ export const page = {
   "goal.ask.plan": "The plan is ready. Nothing has started yet.",
   "goal.checksHelp":
     "The planner thought of these commands. As checks they run on your machine, outside the agents' sandbox. Otherwise they are only suggested to the agents.",
+  "goal.baseHelp": "To mend the cause yourself, choose Discard, and draft the plan again afterwards.",
   "goal.choice.answer": "Answer",
   "goal.choice.no": "Only suggest them",
   "goal.choice.yes": "Run them as checks",
@@ -182,6 +183,7 @@ export const page = {
   "control.landHelp":
     "This merges it into the branch that you have checked out, if the checks pass on the result. Nothing is pushed.",
   "control.landConfirm": "Yes, land it",
+  "control.mendable": "The run cannot land as it is.",
   "control.mend": "Have agents mend it and land",
   "control.mendHelp":
     "Agents bring the run up to date with your branch and review it again. It then lands, unless it needs you first.",

@@ -151,6 +151,7 @@ export const page: Translation<typeof english.page> = {
   "goal.ask.plan": "计划已起草好，尚未开始执行。",
   "goal.checksHelp":
     "这些命令是规划者想出来的。作为检查，它们会在你的机器上、智能体的沙箱之外运行；否则只作为建议交给智能体。",
+  "goal.baseHelp": "如果要自己排除原因，请选择“放弃”，之后再重新起草计划。",
   "goal.choice.answer": "答复",
   "goal.choice.no": "只作为建议",
   "goal.choice.yes": "作为检查运行",
@@ -177,6 +178,7 @@ export const page: Translation<typeof english.page> = {
   "control.landTitle": "把这次运行合入 {branch}？",
   "control.landHelp": "如果合并结果通过检查，就把它并入你当前检出的分支。不会推送任何内容。",
   "control.landConfirm": "确认合入",
+  "control.mendable": "这次运行目前无法直接合入。",
   "control.mend": "让智能体修好再合入",
   "control.mendHelp": "智能体会让这次运行跟上你的分支并重新评审，随后合入；需要你的时候会先停下来。",
 

@@ -101,16 +101,18 @@ function Landing({ view, job }: ControlProps): JSX.Element {
   const [way, setWay] = useState<"alone" | "agents">();
   const isSettled = useSettled();
   const isDisabled = job?.isBusy || !isSettled;
+  const isMendable = MENDABLE.includes(job?.error?.code ?? "");
+  const prospect = isMendable ? "control.mendable" : "ui.next.land";
   return (
-    <div class="notice is-good">
-      <span>{say(job?.isBusy && job.kind === "land" ? "control.landing" : "ui.next.land")}</span>
+    <div class={isMendable ? "notice is-open" : "notice is-good"}>
+      <span>{say(job?.isBusy && job.kind === "land" ? "control.landing" : prospect)}</span>
       <span class="actions">
-        {MENDABLE.includes(job?.error?.code ?? "") && (
-          <button type="button" disabled={isDisabled} onClick={() => setWay("agents")}>
+        {isMendable && (
+          <button type="button" class="primary" disabled={isDisabled} onClick={() => setWay("agents")}>
             {say("control.mend")}
           </button>
         )}
-        <button type="button" class="primary" disabled={isDisabled} onClick={() => setWay("alone")}>
+        <button type="button" class={isMendable ? "" : "primary"} disabled={isDisabled} onClick={() => setWay("alone")}>
           {say("control.land")}
         </button>
       </span>

@@ -1,12 +1,14 @@
 // A new goal: its form, what the planner asks, and the plan before it runs.
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { FailingBase } from "../../agents/drafting/base-trial.ts";
+import { shellWord } from "../../messages/catalogue.ts";
 import { oneLine, printable } from "../../protocol/text.ts";
 import type { Drafting } from "../goal-dialogue.ts";
 import { TextBox, useSettled } from "./answering.tsx";
 import { useRead, useSending, write } from "./api.ts";
 import { linkTo } from "./navigation.ts";
-import { exactly, Mark, Problem, Words } from "./parts.tsx";
+import { Literal, Mark, Problem, Words } from "./parts.tsx";
 import { Picker } from "./picker.tsx";
 import { DraftedPlan } from "./plan.tsx";
 import { say } from "./say.ts";
@@ -145,9 +147,8 @@ function Asked({ prompt }: { prompt: NonNullable<Drafting["prompt"]> }): JSX.Ele
         </p>
         {kind === "question" && <h2 class="words">{printable(prompt.text)}</h2>}
         {kind === "checks" && <p>{say("goal.checksHelp")}</p>}
-        {kind === "checks" && <pre class="words">{prompt.commands.map(exactly).join("\n")}</pre>}
-        {kind === "base" && <p>{say(`base.${prompt.base.step}Failed`)}</p>}
-        {kind === "base" && <pre class="words">{printable(prompt.base.output)}</pre>}
+        {kind === "checks" && prompt.commands.map((command) => <Literal key={command} text={command} />)}
+        {kind === "base" && <BaseFailure base={prompt.base} />}
         {kind === "plan" && <DraftedPlan plan={prompt.plan} usage={prompt.usage} />}
       </header>
       <div class="form">
@@ -170,5 +171,18 @@ function Asked({ prompt }: { prompt: NonNullable<Drafting["prompt"]> }): JSX.Ele
         <Problem failure={failure} />
       </div>
     </section>
+  );
+}
+
+function BaseFailure({ base: { step, output, log, uncopied } }: { base: FailingBase }): JSX.Element {
+  return (
+    <>
+      <p>{say(`base.${step}Failed`)}</p>
+      <pre class="words">{printable(output).trimEnd()}</pre>
+      <p class="words meta">{say("base.log", { log: shellWord(log) })}</p>
+      {uncopied.length > 0 && <p>{say("base.uncopied")}</p>}
+      {uncopied.length > 0 && <pre class="words">{uncopied.map((path) => oneLine(`/${path}`)).join("\n")}</pre>}
+      <p>{say("goal.baseHelp")}</p>
+    </>
   );
 }

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import type { RunView } from "../../commands/show/board.ts";
-import { oneLine, printable } from "../../protocol/text.ts";
+import { printable } from "../../protocol/text.ts";
 import { TextBox, useSettled } from "./answering.tsx";
 import { useSending, write } from "./api.ts";
-import { clockTime, Mark, Problem } from "./parts.tsx";
+import { clockTime, Literal, Mark, Problem } from "./parts.tsx";
 import { answerHere, liveKey } from "./receipts.tsx";
 import { say } from "./say.ts";
 import { useUnsent } from "./unsent.ts";
@@ -43,11 +43,13 @@ function LiveQuestion({
           <Mark state="waiting" />
           {title}
         </p>
-        <blockquote class="words">{printable(text).trim()}</blockquote>
+        {kind === "permission" ? (
+          <Literal text={text} />
+        ) : (
+          <blockquote class="words">{printable(text).trim()}</blockquote>
+        )}
         {paths.map((path) => (
-          <code key={path} class="words">
-            {oneLine(path)}
-          </code>
+          <Literal key={path} text={path} />
         ))}
       </header>
       <div class="form">

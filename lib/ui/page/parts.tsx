@@ -191,6 +191,11 @@ export const nameOf = (by: string): string => oneLine(by.replace(/ <.*>$/, ""));
 export const exactly = (command: string): string =>
   oneLine(command) === command ? command : printable(JSON.stringify(command));
 
+/** A command or a path that the person is asked to allow. */
+export function Literal({ text }: { text: string }): JSX.Element {
+  return <code class="words literal">{exactly(text)}</code>;
+}
+
 export function clockTime(time: string | number): string {
   return new Date(time).toLocaleTimeString(document.documentElement.lang, { timeStyle: "medium" });
 }
