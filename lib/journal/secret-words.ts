@@ -27,7 +27,7 @@ export function typedIn(event: RunEvent): unknown {
   }
 }
 
-/** `commit` is the run's tip. What that holds already is no secret. */
+/** What `commit` holds already is no secret. */
 export async function requireNoSecretIn(team: Team, commit: string, typed: unknown): Promise<void> {
   if (!typed) return;
   const copies = { checkout: team.checkout, copied: await includedPaths(team), commit };

@@ -21,6 +21,9 @@ test("a drafted plan that holds a secret is refused, and a planner's question ha
   assert.deepEqual(repo.exits(3, "plan", "migrate").questions, [
     "Is postgres://app:[a secret from .env]@localhost/app the right database?",
   ]);
+  repo.refused("SECRET_IN_WORDS", "plan", "migrate", "--answer", `No, use ${SECRET}`);
+  repo.refused("SECRET_IN_WORDS", "plan", `migrate with ${SECRET}`);
+  repo.refused("SECRET_IN_WORDS", "start", repo.plan([work("a")], { instruction: `Use ${SECRET}` }));
 });
 
 test("the reason for which a scope grew is recorded without a secret", (t) => {

@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { localPath } from "../../clone/local.ts";
 import { requirePerson, type Team } from "../../clone/team.ts";
 import type { Plan } from "../../generated/types.ts";
+import { requireNoSecretIn } from "../../journal/secret-words.ts";
 import { agentWords, type Words } from "../../messages/agent-words.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { type Project, requireOwnProject } from "../../project/config.ts";
@@ -90,6 +91,8 @@ export function comesFrom({ instruction }: Request, plan: Plan): boolean {
 /** The tasks, still with whatever checks the planner named. Only `completePlan` makes a plan that may be started. */
 export async function draft(team: Team, request: Request, options: DraftOptions): Promise<Drafted> {
   const { project, instruction, list, words } = request;
+  // The start would refuse these words too, but only after the planner has been paid.
+  await requireNoSecretIn(team, "HEAD", [instruction, options.answers]);
   const roster = loadRoster(project);
   // An @ in a list, or in its file's name, is not a role.
   const { roles: mentioned, problems } = resolveMentions(roster, list ? "" : instruction);
@@ -148,6 +151,7 @@ async function plannedDraft(
       if (!answer) return undefined;
       given.push(answer);
     }
+    await requireNoSecretIn(team, "HEAD", given);
     instruction = withAnswers(instruction, questions, given);
     return instruction;
   }

@@ -11,6 +11,7 @@ import { ObjectWriter } from "../../git/writer.ts";
 import { unlandedRuns } from "../../history/run-list.ts";
 import { loadRun } from "../../history/snapshot.ts";
 import { writeStart } from "../../journal/first-event.ts";
+import { requireNoSecretIn } from "../../journal/secret-words.ts";
 import { catchUp, noteLatestRun } from "../../journal/selection.ts";
 import { explain } from "../../messages/catalogue.ts";
 import { isFileFault, TeamError } from "../../messages/errors.ts";
@@ -115,6 +116,7 @@ async function createRun(team: Team, request: Request): Promise<Pick<Started, "r
   const tree = await treeOf(repo.objects, head);
   const artifacts = artifactsFolder(String((parsed as { goal?: unknown } | null)?.goal ?? ""), id);
   const checked = await readPlan(team, source, { project, tree, artifacts, dirty }, parsed);
+  await requireNoSecretIn(team, head, [checked.plan.goal, checked.plan.instruction]);
   const authority = manager
     ? await (await import("../authorize/enforce.ts")).managerAuthority(team, project, checked)
     : undefined;
