@@ -43,7 +43,7 @@ export async function diff(team: Team, options: DiffOptions = {}): Promise<Diff>
     run: snapshot.state.run,
     files: [...new Set(pathsOf(files))].sort(),
     patch: "",
-    stat: stat ? files : undefined,
+    stat: stat ? summedUp(files) : undefined,
     pins: shown?.pins,
   };
   for (const comparison of comparisons) found.patch += await patchOf(comparison);
@@ -51,6 +51,25 @@ export async function diff(team: Team, options: DiffOptions = {}): Promise<Diff>
   const { from, to, files: recent, ...earlier } = shown.since;
   const since = (await patchOf(shown.since)) || undefined;
   return { ...found, since, earlier: { ...earlier, stat: stat ? recent : undefined } };
+}
+
+/** One entry for a file that several attempts changed, under its last name, with the lines of all their patches. */
+function summedUp(files: ChangedFile[]): ChangedFile[] {
+  const found = new Map<string, ChangedFile>();
+  for (const file of files) {
+    const first = found.get(file.oldPath ?? file.path);
+    if (!first) {
+      found.set(file.path, file);
+      continue;
+    }
+    if (first.path !== file.path) found.delete(first.path);
+    const { before, oldPath: origin = first.path } = first;
+    const oldPath = before && file.after && origin !== file.path ? origin : undefined;
+    const status = !file.after ? "deleted" : !before ? "added" : oldPath ? "renamed" : "modified";
+    const [added, removed] = [first.added + file.added, first.removed + file.removed];
+    found.set(file.path, { ...file, oldPath, status, before, added, removed });
+  }
+  return [...found.values()];
 }
 
 /** A task's attempts since its work was last withdrawn, with the latest if that has not delivered. */

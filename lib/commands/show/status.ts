@@ -21,6 +21,7 @@ import {
   readyTasks,
   type TaskState,
 } from "../../protocol/readiness.ts";
+import { tasksAsShown } from "./task-order.ts";
 
 const FAILURES: Question["reason"][] = ["agent", "blocked"];
 
@@ -32,6 +33,7 @@ export interface TaskStatus {
   kind: Task["kind"];
   role?: string;
   goal: string;
+  /** A follow-up needs the task that it continues, and is needed by whoever judges it. */
   needs: string[];
   wait?: Wait & { reason: string };
   /** Files that changed since the review passed or the gate was approved. */
@@ -91,8 +93,8 @@ export async function statusOf(team: Team, snapshot: Snapshot): Promise<Status> 
   const question =
     phase === "paused" ? withOutput(team.repo, state, state.question ?? dueQuestion(run, state)) : undefined;
   const failed = question && FAILURES.includes(question.reason) ? question.task : undefined;
-  const tasks = Array.from(run.tasks.values(), (task): TaskStatus => {
-    const { id, kind, goal, needs } = task;
+  const tasks = tasksAsShown(run).map(({ task, needs }): TaskStatus => {
+    const { id, kind, goal } = task;
     const { state: standing, wait, stale } = readiness(task);
     const record = state.tasks.get(id);
     const local =
