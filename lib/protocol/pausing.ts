@@ -1,5 +1,6 @@
 import type { Fact, Outcome, PauseEvent, Question, ResumeEvent } from "../generated/types.ts";
 import { TeamError } from "../messages/errors.ts";
+import { lines } from "../messages/text-layout.ts";
 import type { Draft } from "./decision.ts";
 import { requireReworkable } from "./gates.ts";
 import type { Run } from "./graph.ts";
@@ -43,7 +44,9 @@ export function resume(run: Run, state: RunState, event: ResumeEvent, draft: Dra
   const objection = recordOf(next, task).objection;
   if (objection && (reason === "no-target" || reason === "rework-limit")) redirect(run, next, question, event);
   else sendBack(run, next, question, event);
-  if (event.answer) noteAnswer(run, draft, question, event);
+  // With no task to send back, a rejection is what `tell` would be at the gate.
+  if (question.byPerson && !event.to) tellAll(draft, lines(question.text, event.answer), { isRequest: true });
+  else if (event.answer) noteAnswer(run, draft, question, event);
   actOnObjections(draft.run, draft);
 }
 
@@ -118,7 +121,7 @@ function noteAnswer(run: Run, draft: Draft, { reason, task, text }: Question, { 
   );
   for (const id of readers) updateRecord(next, id, { notes: [...(recordOf(next, id).notes ?? []), note] });
   if (!steers || readers.length > 0 || to || reason === "output-missing") return;
-  // A rejection that was sent to no task still says what the answer is about.
+  // A review's issues that were sent to no task still say what the answer is about.
   tellAll(draft, reason === "no-target" && text ? `${text}\n${answer}` : answer);
 }
 

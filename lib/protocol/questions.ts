@@ -52,7 +52,8 @@ export function describeQuestion(question: Question): string {
       tasks: dependents.slice(0, 20),
     });
   const choices = targets.length > 1 && say("question.targets", { tasks: targets.slice(0, 20) });
-  return [say(`question.${reason}`, { task, fact, paths }), text, expected, choices].filter(Boolean).join("\n");
+  const wording = question.byPerson ? "rejected" : reason;
+  return [say(`question.${wording}`, { task, fact, paths }), text, expected, choices].filter(Boolean).join("\n");
 }
 
 /** A command that answers a question. */

@@ -75,7 +75,13 @@ export function reworkQuestion(run: Run, state: RunState, { objectors, siblings 
     if (issues.some((issue) => !issue.task)) {
       const latestFirst = reworkTargets(run, state, id).reverse();
       const targets = isGuided ? likeliestFirst(state, latestFirst, issues) : latestFirst;
-      return { reason: "no-target", task: id, targets, text };
+      return {
+        reason: "no-target",
+        task: id,
+        targets,
+        text,
+        ...(byPerson && hasRule(run.header, "steering") && { byPerson }),
+      };
     }
     if (byPerson || rounds < run.maxRework + granted) continue;
     const offered = isGuided && { targets: likeliestFirst(state, coveredBy(run, state, taskOf(run, id)), issues) };

@@ -19,15 +19,16 @@ test("values that an event cannot hold are refused, and nothing is recorded", as
   repo.refused("INVALID_VALUE", "resume", "--to", "");
   const team = await openTeam({ cwd: repo.root, env: repo.env });
   await assert.rejects(allow(team, { task: "TASK-a", paths: [] }), { code: "INVALID_VALUE" });
-  await assert.rejects(resume(team, { facts: { x: null } }), { code: "INVALID_VALUE" });
   assert.equal(repo.git("rev-parse", repo.branch), tip);
 });
 
-test("a fact is read whatever its letter case, and one that is neither true nor false is asked for", (t) => {
+test("a fact is read whatever its letter case, and one that is neither true nor false is asked for", async (t) => {
   const when = (fact) => ({ when: { task: "TASK-a", fact, equals: true } });
   const repo = started(t, [work("a"), work("b", when("one")), work("c", when("two")), gate("ship", ["b", "c"])]);
   assert.equal(handOff(repo, "TASK-a", { facts: { one: " True", two: "yes" } }).state, "paused");
   assert.equal(repo.team("status").question.fact, "two");
+  const team = await openTeam({ cwd: repo.root, env: repo.env });
+  await assert.rejects(resume(team, { facts: { two: true, x: null } }), { code: "INVALID_VALUE" });
   repo.team("resume", "--fact", "two=true");
   assert.deepEqual(repo.states(), { a: "done", b: "ready", c: "ready", ship: "pending" });
 });

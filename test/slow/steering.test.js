@@ -122,6 +122,50 @@ test("an answer that no task is left to read becomes a follow-up", (t) => {
   assert.match(sheetOf(repo.claim("TASK-follow-up-1")), /Add a header/);
 });
 
+test("a rejection that is sent to no task becomes a follow-up", (t) => {
+  const repo = started(t, [work("a"), work("b"), gate("ship", ["a", "b"])]);
+  for (const name of "ab") repo.deliver(`TASK-${name}`, { [`${name}/f`]: "1" });
+  repo.team("reject", "TASK-ship", "--quote", "Add a header", "--ref", "test");
+  assert.match(repo.team("status").question.summary, /makes these words a follow-up/);
+  repo.team("resume");
+  assert.deepEqual(repo.states(), { a: "done", b: "done", "follow-up-1": "ready", ship: "pending" });
+  const followUp = repo.claim("TASK-follow-up-1");
+  assert.match(sheetOf(followUp), /Add a header/);
+  assert.equal(followUp.write({ "a/f": "2" }).team("finish").state, "waiting");
+  repo.team("verify");
+});
+
+test("a follow-up is listed and drawn between the task that it continues and that task's review", (t) => {
+  const repo = started(t, [work("api"), review("check", ["api"]), gate("ship", ["check"])]);
+  repo.deliver("TASK-api", { "api/a": "1" });
+  repo.team("tell", "Rename it", "--task", "TASK-api");
+  assert.deepEqual(Object.keys(repo.states()), ["api", "follow-up-1", "check", "ship"]);
+  const edges = repo.sh("team graph --format mermaid").match(/t\d --> t\d/g);
+  assert.deepEqual(edges, ["t0 --> t1", "t0 --> t2", "t1 --> t2", "t2 --> t3"]);
+  assert.equal(repo.sh("team graph --format svg").match(/url\(#needs\)/g).length, 4);
+  assert.match(repo.sh("team graph"), /TASK-api.*\n +├─┐\n.*TASK-follow-up-1/);
+});
+
+test("the figures of a task that was done twice name each file once", (t) => {
+  const repo = started(t, [work("api"), gate("ship", ["api"], { reworkTo: "TASK-api" })]);
+  repo.deliver("TASK-api", { "api/a": "1\n", "api/old": "kept\n" });
+  repo.team("reject", "TASK-ship", "--quote", "More", "--ref", "test");
+  repo.deliver("TASK-api", { "api/a": "1\n2\n", "api/old": null, "api/new": "kept\n" });
+  assert.deepEqual(
+    repo.team("diff", "TASK-api", "--stat").stat.map(({ path, status, added }) => `${path} ${status} ${added}`),
+    ["api/a added 2", "api/new added 1"],
+  );
+});
+
+test("a fact that nobody asked for is refused, and can be said in words", (t) => {
+  const repo = started(t, [work("api")]);
+  const { tip } = repo.team("pause");
+  const refusal = repo.refused("FACT_NOT_ASKED", "resume", "--fact", "limit=100", "--answer", "It's per user.");
+  assert.equal(repo.team("status").tip, tip);
+  repo.paste(refusal);
+  assert.match(sheetOf(repo.claim("TASK-api")), /> It's per user. limit=100/);
+});
+
 test("an agent cannot speak as the person", (t) => {
   const repo = started(t, [work("api")]);
   const api = repo.claim("TASK-api");

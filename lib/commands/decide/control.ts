@@ -59,6 +59,9 @@ export async function resume(team: Team, options: ResumeOptions = {}): Promise<S
   const answer = orNothing(options.answer);
   const before = await settle(team, id);
   const facts = options.facts && asExpected(options.facts, before.state.question);
+  const pairs = Object.entries(facts ?? {}).map((pair) => pair.join("="));
+  if (pairs.length > 0 && before.state.question && before.state.question.reason !== "missing-fact")
+    throw new TeamError("FACT_NOT_ASKED", { run: id, words: [answer ?? [], pairs].flat().join(" ") });
   // A person need not know whether the one question that waits has become a pause yet.
   const [live, another] = before.state.question ? [] : liveQuestions(before.state);
   if (live && !another && answer && !to && !facts) return answerLive(team, { run: id, id: live.id, words: answer });

@@ -79,6 +79,10 @@ export const errors = {
     "The run waits for the fact {fact}, which {task} did not report.",
     "Give its value: team resume --fact {answer} --run {run}",
   ],
+  FACT_NOT_ASKED: [
+    "{run} is not waiting for a fact, so nothing would read this one. Nothing was recorded.",
+    "Say it in words instead: team resume --answer={words} --run {run}",
+  ],
   REPLAN_REFUSED: [
     "{run} cannot take this plan.",
     "Fix the above. To see the plan that it has: git show team/run/{run}:.team-orchestrator/runs/{run}/plan.json",
@@ -105,6 +109,8 @@ export const phrases = {
   "question.missing-fact": "{task} reported no usable value for the fact {fact}. What is its value?",
   "question.no-target":
     "{task} wants changes, and no task is named to make them. Name one with --to; resuming without asks {task} again.",
+  "question.rejected":
+    "{task} was rejected, and no task is named to do again. Name one with --to; resuming without makes these words a follow-up.",
   "question.targets": "It can go to: {tasks}",
   "question.rework-limit": "{task} has used up its rework rounds and still finds issues. Resuming grants one more.",
   "question.contested":

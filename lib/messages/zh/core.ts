@@ -57,6 +57,10 @@ export const errors: Translation<typeof english.errors> = {
   ],
   BAD_TARGET: ["{task} 没有可以从这里退回的已交付工作。", "请从上面选一个任务。查看全部任务: team status --run {run}"],
   FACT_NEEDED: ["运行在等待事实 {fact}，而 {task} 没有报告它。", "给出它的值: team resume --fact {answer} --run {run}"],
+  FACT_NOT_ASKED: [
+    "{run} 并没有在等待事实，所以不会有谁读到它。没有记录任何内容。",
+    "请改用文字说明: team resume --answer={words} --run {run}",
+  ],
   REPLAN_REFUSED: [
     "{run} 不能采用这份计划。",
     "请修正上述问题。查看现有计划: git show team/run/{run}:.team-orchestrator/runs/{run}/plan.json",
@@ -79,6 +83,7 @@ export const phrases: Translation<typeof english.phrases> = {
   "question.budget": "预算已用完。请恢复运行，并以更高的预算再次执行。",
   "question.missing-fact": "{task} 没有报告事实 {fact}。它的值是什么？",
   "question.no-target": "{task} 要求修改，但没有指明由哪个任务来改。请用 --to 指定；不指定则重新询问 {task}。",
+  "question.rejected": "{task} 被驳回，但没有指明重做哪个任务。请用 --to 指定；不指定则这些话会成为一项后续任务。",
   "question.targets": "可以退回给：{tasks}",
   "question.rework-limit": "{task} 的返工轮数已用完，但仍有问题。恢复即再给一轮。",
   "question.contested":
