@@ -46,7 +46,19 @@ export function currentLanguage(): Language {
 }
 
 export function say<Key extends PhraseKey>(key: Key, ...[values]: PhraseArguments<Key>): string {
-  const template = areas.find(({ phrases }) => key in phrases)?.phrases[key] as string;
+  return phraseIn(areas, key, values);
+}
+
+/** Why an attempt failed, as a run's record holds it: in English, whatever the language of whoever records it. */
+export function forTheRecord<Key extends PhraseKey & `recorded.${string}`>(
+  key: Key,
+  ...[values]: PhraseArguments<Key>
+): string {
+  return phraseIn(english.areas, key, values);
+}
+
+function phraseIn(messages: readonly Messages[], key: PhraseKey, values?: Record<string, Value>): string {
+  const template = messages.find(({ phrases }) => key in phrases)?.phrases[key] as string;
   return values ? fill(template, values, false) : template;
 }
 

@@ -1,6 +1,6 @@
 import { type ActivityKind, activityWriter } from "../../clone/activity-feed.ts";
 import type { Usage } from "../../generated/types.ts";
-import { say } from "../../messages/catalogue.ts";
+import { forTheRecord, say } from "../../messages/catalogue.ts";
 import { addUsage } from "../../protocol/state.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { sleep } from "../../system/processes.ts";
@@ -98,7 +98,7 @@ export class Conversation {
     for (let failures = 0; ; ) {
       const share = this.#host.priced ? await budget.reserve(agents, signal) : undefined;
       const spent = this.#host.answers && budget.exhausted();
-      if (signal?.aborted) return { failure: "It was stopped." };
+      if (signal?.aborted) return { failure: forTheRecord("recorded.stopped") };
       if (spent) return { failure: spent, cause: "budget" };
       const outcome = await this.#turn(prompt, share?.usd).finally(share?.release);
       if (outcome.cause === "session" && this.session && (this.#terms.mayStartAfresh || !this.#job.session)) {
@@ -164,7 +164,10 @@ export class Conversation {
     this.#terms.onTurn?.();
     this.#addToFeed({ kind: "usage", text: "", usage: this.usage });
     return outcome.cause === "timeout"
-      ? { ...outcome, failure: `It was stopped after ${limit} s.\n${outcome.failure}`.trim() }
+      ? {
+          ...outcome,
+          failure: `${forTheRecord("recorded.timeout", { seconds: String(limit) })}\n${outcome.failure}`.trim(),
+        }
       : outcome;
   }
 

@@ -12,7 +12,7 @@ import { readSubmission } from "../../commands/attempt/submission.ts";
 import { callResolver } from "../../commands/decide/call-resolver.ts";
 import { pauseWith } from "../../commands/decide/control.ts";
 import { loadRun } from "../../history/snapshot.ts";
-import { say } from "../../messages/catalogue.ts";
+import { forTheRecord, say } from "../../messages/catalogue.ts";
 import { describeProblem, hasCode, TeamError } from "../../messages/errors.ts";
 import { arbiterOf } from "../../protocol/escalation.ts";
 import { taskOf } from "../../protocol/graph.ts";
@@ -58,7 +58,7 @@ export async function runAttempt(
     if (failure && outcome.cause === "sandbox" && access.shell === "sandboxed") {
       await giveUpSandbox(context, host, failure);
       // Its sheet promised a shell that it cannot have, so the task starts again with another.
-      return stopAttempt(team, attempt, "The host's sandbox did not start.");
+      return stopAttempt(team, attempt, forTheRecord("recorded.sandbox"));
     }
     // A verdict that holds the work back counts whatever the exit code; one that lets it on does not.
     const verdict = failure && !host.answers && (await readSubmission(claim.result, task)).result.verdict;
@@ -140,7 +140,7 @@ function withoutWorktree(text: string, { worktree }: BegunAttempt): string {
 export async function stopAttempt(
   team: Team,
   attempt: LocalAttempt,
-  reason = "Its agent was stopped before it finished.",
+  reason = forTheRecord("recorded.agentStopped"),
 ): Promise<AttemptEnd> {
   await releaseAttempt(team, attempt, { reason, carryOver: true });
   return { kind: "stopped", reason };

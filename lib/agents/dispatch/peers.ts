@@ -7,6 +7,7 @@ import type { AttemptRecord, RunHeader } from "../../generated/types.ts";
 import { loadRun, readRecord, type Snapshot } from "../../history/snapshot.ts";
 import { poll } from "../../journal/remote/follow.ts";
 import { backOff, type Link, linkTo } from "../../journal/remote/link.ts";
+import { forTheRecord } from "../../messages/catalogue.ts";
 import type { Task } from "../../protocol/graph.ts";
 import { automaticStep } from "../../protocol/readiness.ts";
 import { hasRule } from "../../protocol/rules.ts";
@@ -92,7 +93,7 @@ export class Peers {
       // The last push of a killed worker can arrive after its successor in this clone has looked.
       const isAbandoned = local?.dispatched && local.phase === "claiming" && !isRunning(local.holder);
       if (!isOverdue && !isAbandoned) continue;
-      const reason = isAbandoned ? "Its worker ended before it began." : "Its lease ran out.";
+      const reason = forTheRecord(isAbandoned ? "recorded.workerEnded" : "recorded.lease");
       const { released } = await releaseAttempt(
         this.#team,
         { run: state.run, task, handoff },
@@ -110,7 +111,10 @@ export class Peers {
       const record = await readRecord(this.#team.repo.objects, snapshot, { task, attempt: attempt - back });
       if (!record || !hasLapsed(snapshot.run.header, record)) return;
     }
-    const text = `Its lease of ${snapshot.run.header.lease} s ran out ${LAPSES_BEFORE_PAUSE} times in a row. If it needs longer, claim it by hand while no worker runs.`;
+    const text = forTheRecord("recorded.leases", {
+      seconds: String(snapshot.run.header.lease),
+      count: LAPSES_BEFORE_PAUSE,
+    });
     await pauseWith(this.#team, this.#link.run, { reason: "agent", task, text });
   }
 }

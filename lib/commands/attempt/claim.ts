@@ -11,6 +11,7 @@ import type { ObjectWriter } from "../../git/writer.ts";
 import { commitOfEvent, loadRun, type Snapshot } from "../../history/snapshot.ts";
 import { openEarly, recordEvent } from "../../journal/events.ts";
 import { selectRun } from "../../journal/selection.ts";
+import { forTheRecord } from "../../messages/catalogue.ts";
 import { hasCode } from "../../messages/errors.ts";
 import { requireClaimable } from "../../protocol/attempts.ts";
 import { taskOf } from "../../protocol/graph.ts";
@@ -81,7 +82,7 @@ async function releaseUnanswered(team: Team, run: string, task: string): Promise
   const attempt = open && readAttempt(team.repo, run, open.handoff);
   if (!attempt || !wasCutShort(team.repo, attempt, isUnanswered)) return false;
   const { releaseAttempt } = await import("./release.ts");
-  await releaseAttempt(team, attempt, { reason: "Its claim was cut short." });
+  await releaseAttempt(team, attempt, { reason: forTheRecord("recorded.cutShort") });
   return true;
 }
 
@@ -191,7 +192,7 @@ async function makeWorktree(
   } catch (error) {
     const { releaseAttempt } = await import("./release.ts");
     // If this fails too, the claim is taken up again by the next one; the first failure is the one to report.
-    await releaseAttempt(team, attempt, { reason: "Its worktree could not be made ready." }).catch(() => {});
+    await releaseAttempt(team, attempt, { reason: forTheRecord("recorded.worktree") }).catch(() => {});
     const left = readAttempt(team.repo, attempt.run, attempt.handoff) ?? attempt;
     await (await import("./clean.ts")).cleanAttempts(team, snapshot.state.run, [left]).catch(() => {});
     throw error;

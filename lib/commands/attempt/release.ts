@@ -12,6 +12,7 @@ import { ObjectWriter } from "../../git/writer.ts";
 import { recordEvent } from "../../journal/events.ts";
 import { openRun } from "../../journal/selection.ts";
 import { briefText } from "../../messages/brevity.ts";
+import { forTheRecord } from "../../messages/catalogue.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { recordOf } from "../../protocol/state.ts";
 import { giveUpDependencies } from "../../worktrees/reclaim.ts";
@@ -52,7 +53,7 @@ export async function release(team: Team, options: ReleaseOptions = {}): Promise
     ? await releaseAttempt(
         team,
         { run: state.run, task: id, handoff },
-        { reason: reason || "Released by hand.", byPerson },
+        { reason: reason || forTheRecord("recorded.byHand"), byPerson },
       )
     : { released: false };
   await settle(team, state.run);

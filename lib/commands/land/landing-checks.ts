@@ -15,7 +15,7 @@ import { plannedChecks } from "../../protocol/landed-record.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { filesKey, passedBefore } from "../../worktrees/check-memory.ts";
 import { resume } from "../decide/control.ts";
-import { failedChecksQuestion } from "../settle/settle.ts";
+import { failedChecksQuestion, listsCheck } from "../settle/settle.ts";
 import { syncForLanding } from "./base.ts";
 import { scratchCommit } from "./landing-tree.ts";
 
@@ -110,7 +110,7 @@ export async function sendBackFailure(team: Team, { run, state }: Snapshot): Pro
     const { done, delivered } = state.tasks.get(id) ?? {};
     return kind === "work" && done && delivered && !run.added.some((added) => added.id === id);
   });
-  const hasFailed = (command: string): boolean => state.question?.text?.includes(`$ ${command}\n`) ?? false;
+  const hasFailed = (command: string): boolean => listsCheck(state.question, command);
   const target = authors.findLast(({ checks }) => checks.some(hasFailed)) ?? authors.at(-1);
   const [from, to] = [run.header.base.commit, baseOf({ run, state })].map((commit) => commit.slice(0, 12));
   const answer = from === to ? say("land.mendAlone") : say("land.mendTogether", { range: `${from}..${to}` });

@@ -58,8 +58,15 @@ async function checkAndStep(team: Team, id: string): Promise<void> {
 export function failedChecksQuestion(failed: readonly CheckOutcome[]): Question {
   return {
     reason: "checks-failed",
-    text: failed.map(({ command, exit }) => `$ ${command}\n[exit ${exit}]`).join("\n"),
+    text: failed.map(({ command, exit }) => `${headingOf(command)}[exit ${exit}]`).join("\n"),
   };
+}
+
+const headingOf = (command: string): string => `$ ${command}\n`;
+
+/** Whether a question that `failedChecksQuestion` made lists this check. */
+export function listsCheck(question: Question | undefined, command: string): boolean {
+  return question?.text?.includes(headingOf(command)) ?? false;
 }
 
 async function takeStep(team: Team, id: string, checked?: CheckRun & { tip: string }): Promise<void> {

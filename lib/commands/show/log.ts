@@ -83,9 +83,11 @@ export async function withWords({ repo }: Team, run: string, events: LogEntry[])
   for (const entry of events) {
     const isAnswer = ANSWERS.includes(entry.event);
     const stored =
-      isAnswer && (await textAt(repo.objects, await treeOf(repo.objects, entry.commit), runFilePath(run, "event")));
-    const isFailure = entry.event === "release" || entry.subject.endsWith("pause (agent)");
-    const words = stored ? wordsOf(JSON.parse(stored)) : isFailure ? inReadersLanguage(entry.words ?? "") : entry.words;
+      (isAnswer || entry.event === "pause") &&
+      (await textAt(repo.objects, await treeOf(repo.objects, entry.commit), runFilePath(run, "event")));
+    const event = stored ? JSON.parse(stored) : undefined;
+    const isFailure = entry.event === "release" || event?.question?.reason === "agent";
+    const words = isAnswer && event ? wordsOf(event) : isFailure ? inReadersLanguage(entry.words ?? "") : entry.words;
     found.push({ ...entry, words: words || undefined });
   }
   return found;

@@ -64,7 +64,7 @@ export const phrases = {
   "did.output": "printed",
   "did.notice": "note",
   "did.usage": "used",
-  // Word for word as they are recorded, so that `inReadersLanguage` finds them.
+  // `forTheRecord` writes these, and `inReadersLanguage` finds them. After a rewording, older records stay in English.
   "recorded.exited": "It exited with {code}.",
   "recorded.stopped": "It was stopped.",
   "recorded.timeout": "It was stopped after {seconds} s.",
