@@ -87,7 +87,14 @@ test("doctor removes the worktree of a killed planner, and leaves that of a live
   assert.doesNotMatch(repo.git("worktree", "list"), /planning-/);
 });
 
-const HEALTHY = /Nothing stands in the way/;
+const HEALTHY = /Nothing (else )?stands in the way/;
+
+test("doctor says that nothing stands in the way only if an agent can be started", (t) => {
+  const repo = project(t);
+  assert.match(repo.sh("team doctor"), /\nUntil a host is installed, .* Nothing else stands in the way\.$/);
+  repo.configure({ host: "own", hosts: { own: { command: "true" } } });
+  assert.match(repo.sh("team doctor"), /^Nothing stands in the way\.$/m);
+});
 
 test("doctor tries the project's set-up and checks in a new worktree, anew after a failure", (t) => {
   const config = { checks: ['test -e "$HOME/up" || { echo No database; false; }'] };

@@ -18,13 +18,14 @@ export const command = defineCommand({
       ),
     );
     const { healthy, lastFailure, pool } = checkup;
+    const lacksHost = checkup.findings.some(({ code }) => code === "HOST_MISSING");
     const ending = lastFailure
       ? lines(
           say("doctor.lastFailure", { command: lastFailure.command, summary: lastFailure.summary }),
           indent(lastFailure.detail),
           indent(lastFailure.action),
         )
-      : healthy && say("doctor.healthy");
+      : healthy && say(lacksHost ? "doctor.withoutHost" : "doctor.healthy");
     return {
       json: checkup,
       text: () =>

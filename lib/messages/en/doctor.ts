@@ -73,5 +73,7 @@ export const phrases = {
   "doctor.note": "note: {summary}",
   "doctor.fixed": "fixed: {summary}",
   "doctor.healthy": "Nothing stands in the way.",
+  "doctor.withoutHost":
+    "Until a host is installed, only commands and people can do tasks. Nothing else stands in the way.",
   "doctor.lastFailure": "The last team {command} failed: {summary}",
 } as const;

@@ -52,5 +52,6 @@ export const phrases: Translation<typeof english.phrases> = {
   "doctor.note": "说明：{summary}",
   "doctor.fixed": "已修复：{summary}",
   "doctor.healthy": "没有妨碍工作的问题。",
+  "doctor.withoutHost": "安装宿主之前，任务只能由命令或人来完成。此外没有妨碍工作的问题。",
   "doctor.lastFailure": "上一次 team {command} 失败了：{summary}",
 };
