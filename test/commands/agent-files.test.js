@@ -13,6 +13,10 @@ const READABLE = {
     file("name: query-auditor", "description: Call before a release. Looks for: full scans.", "tools: Read, Grep"),
     { name: "query-auditor", description: "Call before a release. Looks for: full scans.", ...READ },
   ],
+  coloured: [
+    file("name: coloured", "\x1b[1;32mdescription: Finds slow queries.\x1b[0m", "\x1b[34mtools\x1b[0m: Read, Grep"),
+    { name: "coloured", description: "Finds slow queries.", ...READ },
+  ],
   escaped: [
     file('description: For big bundles. Examples:\\n<example>\\nuser: "Shrink it"\\n</example>', "tools: Edit, Bash"),
     { name: "escaped", tools: ["Edit", "Bash"], class: "implementer" },

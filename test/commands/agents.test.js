@@ -83,6 +83,7 @@ test("a mistyped plan file never becomes a goal", (t) => {
     "plans",
     "my plan.yaml",
     "my big plan.JSON ",
+    "update plan.yaml",
     "./my plan",
     "计划.yaml",
     "计划/限流",
@@ -94,7 +95,7 @@ test("a mistyped plan file never becomes a goal", (t) => {
   assert.equal(repo.git("branch", "--list", "team/*"), "");
   for (const goal of ["sort the keys of package.json", "给接口加上限流", `say ${"more and ".repeat(100)}more`])
     assert.equal(repo.team("plan", goal, "--quick").plan.instruction, goal);
-  for (const goal of ["sort the keys of package.json", "给接口加上限流"])
+  for (const goal of ["order the keys of package.json", "给接口加上限流", "add a compose.yml"])
     assert.equal(repo.team("run", goal, "--quick").goal, goal);
   assert.match(
     repo.sh(`${repo.refused("PLAN_OR_GOAL", "run", "it's.json").action.split(": ")[1]} --quick`),

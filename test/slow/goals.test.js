@@ -203,6 +203,18 @@ test("another tool's task list goes to the planner, and a faulty plan of ours st
   assert.equal(repo.refused("NOTHING_OPEN", "run", "issues.jsonl").detail, "All are closed");
 });
 
+test("a pipe can bring a task list or a plan, and another list gets another run", (t) => {
+  const { repo, home, plans, drafts } = planning(t);
+  plans([work("api", { source: "T1" }), review("check", ["api"])]);
+  const piped = (text) => JSON.parse(repo.write({ "../text": text }).sh("cat ../text | team run /dev/stdin --json"));
+  const [first, second] = ["Limit", "Cache"].map((item) => piped(`# Tasks\n\n- [ ] T1 ${item}: the API\n`));
+  assert.match(home.read("prompts"), /T1 Limit[\s\S]*T1 Cache/);
+  assert.notEqual(first.run, second.run);
+  assert.equal(piped(JSON.stringify({ goal: "Piped", tasks: TASKS })).goal, "Piped");
+  assert.match(repo.sh("echo 'tasks: []' | team run /dev/stdin --json || true"), /INVALID_PLAN/);
+  assert.equal(drafts(), 2);
+});
+
 test("a draft that is missing, or names a host that is not here, is refused", (t) => {
   const { repo, plans, answers } = planning(t);
   answers({});

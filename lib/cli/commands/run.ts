@@ -19,6 +19,9 @@ import { otherRunsNote, START_OPTIONS, startNote, startOptionsFrom } from "../vi
 import { paintStatus, taskTable } from "../views/status.ts";
 
 const WRITTEN_WITHOUT_SPACES = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+/** How a request starts, as in "add a compose.yml". One word after it, as in "update plan.yaml", could still be a name. */
+const REQUEST =
+  /^(please\s+)?(add|create|write|generate|make|fix|update|change|edit|remove|delete|rename|move|convert|split|merge|sort|validate|document)\s+\S+\s+\S|^(请|添加|新增|创建|生成|编写|修复|修改|更新|删除)\S*\s/i;
 
 /** A goal costs money and changes code, so what could be a mistyped file name is never taken for one. */
 function isGoal({ cwd }: Team, text: string): boolean {
@@ -28,7 +31,8 @@ function isGoal({ cwd }: Team, text: string): boolean {
   const words = text.trim().split(/\s+/);
   const isSentence = words.length > 1 || (WRITTEN_WITHOUT_SPACES.test(text) && !/^[^/]*\/|\.\w{2,5}$/.test(text));
   // "Sort the keys of package.json" ends with a file that is there.
-  const endsLikePlan = PLAN_ENDING.test(text.trim()) && !(words.length > 2 && isFile(words.at(-1) as string));
+  const isPlainlyGoal = REQUEST.test(text.trim()) || (words.length > 2 && isFile(words.at(-1) as string));
+  const endsLikePlan = PLAN_ENDING.test(text.trim()) && !isPlainlyGoal;
   if (isSentence && !endsLikePlan && !/^(\.{0,2}|~)\//.test(text)) return true;
   throw new TeamError("PLAN_OR_GOAL", { text });
 }

@@ -16,7 +16,17 @@ export function invalidFile(file: string, problems: Problem[]): TeamError {
   return new TeamError("INVALID_FILE", { file }, { problems: problems.map((each) => ({ file, ...each })) });
 }
 
+/** What was taken from a pipe only to see what it is. */
+const unread = new Map<string, string>();
+
+/** A pipe can be read only once. After this, the next `readSource` of it gets the same text. */
+export function putBack(path: string, { text }: Source): void {
+  unread.set(path, text);
+}
+
 export function readSource(path: string, file = path, limit = SIZE_LIMITS.other): Source {
+  const text = unread.get(path);
+  if (text !== undefined && unread.delete(path)) return { file, text };
   const found = statSync(path, { throwIfNoEntry: false });
   if (!found || found.isDirectory()) throw new TeamError("FILE_MISSING", { file });
   requireWithin(file, found.size, limit);

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { type Problem, problem, TeamError } from "../../messages/errors.ts";
 import { invalidFile, type Source } from "../reading/source.ts";
 import { parseYaml } from "../reading/yaml.ts";
@@ -46,7 +47,9 @@ function ownKey(key: string): string | undefined {
  * Reads an agent's front matter key by key. Many such files are not valid YAML, nearly always because of the prose
  * in `description`, and one key's form must not decide how `tools` is read.
  */
-export function readAgentFields(source: Source): AgentFields {
+export function readAgentFields({ file, text }: Source): AgentFields {
+  // Text that was saved from a terminal has colour codes, which would hide the key that they stand before.
+  const source = { file, text: stripVTControlCharacters(text) };
   if (/^\s*\{/.test(source.text)) return fromFlowMap(source);
   // Without a prototype, any key is plain data.
   const values: AgentFields["values"] = Object.create(null);
