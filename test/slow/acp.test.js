@@ -1,8 +1,11 @@
 // The ACP adapter with an agent that a project names itself. The real agents are in test/hosts/.
 import assert from "node:assert/strict";
+import { exec } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
-import { PACKAGE, project, started, work } from "../support/sandbox.js";
+import { promisify } from "node:util";
+import { continueRun, openTeam } from "team-orchestrator";
+import { PACKAGE, project, started, until, work } from "../support/sandbox.js";
 
 const AGENT = join(PACKAGE, "test/support/acp-agent.js");
 
@@ -25,6 +28,20 @@ test("an agent that has lost its session is told everything again", (t) => {
   const repo = withAgent(t, "forgets", { checks: ["test -f api/a.js"] });
   assert.equal(repo.team("run").state, "complete");
   assert.match(heard(repo)[1], /# TASK-api[\s\S]*was refused/);
+});
+
+test("status shows the question that an agent waits on, and its next command answers it", async (t) => {
+  const repo = withAgent(t, "is-unsure");
+  const running = continueRun(await openTeam({ cwd: repo.root, env: repo.env }), { attended: true, patience: 60 });
+  await until(() => repo.team("status").asking.length > 0);
+  const { state, asking, next } = repo.team("status");
+  const shown = repo.sh("team status");
+  // The dispatcher is in this process, and must be free to let go of the run's lock.
+  await promisify(exec)(next, { cwd: repo.root, env: repo.env });
+  assert.deepEqual([state, asking[0].task, asking[0].text], ["active", "TASK-api", "Per user?"]);
+  assert.match(shown, /^TASK-api asks: Per user\?\nNext: team tell .* --task TASK-api$/m);
+  const ended = await running;
+  assert.deepEqual([ended.state, ended.asking, ended.tasks[0].attempt], ["complete", [], 1]);
 });
 
 for (const [manner, message, task] of [

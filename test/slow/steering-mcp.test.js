@@ -39,3 +39,15 @@ test("a Manager lists runs and activity, and the person can remove team, in Chin
   assert.match(shown[0].message, /移除/);
   assert.ok(!repo.has(".git/team"));
 });
+
+test("a Manager's diff of a gate has what changed since the gate was last answered", async (t) => {
+  const repo = atGate(t);
+  const { call } = await connect(t, repo);
+  assert.equal((await call("diff", { task: "TASK-ship" })).since, undefined);
+  repo.team("reject", "TASK-ship", "--quote", "Say two", "--ref", "test");
+  repo.deliver("TASK-api", { "api/a.js": "two\n" });
+  const { since, patch, earlier } = await call("diff", { task: "TASK-ship" });
+  assert.match(since, /^-one\n\+two$/m);
+  assert.doesNotMatch(patch, /one/);
+  assert.deepEqual([earlier.outcome, earlier.words], ["rejected", "Say two"]);
+});

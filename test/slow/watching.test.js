@@ -114,3 +114,15 @@ test("what a cancelled attempt has used is counted", async (t) => {
   assert.deepEqual([state, usage?.ms > 0], ["cancelled", true]);
   assert.deepEqual(repo.team("status").usage, usage);
 });
+
+test("clean says whose logs it removes, and only when it does", (t) => {
+  const repo = started(t, [work("api", { run: "echo hello; mkdir api; echo 1 > api/a" })]);
+  repo.team("run");
+  const logs = `.git/team/runs/${repo.id}/logs`;
+  assert.doesNotMatch(repo.sh("team clean"), /logs/);
+  repo.team("land");
+  assert.ok(repo.has(logs));
+  assert.match(repo.sh("team clean"), new RegExp(`logs of these landed runs went with them: ${repo.id}`));
+  assert.ok(!repo.has(logs));
+  assert.doesNotMatch(repo.sh("team clean"), /logs/);
+});

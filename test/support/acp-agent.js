@@ -35,6 +35,12 @@ async function prompt({
     for (const call of calls) note(await ask(call));
     return { stopReason: "end_turn" };
   }
+  if (manner === "is-unsure" && !text.includes("Use your own judgement")) {
+    const answer = JSON.stringify({ summary: "Unsure", verdict: "blocked", questions: ["Per user?"] });
+    const update = { sessionUpdate: "agent_message_chunk", content: { type: "text", text: answer } };
+    await client.notify("session/update", { sessionId, update });
+    return { stopReason: "end_turn" };
+  }
   if (manner !== "forgets" || text.includes("was refused")) {
     mkdirSync("api", { recursive: true });
     writeFileSync("api/a.js", "1\n");
