@@ -2,9 +2,9 @@
 
 import { join } from "node:path";
 import { readJson, replaceFile } from "../system/files.ts";
-import type { Furnishing } from "./attempts.ts";
+import type { BegunAttempt, Furnishing } from "./attempts.ts";
 
-export interface Tryout extends Furnishing {
+export interface Tryout extends Furnishing, Pick<BegunAttempt, "toolTimes"> {
   run: string;
   /** The user's checkout. */
   checkout: string;

@@ -136,3 +136,14 @@ test("an edit that breaks the run's checks does not land", (t) => {
   assert.notEqual(repo.exec("team", ["land"]).status, 0);
   assert.ok(!repo.has("api/a"));
 });
+
+test("a file that the person wrote and git ignores outlives the worktree, and the set-up's does not", (t) => {
+  const config = { worktrees: { setup: "echo made > setup.local" } };
+  const repo = started(t, [work("api")], { config, files: { ".gitignore": "*.local\n" } });
+  repo.deliver("TASK-api", { "api/a": "one" });
+  const folder = tried(repo).write({ "notes.local": "mine" });
+  repo.team("land");
+  repo.team("clean");
+  assert.ok(!folder.has("."));
+  assert.equal(repo.sh(`cd .git/team/ignored/${repo.id}/try.1 && ls && cat *`), "notes.local\nmine");
+});

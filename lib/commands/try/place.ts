@@ -2,6 +2,8 @@
 
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
+import type { BegunAttempt } from "../../clone/attempts.ts";
+import { findIgnoredWork, keepIgnored } from "../../clone/ignored-files.ts";
 import { localPath } from "../../clone/local.ts";
 import { lockPath, type Team } from "../../clone/team.ts";
 import { saveTryout, type Tryout, tryoutIn } from "../../clone/tryout.ts";
@@ -45,8 +47,11 @@ export function tryLog({ repo }: Team, run: string): string {
 
 /** Committed or not, and read as an attempt's are: without copied files and what the set-up left. */
 export function editsIn(writer: ObjectWriter, { worktree, tryout }: TryPlace): Promise<Work> {
-  const nobodys = { task: "", attempt: 0, handoff: "", token: "", holder: thisProcess, phase: "open" } as const;
-  return readWork(writer, { ...tryout, ...nobodys }, worktree);
+  return readWork(writer, asAttempt(tryout), worktree);
+}
+
+function asAttempt(tryout: Tryout): BegunAttempt {
+  return { ...tryout, task: "", attempt: 0, handoff: "", token: "", holder: thisProcess, phase: "open" };
 }
 
 /** Moves it to a commit of the run, and takes its edits along. It stays where it is if that could lose anything. */
@@ -69,6 +74,8 @@ export async function cleanTryPlace(
   const { differences, failure } = await editsIn(await ObjectWriter.open(team.repo), place);
   if (differences.length > 0 || failure) return { worktree, kept: "undelivered" };
   if (team.trying === run || isWithin(team.cwd, worktree) || isInUse(worktree)) return { worktree, kept: "open" };
+  const attempt = { ...asAttempt(place.tryout), task: "try", attempt: 1 };
+  keepIgnored(team.repo, attempt, worktree, await findIgnoredWork(place.worktree, attempt, () => true));
   await discardWorktree(team, worktree);
   return { worktree };
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type RunOption, requirePerson, type Team } from "../../clone/team.ts";
-import { saveTryout } from "../../clone/tryout.ts";
+import { saveTryout, type Tryout } from "../../clone/tryout.ts";
 import { treeOf } from "../../git/commits.ts";
 import { patchesByPath } from "../../git/diff.ts";
 import { ObjectWriter } from "../../git/writer.ts";
@@ -84,7 +84,8 @@ async function make(team: Team, project: Project, { state, tip }: Snapshot, writ
     warnOf(team, failure, log);
     const bare = { run, checkout: team.checkout, commit: tip, copied };
     const { differences, failure: setupFailure } = await editsIn(writer, { worktree, tryout: bare });
-    const tryout = { ...bare, setupFailure, litter: withLitter({}, "setup", differences) };
+    const litter = withLitter({}, "setup", differences);
+    const tryout: Tryout = { ...bare, setupFailure, litter, toolTimes: [[0, Date.now()]] };
     return { worktree, tryout: saveTryout(worktree, tryout) };
   } catch (error) {
     // Nobody has been told of it yet.
