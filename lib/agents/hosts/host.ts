@@ -1,7 +1,7 @@
 import type { ActivityKind } from "../../clone/activity-feed.ts";
 import type { Usage } from "../../generated/types.ts";
 import type { Place } from "../../git/process.ts";
-import { say } from "../../messages/catalogue.ts";
+import { forTheRecord, say } from "../../messages/catalogue.ts";
 import type { TeamError } from "../../messages/errors.ts";
 import type { Outline } from "../../project/validation.ts";
 import type { Environment, ProgramExit, ProgramOptions } from "../../system/program.ts";
@@ -96,7 +96,7 @@ export interface HostKind {
 /** The outcome of a program that gave no account of how it ended. */
 export function exitOutcome({ code, tail, stopped }: ProgramExit): HostOutcome {
   if (stopped === "timeout") return { failure: tail, cause: "timeout" };
-  return code === 0 ? {} : { failure: `It exited with ${code}.\n${tail}`.trim() };
+  return code === 0 ? {} : { failure: `${forTheRecord("recorded.exited", { code: String(code) })}\n${tail}`.trim() };
 }
 
 /** Whether another try may work, by the HTTP status or, without one, by the words of the failure. */
