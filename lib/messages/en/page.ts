@@ -98,6 +98,7 @@ export const page = {
 
   "ask.blocked": "{task} needs an answer",
   "ask.no-target": "{task} wants changes. Choose the task to make them, or resume to ask {task} again.",
+  "ask.rejected": "{task} was rejected. Choose the task to do again, or resume to make these words a follow-up.",
   "ask.checks-failed":
     "The checks fail on the tasks' work taken together. Choose a task to fix it, or resume to run them again.",
   "ask.output-missing":

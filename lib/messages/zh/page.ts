@@ -99,6 +99,7 @@ export const page: Translation<typeof english.page> = {
 
   "ask.blocked": "{task} 需要你答复",
   "ask.no-target": "{task} 要求修改。请选择由哪个任务来改；不选则会再问一次 {task}。",
+  "ask.rejected": "{task} 被驳回。请选择重做哪个任务；不选则这些话会成为一项后续任务。",
   "ask.checks-failed": "各任务的成果合在一起后检查未通过。请选择由哪个任务修复；不选则重新运行检查。",
   "ask.output-missing": "{task} 的产出已被删除：{paths}。继续运行会退回 {task}，或退回你选择的任务。",
   "ask.budget": "预算已用完。提高预算即可继续。",

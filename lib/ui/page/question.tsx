@@ -15,7 +15,8 @@ type Asked = NonNullable<RunView["question"]>;
 /** The command line words these in terms of its options. */
 const REWORDED = ["blocked", "no-target", "checks-failed", "output-missing", "budget"] as const;
 
-function wordingOf({ reason, task = "", fact = "", paths = [] }: Asked): string {
+function wordingOf({ reason, task = "", fact = "", paths = [], byPerson }: Asked): string {
+  if (byPerson) return say("ask.rejected", { task });
   const reworded = REWORDED.find((each) => each === reason);
   return say(reworded ? `ask.${reworded}` : `question.${reason}`, { task, fact, paths });
 }
