@@ -121,4 +121,18 @@ test("agents at work in Chromium", async (suite) => {
       assert.equal(repo.read("api/a.js"), `both ${run}\n`);
     }
   });
+
+  await suite.test("agents mend a check that fails only with the branch's new work, and land the run", async (t) => {
+    const repo = project(t, { config: { hosts: { script: { command: "echo two > api/a.js" } }, host: "script" } });
+    repo.commit({ wanted: "one\n" });
+    repo.start([work("api", { checks: ["grep -f wanted api/a.js"] })]);
+    repo.deliver("TASK-api", { "api/a.js": "one\n" });
+    repo.commit({ wanted: "two\n" });
+    const page = await open(t, repo);
+    for (const name of ["Land", "Yes, land it"]) await button(page, name).click();
+    await shows(page, "The run cannot land as it is.");
+    for (const name of ["Have agents mend it and land", "Yes, land it"]) await button(page, name).click();
+    await shows(page.locator(".heading"), "landed");
+    assert.equal(repo.read("api/a.js"), "two\n");
+  });
 });

@@ -61,6 +61,8 @@ export function NextStep({ view, job }: ControlProps): JSX.Element {
   return (
     <>
       {!landed && <Problem failure={job?.error} />}
+      {/* A check that fails with the branch sends work back, so the run is no longer complete. */}
+      {isIdle && job?.error?.code === "LAND_CHECKS_FAILED" && <Landing view={view} job={job} />}
       {isIdle && <Idle view={view} />}
       {isComplete && !next.startsWith("team do ") && <Landing view={view} job={job} />}
       {isComplete && next.startsWith("team do ") && (
@@ -112,9 +114,16 @@ function Landing({ view, job }: ControlProps): JSX.Element {
             {say("control.mend")}
           </button>
         )}
-        <button type="button" class={isMendable ? "" : "primary"} disabled={isDisabled} onClick={() => setWay("alone")}>
-          {say("control.land")}
-        </button>
+        {view.state === "complete" && (
+          <button
+            type="button"
+            class={isMendable ? "" : "primary"}
+            disabled={isDisabled}
+            onClick={() => setWay("alone")}
+          >
+            {say("control.land")}
+          </button>
+        )}
       </span>
       {way && <ConfirmLanding view={view} hasAgents={way === "agents"} onClose={() => setWay(undefined)} />}
     </div>
