@@ -60,9 +60,10 @@ test("installed from npm pack, team runs a plan, its hooks work and its types re
   user.write({
     "use.ts": `import { openTeam, status } from "team-orchestrator";
       import { decide } from "team-orchestrator/protocol";
+      import { svgOf } from "team-orchestrator/ui";
       const { state } = await status(await openTeam());
       // @ts-expect-error: no run has this state
-      console.log(state === "sleeping", decide);`,
+      console.log(state === "sleeping", decide, svgOf);`,
   });
   const types = ["--types", "node", "--typeRoots", join(PACKAGE, "node_modules/@types")];
   run(

@@ -10,7 +10,8 @@ import { namesIn, readIfPresent, replaceFile } from "../../system/files.ts";
 import { isRunning, type ProcessId } from "../../system/processes.ts";
 import type { Environment } from "../../system/program.ts";
 import { withFrontMatter } from "../setup/stamp.ts";
-import { type AgentTool, agentTool, type Desk, SERVER_NAME, TOOL_TIMEOUT_SECONDS } from "../tools/tool.ts";
+import { agentTool } from "../tools/define.ts";
+import { type AgentTool, type Desk, SERVER_NAME, TOOL_TIMEOUT_SECONDS } from "../tools/tool.ts";
 import { WordsByHook } from "./claude-words.ts";
 import {
   exitOutcome,

@@ -25,9 +25,10 @@ import { realDestination } from "../../system/places.ts";
 import { installIfChanged } from "../../worktrees/install.ts";
 import { widenSparse } from "../../worktrees/sparse.ts";
 import { type Access, type TeamTool, withinEditLimits } from "../hosts/access.ts";
+import { agentTool } from "./define.ts";
 import { editProblem } from "./edit-scope.ts";
 import type { Requests } from "./requests.ts";
-import { type AgentTool, agentTool, type Desk, type Person } from "./tool.ts";
+import type { AgentTool, Desk, Person } from "./tool.ts";
 
 export interface DeskContext {
   team: Team;

@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import type { z } from "zod";
 import { asTeamError } from "../../messages/errors.ts";
 import { lines } from "../../messages/text-layout.ts";
 import { type AgentTool, SERVER_NAME } from "./tool.ts";
@@ -45,7 +46,7 @@ export async function withToolServer<Value>(
   function mcpServer(): McpServer {
     const server = new McpServer({ name: SERVER_NAME, version: "1" });
     for (const tool of tools) {
-      const definition = { description: tool.description, inputSchema: tool.input };
+      const definition = { description: tool.description, inputSchema: tool.input as z.ZodObject };
       server.registerTool(tool.name, definition, (input, { mcpReq }) => answer(tool, input, mcpReq.signal));
     }
     return server;

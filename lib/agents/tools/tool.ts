@@ -1,4 +1,3 @@
-import type { z } from "zod";
 import type { Asking } from "../../generated/types.ts";
 
 /** The name under which hosts know our MCP server. */
@@ -7,16 +6,13 @@ export const SERVER_NAME = "team";
 export const TOOL_TIMEOUT_SECONDS = 24 * 3600;
 
 /** Something that `team` does for an agent, outside its sandbox. */
-export interface AgentTool<Input extends z.ZodObject = z.ZodObject> {
+export interface AgentTool<Input = Record<string, unknown>> {
   name: string;
   description: string;
-  input: Input;
+  /** A zod schema. */
+  input: object;
   /** Returns what the agent is told. The signal is given when the agent no longer waits for that. */
-  call(input: z.infer<Input>, signal: AbortSignal): Promise<string>;
-}
-
-export function agentTool<Input extends z.ZodObject>(tool: AgentTool<Input>): AgentTool {
-  return tool as unknown as AgentTool;
+  call(input: Input, signal: AbortSignal): Promise<string>;
 }
 
 /** What an attempt's agent can turn to while it works. An adapter passes it on in whatever way its host has. */
