@@ -11,11 +11,11 @@ import { projectChecks } from "../../project/environment/detect.ts";
 import { stepFile } from "../../project/plans/step-trials.ts";
 import { type ChoiceOptions, choose, namesAmong } from "../../project/workflows/choices.ts";
 import { expandSteps } from "../../project/workflows/expand-steps.ts";
+import { stepsWithin } from "../../project/workflows/included-steps.ts";
 import { awaitsOpening, stepsDue, stepsLacking, stepsOf, stepsToAdd } from "../../project/workflows/step-order.ts";
 import {
   invitableRoles,
   loadWorkflow,
-  stepsWithin,
   type Workflow,
   type WorkflowCommand,
   workflowCommands,

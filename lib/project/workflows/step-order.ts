@@ -1,7 +1,8 @@
 // Where a step stands among those that a run has taken. `taken` names the step of each task, in the plan's order.
 
 import type { StepRules, TaskSpec } from "../../generated/types.ts";
-import { stepsWithin, type Workflow } from "./workflow.ts";
+import { stepsWithin } from "./included-steps.ts";
+import type { Workflow } from "./workflow.ts";
 
 export function stepsOf(tasks: readonly TaskSpec[]): string[] {
   return tasks.flatMap(({ step }) => step ?? []);

@@ -13,6 +13,7 @@ import { namesIn } from "../../system/files.ts";
 import { invalidFile, readSource } from "../reading/source.ts";
 import { lineFinder, parseYaml } from "../reading/yaml.ts";
 import { type Schema, schemaProblems, tidy } from "../validation.ts";
+import { stepsWithin } from "./included-steps.ts";
 
 const EXTENSION = /\.(ya?ml|json)$/i;
 const STEP_NAME = /^[a-z0-9]+(-[a-z0-9]+)*$/;
@@ -118,13 +119,6 @@ function stepProblems({ traits = {}, parts = {} }: WorkflowFile, steps: string[]
 export function planRules(workflow: Workflow): PlanRules {
   const steps = Object.fromEntries(Array.from(workflow.steps, ([name, { rules = {} }]) => [name, rules]));
   return { rules: workflow.rules ?? {}, steps };
-}
-
-/** A step's name after those of the steps that it includes, each once. */
-export function stepsWithin(workflow: Workflow, name: string, seen = new Set<string>()): string[] {
-  if (seen.has(name)) return [];
-  seen.add(name);
-  return [...(workflow.steps.get(name)?.includes ?? []).flatMap((each) => stepsWithin(workflow, each, seen)), name];
 }
 
 /** The roles that `--with` can bring into some steps. */
