@@ -23,7 +23,9 @@ async function take(repo, team, claims, { step, task, result, edits, ...rest }) 
           .filter(([path, text]) => text || agent.has(path)),
       ),
     );
-    await library.finish(team, { task, token, result });
+    const finish = () => library.finish(team, { task, token, result });
+    // A rejection's words can reach a task after its claim. The first finish then only shows them.
+    await finish().catch((error) => (error.code === "WORDS_UNHEARD" ? finish() : Promise.reject(error)));
   } else await STEPS[step](team, { task, ref: "test", ...rest });
 }
 
