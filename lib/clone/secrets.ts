@@ -57,7 +57,7 @@ function secretsInLine(line: string, number: number): Omit<Secret, "file">[] {
 }
 
 /** Read from the checkout, since the agent may have changed its own copies. The longest come first. */
-export function secretsOf({ copied = [], checkout }: Copies): Secret[] {
+export function secretsOf({ copied = [], checkout }: Omit<Copies, "commit">): Secret[] {
   const secrets = copied
     .filter((file) => !isToolOutput(file))
     .flatMap((file) => {

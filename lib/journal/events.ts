@@ -90,13 +90,10 @@ async function prepareEvent(team: Team, id: string, propose: Propose, writer: Ob
   const unknown = keysTooNew(before.run.header, proposal.event).map((key) => [key, undefined]);
   const event = stamp<RunEvent>(writer, { ...proposal.event, ...Object.fromEntries(unknown) });
   const decision = decide(before.run, before.state, event, proposal.proposed);
-  const { hasFreeValues } = kindOf(event);
+  const typed = kindOf(event).typed(event);
   // The other events are spared the large validator.
-  if (typeof hasFreeValues === "function" ? hasFreeValues(event) : hasFreeValues) {
-    (await import("./well-formed.ts")).requireWellFormed(id, event);
-    const { requireNoSecretIn, typedIn } = await import("./secret-words.ts");
-    await requireNoSecretIn(team, before.tip, typedIn(event));
-  }
+  if (typed) (await import("./well-formed.ts")).requireWellFormed(id, event);
+  if (typed?.length) await (await import("./secret-words.ts")).requireNoSecretIn(team, before.tip, typed);
   await requireMovable(team, id);
   // Before the event, since after a crash nothing would come back to do it.
   if (decision.cancelled.length > 0)

@@ -1,6 +1,7 @@
 import { briefProblems, briefText, briefValues } from "./brevity.ts";
 import { type ErrorCode, type Errors, explain, type PhraseArguments, say, type Values } from "./catalogue.ts";
 import type { Problem, ProblemCode } from "./problem.ts";
+import { pathAndLine } from "./text-layout.ts";
 
 export type { Problem, ProblemCode };
 
@@ -58,7 +59,7 @@ export function problem<Code extends ProblemCode>(code: Code, ...values: PhraseA
 }
 
 export function describeProblem({ file, line, summary }: Problem): string {
-  return file ? `${file}${line ? `:${line}` : ""}: ${summary}` : summary;
+  return file ? `${pathAndLine(file, line)}: ${summary}` : summary;
 }
 
 /** Takes our own codes and the system's, such as ENOENT. A misspelt code of ours fails the type check. */

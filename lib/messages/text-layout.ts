@@ -21,6 +21,11 @@ export function table(rows: readonly (readonly string[])[]): string {
   return rows.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
 }
 
+/** A place in a file, as editors and compilers write it. */
+export function pathAndLine(path: string, line?: number): string {
+  return line ? `${path}:${line}` : path;
+}
+
 type Part = string | false | undefined;
 
 export function lines(...parts: Part[]): string {

@@ -22,8 +22,11 @@ interface EventKind<Event> {
   apply(run: Run, state: RunState, event: Event, draft: Draft, proposed: Pick<Run, "header" | "plan">): void;
   /** The subject of its commit, and the words to quote in the body. */
   describe(event: Event, decision: Decision): [subject: Subject, words?: string];
-  /** Whether it holds values that a caller typed, which are validated before it is recorded. */
-  hasFreeValues: boolean | ((event: Event) => boolean);
+  /**
+   * Undefined if only team fills it in. Otherwise it is validated before it is recorded, and this lists a person's
+   * words in it, which must hold no secret. An agent's words have their secrets cut out, since nobody could say them again.
+   */
+  typed(event: Event): unknown[] | undefined;
   /** Its `Team-Event`, where that is not its type. */
   trailer?: EventType;
   /** Its commit can bring project files that the run did not hold. */
@@ -34,10 +37,16 @@ interface EventKind<Event> {
 
 const chore = (text: string, words?: string): [Subject, string?] => [ownSubject(text), words];
 
+const byTeam = (): undefined => undefined;
+const quoteAndComments = ({ quote, comments }: Pick<RejectEvent, "quote" | "comments">): unknown[] => [
+  quote,
+  comments?.map(({ message }) => message),
+];
+
 const answer: EventKind<ApproveEvent | RejectEvent> = {
   apply: answerGate,
   describe: ({ type, task, quote }) => chore(`${type} ${task}`, quote),
-  hasFreeValues: true,
+  typed: quoteAndComments,
 };
 
 /** The compiler demands a row for each kind in schemas/event.schema.json. */
@@ -47,34 +56,34 @@ export const EVENT_KINDS: { [Type in EventType]: EventKind<Extract<RunEvent, { t
       throw new TeamError("ALREADY_STARTED", { run: state.run });
     },
     describe: (_event, { run: { plan } }) => chore(`start ${plan.goal}`, plan.instruction ?? plan.goal),
-    hasFreeValues: false,
+    typed: byTeam,
     bringsFiles: true,
   },
   claim: {
     apply: claim,
     describe: ({ task }) => chore(`claim ${task}`),
-    hasFreeValues: false,
+    typed: byTeam,
     oneTimeNames: (event) => [event.tokenHash, event.handoff],
   },
   handoff: {
     apply: handoff,
     describe: (event, decision) => [handoffSubject(event, decision), event.result.summary],
-    hasFreeValues: false,
+    typed: byTeam,
     bringsFiles: true,
   },
-  release: { apply: release, describe: ({ task, reason }) => chore(`release ${task}`, reason), hasFreeValues: true },
+  release: { apply: release, describe: ({ task, reason }) => chore(`release ${task}`, reason), typed: () => [] },
   allow: {
     apply: allow,
     describe: ({ task, paths, quote, requested }) =>
       chore(`widen the scope of ${task}`, [...paths, quote ?? requested ?? ""].join("\n")),
-    hasFreeValues: true,
+    typed: ({ quote }) => [quote],
     // A wider scope is a change of plan.
     trailer: "replan",
   },
   gate: {
     apply: openGate,
     describe: ({ task }) => chore(`ask about ${task}`),
-    hasFreeValues: false,
+    typed: byTeam,
     oneTimeNames: (event) => [event.handoff],
   },
   approve: answer,
@@ -82,43 +91,47 @@ export const EVENT_KINDS: { [Type in EventType]: EventKind<Extract<RunEvent, { t
   pause: {
     apply: pause,
     describe: ({ question }) => chore(`pause (${question.reason})`, question.text),
-    hasFreeValues: ({ question }) => question.reason === "person",
+    typed: ({ question }) => (question.reason === "person" ? [question.text] : undefined),
   },
-  resume: { apply: resume, describe: (event) => chore("resume", event.answer), hasFreeValues: true },
-  replan: { apply: replan, describe: ({ quote }) => chore("replan", quote), hasFreeValues: true },
+  resume: {
+    apply: resume,
+    describe: (event) => chore("resume", event.answer),
+    typed: ({ answer, facts }) => [answer, facts],
+  },
+  replan: { apply: replan, describe: ({ quote }) => chore("replan", quote), typed: ({ quote }) => [quote] },
   sync: {
     apply: sync,
     describe: ({ base }) => chore(`sync with ${base.slice(0, 12)}`),
-    hasFreeValues: false,
+    typed: byTeam,
     bringsFiles: true,
   },
   change: {
     apply: personChange,
     describe: ({ quote }) => chore("take in a person's change", quote),
     oneTimeNames: ({ handoff }) => (handoff ? [handoff] : []),
-    hasFreeValues: true,
+    typed: ({ quote }) => [quote],
     bringsFiles: true,
   },
   tell: {
     apply: tell,
     describe: ({ task = "the agents", answers, quote }) => chore(`${answers ? "answer" : "tell"} ${task}`, quote),
-    hasFreeValues: true,
+    typed: quoteAndComments,
   },
   ask: {
     apply: ask,
     describe: ({ task, question }) =>
       question ? chore(`note a question of ${task}`, question.text) : chore(`drop the question of ${task}`),
-    hasFreeValues: true,
+    typed: () => [],
   },
   complete: {
     apply: complete,
     describe: (_event, { run }) => chore(`complete ${run.plan.goal}`),
-    hasFreeValues: false,
+    typed: byTeam,
   },
   cancel: {
     apply: (_run, state, _event, draft) => cancel(state, draft),
     describe: ({ reason }) => chore("cancel", reason),
-    hasFreeValues: true,
+    typed: ({ reason }) => [reason],
   },
 };
 

@@ -2,6 +2,7 @@
 
 import type { LineComment, TellEvent, Told } from "../generated/types.ts";
 import { TeamError } from "../messages/errors.ts";
+import { pathAndLine } from "../messages/text-layout.ts";
 import { closeQuestion, requireLiveQuestion } from "./asking.ts";
 import type { Draft } from "./decision.ts";
 import { addFollowUp, lastAuthor } from "./follow-ups.ts";
@@ -38,7 +39,7 @@ export function tell(run: Run, state: RunState, event: TellEvent, draft: Draft):
 type Remark = Pick<LineComment, "message"> & Partial<LineComment>;
 
 export function commentText({ path, line, message }: Remark): string {
-  return path ? `${path}${line ? `:${line}` : ""}: ${message}` : message;
+  return path ? `${pathAndLine(path, line)}: ${message}` : message;
 }
 
 /** What stands for a person's words where they gave only comments on lines. */

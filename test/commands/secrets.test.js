@@ -62,4 +62,8 @@ test("saved work and a release's reason have their secrets cut out, and the work
   assertNoneCommitted(repo);
   repo.team("clean");
   assert.match(agent.read("a/login.js"), /hunter2/);
+
+  repo.team("claim", "TASK-a", "--no-worktree");
+  assert.equal(repo.team("release", "TASK-a", "--reason", "It printed s3cr3t-pw").released, true);
+  assertNoneCommitted(repo);
 });

@@ -1,14 +1,14 @@
 import type { Reviewed } from "../../agents/review-round.ts";
 import type { Issue } from "../../generated/types.ts";
 import { say } from "../../messages/catalogue.ts";
-import { block, indent, lines, paragraphs, table } from "../../messages/text-layout.ts";
+import { block, indent, lines, paragraphs, pathAndLine, table } from "../../messages/text-layout.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { EXIT, type Output } from "../command.ts";
 import { pathTable, unreadableNote } from "./roles.ts";
 
 /** The place comes first, as compilers print it, so that terminals and editors can follow it. */
 function describeIssue({ id, path, line, message, remark }: Issue & { remark?: string }): string {
-  const place = path && oneLine(line ? `${path}:${line}` : path);
+  const place = path && oneLine(pathAndLine(path, line));
   return lines(
     [place, id].filter(Boolean).join("  "),
     indent(lines(message.trim(), remark && say("review.remark", { remark: oneLine(remark) }))),

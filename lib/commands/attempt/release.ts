@@ -10,6 +10,7 @@ import type { ReleaseEvent } from "../../generated/types.ts";
 import { findWorktree } from "../../git/worktrees.ts";
 import { ObjectWriter } from "../../git/writer.ts";
 import { recordEvent } from "../../journal/events.ts";
+import { withoutCheckoutsSecrets } from "../../journal/secret-words.ts";
 import { openRun } from "../../journal/selection.ts";
 import { briefText } from "../../messages/brevity.ts";
 import { forTheRecord } from "../../messages/catalogue.ts";
@@ -47,7 +48,7 @@ export async function release(team: Team, options: ReleaseOptions = {}): Promise
   const { open } = recordOf(state, id);
   // From a worktree, with no task named, it ends that attempt and never a later one.
   const handoff = options.task ? open?.tokenHash && open.handoff : team.attempt?.handoff;
-  const reason = options.reason?.trim();
+  const reason = options.reason && (await withoutCheckoutsSecrets(team, options.reason.trim()));
   const byPerson = (reason && options.byPerson && isPerson(team)) || undefined;
   const outcome = handoff
     ? await releaseAttempt(

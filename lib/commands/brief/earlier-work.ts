@@ -5,6 +5,7 @@ import { readRecord } from "../../history/snapshot.ts";
 import { standingRecord } from "../../history/standing-record.ts";
 import type { Words } from "../../messages/agent-words.ts";
 import { shellWord } from "../../messages/catalogue.ts";
+import { pathAndLine } from "../../messages/text-layout.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { followUpsTo } from "../../protocol/late-work.ts";
 import { resultPath } from "../../protocol/paths.ts";
@@ -15,7 +16,7 @@ import { code, firstItems, introduced, joined, list, type Part, section } from "
 import type { Subject } from "./subject.ts";
 
 export function describeIssue(words: Words, { id, message, path, line }: Issue): string {
-  const place = path && code(oneLine(line ? `${path}:${line}` : path));
+  const place = path && code(oneLine(pathAndLine(path, line)));
   return place ? words("sheet.issueAt", { id, place, message }) : `${id}: ${message}`;
 }
 

@@ -1,4 +1,5 @@
 import type { Change, Plan, TaskSpec } from "../../generated/types.ts";
+import { pathAndLine } from "../../messages/text-layout.ts";
 import type { CheckedPlan } from "../../project/plans/check-plan.ts";
 import { taskIdFor } from "../../project/plans/task-ids.ts";
 import type { Roster } from "../../project/roles/names.ts";
@@ -43,7 +44,7 @@ function verifierOf(roster: Roster): Role {
 }
 
 function issueLine({ id, path, line, message }: ReviewIssue): string {
-  return oneLine(`${id}${path ? ` at ${path}${line ? `:${line}` : ""}` : ""}: ${message}`);
+  return oneLine(`${id}${path ? ` at ${pathAndLine(path, line)}` : ""}: ${message}`);
 }
 
 function reviewGoal(known: readonly ReviewIssue[]): string {

@@ -55,7 +55,7 @@ async function record(
   const quote = summary?.trim() || (await subjectsIn(place)) || firstNames(files, 10).join(", ");
   const problems = await secretProblems(repo, writer, tryout, work.differences);
   if (problems.length > 0) throw new TeamError("SECRET_IN_EDITS", { run }, { problems });
-  await requireNoSecretIn(team, tryout.commit, quote);
+  await requireNoSecretIn(team, tryout.commit, [quote]);
   const head = (await readHead(repo, worktree.gitDir)).commit;
   const scratch = (tree: string, ...parents: string[]): Promise<string> =>
     writer.commit({ tree, parents, message: `${quote}\n`, sign: false });

@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { RunView } from "../../commands/show/board.ts";
 import type { CheckOutcome, Issue } from "../../generated/types.ts";
 import { usageFigures } from "../../messages/figures.ts";
+import { pathAndLine } from "../../messages/text-layout.ts";
 import { oneLine, printable } from "../../protocol/text.ts";
 import type { Failure, Reading } from "./api.ts";
 import { say } from "./say.ts";
@@ -78,9 +79,7 @@ export function Issues({ issues }: { issues: Issue[] }): JSX.Element {
       {issues.map(({ id, message, path, line, task }) => (
         <li key={id}>
           <Words>{message}</Words>
-          <span class="meta">
-            {oneLine([path && (line ? `${path}:${line}` : path), task, id].filter(Boolean).join(" · "))}
-          </span>
+          <span class="meta">{oneLine([path && pathAndLine(path, line), task, id].filter(Boolean).join(" · "))}</span>
         </li>
       ))}
     </ul>

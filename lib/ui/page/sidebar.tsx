@@ -30,7 +30,7 @@ function groupOf(summary: RunSummary): (typeof GROUPS)[number] {
   return needsPerson(summary) ? "person" : summary.state === "active" ? "active" : "ended";
 }
 
-function ageOf(time: string): string {
+function timeAgo(time: string): string {
   const minutes = Math.max(0, Math.floor((Date.now() - Date.parse(time)) / MINUTE_MS));
   const [unit, size] = AGE_UNITS.find(([, size]) => minutes >= size) ?? ["second", 1];
   const words = new Intl.RelativeTimeFormat(document.documentElement.lang, { numeric: "auto", style: "narrow" });
@@ -109,7 +109,7 @@ function RunLink({ summary, isCurrent }: { summary: RunSummary; isCurrent: boole
         <span class="goal">{goal}</span>
         <span class="meta">{standing ? `${standing} · ${done}/${total}` : say("ui.unreadable")}</span>
         <span class="meta" title={createdAt && dateAndTime(createdAt)}>
-          {[run.slice(0, "RUN-".length + 6), createdAt && ageOf(createdAt)].filter(Boolean).join(" · ")}
+          {[run.slice(0, "RUN-".length + 6), createdAt && timeAgo(createdAt)].filter(Boolean).join(" · ")}
         </span>
       </span>
     </a>

@@ -1,5 +1,7 @@
 // What the agents and the checks say of a change, with what needs a look first.
+
 import type { JSX } from "preact";
+import { pathAndLine } from "../../../messages/text-layout.ts";
 import { oneLine } from "../../../protocol/text.ts";
 import type { Reply } from "../api.ts";
 import { linkTo } from "../navigation.ts";
@@ -52,7 +54,7 @@ export function NoteLink({ path, line, note, goTo }: NoteLinkProps): JSX.Element
   if (!path) return null;
   return (
     <button type="button" class="link" onClick={() => goTo(path, note)}>
-      {oneLine(line ? `${path}:${line}` : path)}
+      {oneLine(pathAndLine(path, line))}
     </button>
   );
 }
