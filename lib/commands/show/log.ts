@@ -8,12 +8,13 @@ import { openRun } from "../../journal/selection.ts";
 import { say } from "../../messages/catalogue.ts";
 import { TeamError } from "../../messages/errors.ts";
 import { inReadersLanguage } from "../../messages/recorded.ts";
-import { lines, pathAndLine } from "../../messages/text-layout.ts";
+import { lines } from "../../messages/text-layout.ts";
 import { EVENT_KINDS } from "../../protocol/event-kinds.ts";
 import { isGlob } from "../../protocol/globs.ts";
 import { taskOf } from "../../protocol/graph.ts";
 import { actsIn } from "../../protocol/landed-record.ts";
 import { runFilePath } from "../../protocol/paths.ts";
+import { commentText } from "../../protocol/telling.ts";
 import { folded, oneLine } from "../../protocol/text.ts";
 import { readTrailers } from "../../protocol/trailers.ts";
 import { projectPath } from "../configure/project-path.ts";
@@ -97,7 +98,7 @@ function wordsOf(event: { quote?: string; answer?: string; facts?: object; comme
   return lines(
     event.quote ?? event.answer,
     ...Object.entries(event.facts ?? {}).map(([name, value]) => `${name}=${value}`),
-    ...(event.comments ?? []).map(({ path, line, message }) => `${pathAndLine(path, line)}: ${message}`),
+    ...(event.comments ?? []).map(commentText),
   );
 }
 
