@@ -4,7 +4,9 @@ import { build, type CodeSplittingGroup, type InputOptions, type RolldownOutput 
 import manifest from "../../package.json" with { type: "json" };
 import { writeBytecode } from "./bytecode.ts";
 import { generate } from "./generate.ts";
+import { lazyMessages } from "./lazy-messages.ts";
 import { thirdPartyNotices } from "./notices.ts";
+import { rehearse } from "./rehearsal.ts";
 
 const common: InputOptions = {
   platform: "node",
@@ -71,15 +73,17 @@ async function buildCli(): Promise<RolldownOutput> {
     entryFileNames: "[name].cjs",
     chunkFileNames: "[name]-[hash].cjs",
     dynamicImportInCjs: false,
-    minify: { mangle: false },
+    // ASCII is read without decoding, into half the memory. Functions keep their names for stack traces.
+    minify: { mangle: { toplevel: false, keepNames: true }, codegen: { asciiOnly: true } },
+    comments: false,
   } as const;
   const chunks = await build({
     ...common,
+    plugins: [common.plugins, lazyMessages()],
     input: "lib/cli/main.ts",
     preserveEntrySignatures: false,
     output: { ...output, codeSplitting: { groups: [hotPath()] } },
   });
-  writeBytecode(output.dir, chunks);
   await build({ ...common, input: { team: "lib/cli/launch.ts" }, output });
   return chunks;
 }
@@ -115,4 +119,7 @@ await generate();
 writeCommandTable();
 writeStyles();
 const bundles = await Promise.all([buildCli(), buildLibrary(), buildPage("dashboard"), buildPage("panel")]);
+// First, or each command would start from the whole bytecode, and save all of it again.
+await rehearse().catch((error) => process.emitWarning(`Everyday commands will start a little slower. ${error}`));
+writeBytecode("dist/cli", bundles[0]);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", thirdPartyNotices(bundles));

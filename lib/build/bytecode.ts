@@ -10,7 +10,7 @@ const LARGEST_CHUNK = 40_000;
 /** Compiles every function ahead, for lib/cli/launch.ts. */
 export function writeBytecode(chunks: string, { output }: RolldownOutput): void {
   const folder = bytecodeFolder(chunks);
-  mkdirSync(folder);
+  mkdirSync(folder, { recursive: true });
   for (const chunk of output.filter((each) => each.type === "chunk")) {
     if (chunk.code.length > LARGEST_CHUNK && !chunk.name.startsWith("hot-") && chunk.name !== "base") continue;
     setFlagsFromString("--no-lazy");

@@ -20,12 +20,12 @@ export function unrecordedUsage(repo: Repository, run: string, { task, attempt }
 
 /** What a run has recorded, with what this clone's open and stopped attempts have used. */
 export function usageOfRun(repo: Repository, { run, tasks }: RunState): Usage | undefined {
-  let total: Usage | undefined;
-  for (const { usage, open } of tasks.values()) {
+  const usages: (Usage | undefined)[] = [];
+  tasks.forEach(({ usage, open }) => {
     const local = open?.tokenHash ? readAttempt(repo, run, open.handoff) : undefined;
-    if (usage || local) total = addUsage(total, usage, hasBegun(local) ? local.usage : undefined);
-  }
+    usages.push(hasBegun(local) ? addUsage(usage, local.usage) : usage);
+  });
   for (const name of namesIn(folderOf(repo, run)))
-    if (name.endsWith(".json")) total = addUsage(total, readJson(folderOf(repo, run, name)));
-  return total;
+    if (name.endsWith(".json")) usages.push(readJson(folderOf(repo, run, name)));
+  return addUsage(...usages);
 }

@@ -3,7 +3,7 @@ import { TeamError } from "../messages/errors.ts";
 import { gitFields, type Place, runGit } from "./process.ts";
 
 /** Git would write this as it is. From other names and addresses it strips characters, by rules that vary. */
-const PLAIN = /^[\p{L}\p{N}](?:[^<>\n]*[\p{L}\p{N}])?$/u;
+const PLAIN = /^[a-z\d\xc0-\ufffc](?:[^<>\n]*[a-z\d\xc0-\ufffc])?$/i;
 
 interface Identity {
   /** "Name <email>" */

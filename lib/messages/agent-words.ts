@@ -14,6 +14,7 @@ export type Words = <Key extends keyof Texts>(
 
 /** Names from the code stay Latin in a Chinese sentence, so each of those counts as one character. */
 export function isChinese(text: string): boolean {
+  if (!/[\u2e80-\uffff]/.test(text)) return false;
   const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
   const characters = count(/\p{sc=Han}/gu);
   return characters > 0 && characters >= count(/[a-z][\w./-]*/gi) && !/[\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}]/u.test(text);

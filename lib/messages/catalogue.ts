@@ -26,7 +26,7 @@ interface Messages {
   phrases: Record<string, string>;
 }
 
-/** Searched in turn: merging them would cost every command a tenth of a Node start. */
+/** Searched in turn, since the command line parses an area only when it gets to it. */
 let areas: readonly Messages[] = english.areas;
 let current: Language = "en";
 
@@ -46,7 +46,8 @@ export function currentLanguage(): Language {
 }
 
 export function say<Key extends PhraseKey>(key: Key, ...[values]: PhraseArguments<Key>): string {
-  return phraseIn(areas, key, values);
+  const template = phraseIn(areas, key);
+  return values ? fill(template, values, false) : template;
 }
 
 /** Why an attempt failed, as a run's record holds it: in English, whatever the language of whoever records it. */
@@ -54,12 +55,12 @@ export function forTheRecord<Key extends PhraseKey & `recorded.${string}`>(
   key: Key,
   ...[values]: PhraseArguments<Key>
 ): string {
-  return phraseIn(english.areas, key, values);
+  return fill(phraseIn(english.areas, key), values ?? {}, false);
 }
 
-function phraseIn(messages: readonly Messages[], key: PhraseKey, values?: Record<string, Value>): string {
-  const template = messages.find(({ phrases }) => key in phrases)?.phrases[key] as string;
-  return values ? fill(template, values, false) : template;
+function phraseIn(messages: readonly Messages[], key: PhraseKey): string {
+  // The first area has the phrases that a table says in each of thousands of rows.
+  return (messages[0]?.phrases[key] ?? messages.find(({ phrases }) => key in phrases)?.phrases[key]) as string;
 }
 
 export function explain(code: ErrorCode, values: Record<string, Value>): { summary: string; action: string } {
@@ -69,13 +70,16 @@ export function explain(code: ErrorCode, values: Record<string, Value>): { summa
 
 /** One argument for a POSIX shell. */
 export function shellWord(text: string): string {
-  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  // The second pattern takes a millisecond to compile.
+  const isPlain = /^[\w@%+=:,./-]+$/.test(text) || /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(text);
+  return isPlain ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 /** Values in an action are quoted, so that its command can be pasted. */
 export function fill(template: string, values: Record<string, Value>, quoted: boolean): string {
   return template.replace(/\{(\w+)\}/g, (_match, name: string) => {
-    const items = [values[name]].flat().map(String);
-    return quoted ? items.map(shellWord).join(" ") : items.join(", ");
+    const value = values[name];
+    const items = Array.isArray(value) ? value : [String(value)];
+    return quoted ? items.map(String).map(shellWord).join(" ") : items.join(", ");
   });
 }

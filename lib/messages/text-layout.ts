@@ -9,16 +9,23 @@ export function indent(text: string): string {
   return text.replace(/^(?=.)/gm, "  ");
 }
 
+/** A column at a time, since a table of thousands of rows is done before V8 would optimise a loop over its cells. */
 export function table(rows: readonly (readonly string[])[]): string {
-  const measure = rows.join().search(WIDE) < 0 ? (cell: string): number => cell.length : widthOf;
-  const widths: number[] = [];
-  for (const row of rows)
-    for (let column = 0; column < row.length; column++)
-      widths[column] = Math.max(widths[column] ?? 0, measure(row[column] as string));
+  const last = rows.reduce((most, row) => Math.max(most, row.length), 0) - 1;
+  let texts = rows.map(() => "");
   // One long last cell would otherwise cost its width in every row.
-  const pad = (cell: string, column: number, row: readonly string[]): string =>
-    column === row.length - 1 ? cell : cell.padEnd((widths[column] ?? 0) - measure(cell) + cell.length);
-  return rows.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
+  for (let column = 0; column < last; column++) {
+    const cells = padded(rows.map((row) => row[column] ?? ""));
+    texts = texts.map((text, index) => text + cells[index]);
+  }
+  return rows.map((row, index) => (texts[index] + (row[last] ?? "")).trimEnd()).join("\n");
+}
+
+function padded(cells: string[]): string[] {
+  const isNarrow = !/[^ -~]/.test(cells.join("")) || cells.join("").search(WIDE) < 0;
+  const widths = cells.map(isNarrow ? (cell) => cell.length : widthOf);
+  const full = widths.reduce((most, width) => Math.max(most, width), 0) + 2;
+  return cells.map((cell, index) => cell.padEnd(cell.length + full - (widths[index] as number)));
 }
 
 /** A place in a file, as editors and compilers write it. */

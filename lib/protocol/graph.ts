@@ -40,32 +40,31 @@ function withDefaults(spec: TaskSpec): Task {
 export function buildGraph(specs: readonly TaskSpec[]): Graph {
   const tasks = new Map<string, Task>();
   const dependents = new Map<string, string[]>();
-  for (const spec of specs) {
-    if (tasks.has(spec.id)) continue;
+  specs.forEach((spec) => {
+    if (tasks.has(spec.id)) return;
     tasks.set(spec.id, withDefaults(spec));
     dependents.set(spec.id, []);
-  }
+  });
+  // Only for tasks with several needs. Any other is in order as soon as it is reached.
   const unmet = new Map<string, number>();
   const order: Task[] = [];
   tasks.forEach((task) => {
-    let count = 0;
-    for (const need of task.needs) if (dependents.get(need)?.push(task.id)) count++;
-    unmet.set(task.id, count);
+    const count = task.needs.reduce((known, need) => (dependents.get(need)?.push(task.id) ? known + 1 : known), 0);
     if (count === 0) order.push(task);
+    if (count > 1) unmet.set(task.id, count);
   });
-  for (const task of order) {
-    for (const id of dependents.get(task.id) ?? []) {
-      const left = (unmet.get(id) ?? 0) - 1;
-      unmet.set(id, left);
-      if (left === 0) order.push(tasks.get(id) as Task);
-    }
-  }
+  const meetNeed = (id: string): void => {
+    const left = unmet.get(id) ?? 1;
+    if (left === 1) order.push(tasks.get(id) as Task);
+    else unmet.set(id, left - 1);
+  };
+  for (let index = 0; index < order.length; index++) dependents.get((order[index] as Task).id)?.forEach(meetNeed);
   return { tasks, order, dependents };
 }
 
 /** The tasks that nothing needs. */
 export function endsOf({ dependents }: Graph): string[] {
-  return [...dependents].filter(([, later]) => later.length === 0).map(([id]) => id);
+  return [...dependents.keys()].filter((id) => dependents.get(id)?.length === 0);
 }
 
 export function compileRun(header: RunHeader, plan: Plan, stored: AddedTask[] = []): Run {

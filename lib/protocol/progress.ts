@@ -75,9 +75,9 @@ export function assess(run: Run, state: RunState): Progress {
   const { standings } = progress;
   // A hold keeps everything downstream from starting, also through tasks that are done.
   const holds = new Map<string, Wait>();
-  const isSettled = (id: string): boolean => standings.get(id) === SKIPPED || state.tasks.get(id)?.done !== undefined;
+  const isUnsettled = (id: string): boolean => !state.tasks.get(id)?.done && standings.get(id) !== SKIPPED;
 
-  for (const task of run.order) {
+  run.order.forEach((task) => {
     const record = state.tasks.get(task.id);
     const isSibling = disputed.size > 0 && subjectsOf(task).some((id) => disputed.has(id));
     let hold = holds.size > 0 ? task.needs.map((id) => holds.get(id)).find(Boolean) : undefined;
@@ -88,22 +88,20 @@ export function assess(run: Run, state: RunState): Progress {
     if (targets.has(task.id) || record?.objection) hold ??= { why: "rework", on: [task.id] };
     if (task.kind === "gate" && standing.stale) hold ??= { why: "lapsed", on: [task.id] };
     if (hold) holds.set(task.id, hold);
-  }
+  });
 
   function standingOf(task: Task, record: TaskRecord | undefined, hold: Wait | undefined): Standing {
     if (record?.open && task.kind !== "gate") return OPEN;
     if (record?.objection) return pending("rework", [task.id]);
     if (record?.blocked) return pending("answer", []);
     if (record?.done) {
+      if (!record.done.pins && !record.open) return DONE;
       const stale = stalePins(run, state, task);
       if (stale.length === 0 && !record.open) return DONE;
       return task.kind === "gate" ? { ...unlessHeld(task, record, hold), stale } : { phase: "done", stale };
     }
-    if (!task.needs.every(isSettled))
-      return pending(
-        "needs",
-        task.needs.filter((id) => !isSettled(id)),
-      );
+    const unmet = task.needs.filter(isUnsettled);
+    if (unmet.length > 0) return pending("needs", unmet);
     const applies = conditionHolds(run, state, task, standings);
     if (applies === false) return SKIPPED;
     if (applies) return unlessHeld(task, record, hold);
@@ -118,7 +116,7 @@ export function assess(run: Run, state: RunState): Progress {
     return isWaiting ? OPEN : DUE;
   }
 
-  const allSettled = holds.size === 0 && run.order.every(({ id }) => isSettled(id));
+  const allSettled = holds.size === 0 && !run.order.some(({ id }) => isUnsettled(id));
   const unsure = reopenStaleReviews(run, state, standings, allSettled);
   progress.finished = allSettled && unsure.length === 0;
   return progress;

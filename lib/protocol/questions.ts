@@ -21,7 +21,7 @@ export function dueQuestion(run: Run, state: RunState): Question | undefined {
 
 /** Most states can raise no question, which shows without assessing every task. */
 function mayAsk(run: Run, { tasks }: RunState): boolean {
-  for (const record of tasks.values()) if (record.blocked || record.objection) return true;
+  if ([...tasks.values()].some(({ blocked, objection }) => blocked || objection)) return true;
   const mayBeSettled = (id: string): boolean => {
     const { when, reviews } = taskOf(run, id);
     return Boolean(tasks.get(id)?.done || when || reviews.length > 0);

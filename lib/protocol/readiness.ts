@@ -54,8 +54,11 @@ function readinessBy(run: Run, state: RunState, standingOf: (task: Task) => Stan
 
 /** The tasks that an agent may claim now, in the plan's order. Strict mode offers one. */
 export function readyTasks(run: Run, state: RunState): Task[] {
+  const { standings } = progressOf(run, state);
   const readiness = readinessIn(run, state);
-  const ready = [...run.tasks.values()].filter((task) => task.kind !== "gate" && readiness(task).state === "ready");
+  const ready = [...run.tasks.values()].filter(
+    (task) => standings.get(task.id)?.phase === "due" && task.kind !== "gate" && readiness(task).state === "ready",
+  );
   return run.plan.mode === "strict" ? ready.slice(0, 1) : ready;
 }
 
@@ -63,11 +66,9 @@ export function phaseOf(run: Run, state: RunState): RunPhase {
   if (state.status !== "active") return state.status;
   if (dueQuestion(run, state)) return "paused";
   const { standings } = progressOf(run, state);
-  const moving = run.order.filter(
-    ({ id }) => standings.get(id)?.phase === "due" || standings.get(id)?.phase === "open",
-  );
-  const onlyGatesWait = moving.every(({ id, kind }) => kind === "gate" && standings.get(id)?.phase === "open");
-  return moving.length > 0 && onlyGatesWait ? "waiting" : "active";
+  const phaseAt = ({ id }: Task): Standing["phase"] | undefined => standings.get(id)?.phase;
+  const goesOn = (task: Task): boolean => phaseAt(task) === "due" || (phaseAt(task) === "open" && task.kind !== "gate");
+  return !run.order.some(goesOn) && run.order.some((task) => phaseAt(task) === "open") ? "waiting" : "active";
 }
 
 export type Step =

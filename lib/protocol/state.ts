@@ -21,8 +21,8 @@ export function emptyState(run: string): RunState {
 
 export function indexState(stored: StoredState): RunState {
   const state: RunState = { ...stored, tasks: new Map(), files: new Map() };
-  for (const record of stored.tasks) state.tasks.set(record.id, record);
-  for (const history of stored.files) state.files.set(history.path, history);
+  stored.tasks.forEach((record) => void state.tasks.set(record.id, record));
+  stored.files.forEach((history) => void state.files.set(history.path, history));
   return state;
 }
 
@@ -68,14 +68,15 @@ export function claimedRecords(state: RunState): TaskRecord[] {
   return openRecords(state).filter((record) => record.open?.tokenHash);
 }
 
+const USAGE_KEYS = ["ms", "inputTokens", "outputTokens", "costUsd"] as const;
+
 export function addUsage(...usages: (Usage | undefined)[]): Usage | undefined {
-  let total: Usage | undefined;
-  for (const usage of usages) {
-    if (!usage) continue;
-    total ??= {};
-    for (const key of ["ms", "inputTokens", "outputTokens", "costUsd"] as const) {
-      if (usage[key] !== undefined) total[key] = (total[key] ?? 0) + usage[key];
-    }
+  const given = usages.filter((usage) => usage !== undefined);
+  if (given.length === 0) return undefined;
+  const total: Usage = {};
+  for (const key of USAGE_KEYS) {
+    if (given.some((usage) => usage[key] !== undefined))
+      total[key] = given.reduce((sum, usage) => sum + (usage[key] ?? 0), 0);
   }
   return total;
 }

@@ -1,5 +1,6 @@
 // Control characters, and the overrides that make text read in another order than it is stored.
-const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+const UNPRINTABLE = /[^\n\t -~\xa0-\u2027\u202f-\u2065\u206a-\uffff]/g;
+const UNTIDY = /[^ -~]|^ | $| {2}/;
 
 /** Text from a person or an agent, made safe for a terminal or a commit message. */
 export function printable(text: string): string {
@@ -7,7 +8,7 @@ export function printable(text: string): string {
 }
 
 export function oneLine(text: string, limit = Number.POSITIVE_INFINITY): string {
-  const line = printable(text).replace(/\s+/g, " ").trim();
+  const line = UNTIDY.test(text) ? printable(text).replace(/\s+/g, " ").trim() : text;
   return line.length > limit ? `${line.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}…` : line;
 }
 

@@ -173,10 +173,11 @@ export function approveCommand(run: string, { id, pins = "" }: Pick<TaskStatus, 
 export async function next(team: Team, options: RunOption = {}): Promise<Next> {
   const { run, state } = await openRun(team, options);
   const readiness = readinessIn(run, state);
-  const waiting = run.order.flatMap((task) => {
+  const waiting: Next["waiting"] = [];
+  run.order.forEach((task) => {
     const { state: standing, wait = standing === "waiting" ? { why: "answer" as const, on: [] } : undefined } =
       readiness(task);
-    return wait && wait.why !== "needs" ? [{ id: task.id, reason: describeWait(wait) }] : [];
+    if (wait && wait.why !== "needs") waiting.push({ id: task.id, reason: describeWait(wait) });
   });
   const tasks = readyTasks(run, state).map((task) => ({
     id: task.id,

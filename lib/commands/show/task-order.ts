@@ -3,6 +3,7 @@ import { descendantsOf, type Run, type Task } from "../../protocol/graph.ts";
 
 /** Each follow-up comes after the task that it continues, and before that task's reviews or its next gate. */
 export function tasksAsShown(run: Run): { task: Task; needs: string[] }[] {
+  if (run.added.length === 0) return [...run.tasks.values()].map((task) => ({ task, needs: task.needs }));
   const followUps = new Map<string, Task[]>();
   const moreNeeds = new Map<string, string[]>();
   const placed = new Set<string>();

@@ -18,9 +18,11 @@ import * as verify from "./verify.ts";
 import * as views from "./views.ts";
 import * as workflow from "./workflow.ts";
 
+/** The everyday commands need only the first three. */
 export const areas = [
   core,
   attempts,
+  ui,
   dispatch,
   doctor,
   environment,
@@ -34,7 +36,6 @@ export const areas = [
   roles,
   setup,
   steering,
-  ui,
   verify,
   views,
   workflow,

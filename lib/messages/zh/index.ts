@@ -21,6 +21,7 @@ import * as workflow from "./workflow.ts";
 export const areas = [
   core,
   attempts,
+  ui,
   dispatch,
   doctor,
   environment,
@@ -34,7 +35,6 @@ export const areas = [
   roles,
   setup,
   steering,
-  ui,
   verify,
   views,
   workflow,
