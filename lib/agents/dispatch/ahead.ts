@@ -2,14 +2,12 @@
 import { lockPath, type Team } from "../../clone/team.ts";
 import type { Snapshot } from "../../history/snapshot.ts";
 import type { Project } from "../../project/config.ts";
-import type { Task } from "../../protocol/graph.ts";
-import { progressOf } from "../../protocol/progress.ts";
-import { writablePatterns } from "../../protocol/scope.ts";
 import { withLock } from "../../system/lock.ts";
 import { sleep } from "../../system/processes.ts";
 import { filesKey } from "../../worktrees/check-memory.ts";
 import { checkCommit } from "../../worktrees/checks.ts";
 import { stockSpares } from "../../worktrees/pool/spares.ts";
+import { finalChecks, mayChangeFiles, nextInLine } from "./remaining.ts";
 
 /** An agent that is quicker than this would only be slowed by the company. */
 const QUIET_MS = 5000;
@@ -71,12 +69,10 @@ export class WorkAhead {
   }
 
   /** Only reviews are left, so the files are final if those pass. The run's last step then finds the outcome. */
-  async #checkEarly({ run, state, tip, tree }: Snapshot, outdated: AbortSignal): Promise<void> {
+  async #checkEarly(snapshot: Snapshot, outdated: AbortSignal): Promise<void> {
     const team = this.#team;
-    const { standings } = progressOf(run, state);
-    const commands = [
-      ...new Set(run.order.flatMap(({ id, checks }) => (standings.get(id)?.phase === "skipped" ? [] : checks))),
-    ];
+    const { state, tip, tree } = snapshot;
+    const commands = finalChecks(snapshot);
     const files = await filesKey(team, tree);
     const haveRun = (state.checkedAt ?? -1) > state.changedAt || files === this.#checking?.files;
     if (commands.length === 0 || haveRun || outdated.aborted) return;
@@ -91,22 +87,4 @@ export class WorkAhead {
       0,
     ).finally(() => team.signal?.removeEventListener("abort", interrupt));
   }
-}
-
-function unfinishedWork({ run, state }: Snapshot): Task[] {
-  const { standings } = progressOf(run, state);
-  return run.order.filter(
-    ({ id, kind }) => kind !== "gate" && !["done", "skipped"].includes(standings.get(id)?.phase ?? ""),
-  );
-}
-
-function mayChangeFiles(snapshot: Snapshot): boolean {
-  return unfinishedWork(snapshot).some((task) => writablePatterns(snapshot.state, task).length > 0);
-}
-
-/** How many tasks wait only for those that are under way. */
-function nextInLine(snapshot: Snapshot): number {
-  const { standings } = progressOf(snapshot.run, snapshot.state);
-  const isUnstarted = (id: string): boolean => ["pending", "due"].includes(standings.get(id)?.phase ?? "");
-  return unfinishedWork(snapshot).filter(({ id, needs }) => isUnstarted(id) && !needs.some(isUnstarted)).length;
 }

@@ -7,6 +7,7 @@ import { forgetTaskSession } from "../../clone/sessions.ts";
 import type { Team } from "../../clone/team.ts";
 import type { BegunClaim } from "../../commands/attempt/claim.ts";
 import { finishAttempt } from "../../commands/attempt/finish.ts";
+import type { HandOffOptions } from "../../commands/attempt/hand-off.ts";
 import { releaseAttempt } from "../../commands/attempt/release.ts";
 import { readSubmission } from "../../commands/attempt/submission.ts";
 import { callResolver } from "../../commands/decide/call-resolver.ts";
@@ -24,6 +25,7 @@ import type { Account, AttemptEnd, AttemptWatch } from "./activity.ts";
 import type { Assignment, DispatchContext } from "./assignment.ts";
 import { brief } from "./briefing.ts";
 import { giveUpSandbox } from "./offer.ts";
+import { hasLastChecks } from "./remaining.ts";
 
 /** Keeps the whole reason on this machine, and returns what goes into the record. */
 export function setAside({ repo }: Team, attempt: LocalAttempt, { reason, forRecord = reason }: Account): string {
@@ -82,7 +84,11 @@ export async function runAttempt(
     const unusable = host.answers ? (await store(outcome.answer)).map(describeProblem).join("\n") : "";
     if (!unusable) amendAttempt(team.repo, attempt, { phase: "submitted" });
     watch.onFinishing();
-    const end: AttemptEnd = unusable ? { kind: "refused", reason: unusable } : await finishSubmitted(team, attempt);
+    // Work that has been refused once may well fail again, and a failure in a clean worktree is tried twice.
+    const isLast = round === 0 && hasLastChecks(context, await loadRun(team, claim.run), task);
+    const end: AttemptEnd = unusable
+      ? { kind: "refused", reason: unusable }
+      : await finishSubmitted(team, attempt, { hasLastChecks: isLast });
     if (end.kind !== "refused") return end;
     if (end.unheard) {
       // A shell command cannot listen. It starts again from its files, with the words on its sheet.
@@ -147,9 +153,13 @@ export async function stopAttempt(
 }
 
 /** Hands off what an agent left. A refused attempt stays open, so that a person can mend it or widen its scope. */
-export async function finishSubmitted(team: Team, attempt: BegunAttempt): Promise<AttemptEnd> {
+export async function finishSubmitted(
+  team: Team,
+  attempt: BegunAttempt,
+  options: HandOffOptions = {},
+): Promise<AttemptEnd> {
   try {
-    return { kind: "finished", finished: await finishAttempt(team, attempt, {}) };
+    return { kind: "finished", finished: await finishAttempt(team, attempt, options) };
   } catch (error) {
     if (!(error instanceof TeamError)) throw error;
     // While paused or interrupted it stays submitted, and the next dispatch finishes it.

@@ -47,15 +47,13 @@ export async function checkInPlace(context: HandoffContext, work: Work, worktree
   return { ...checked, rewritten: touched.filter((each) => isRewrite(context, each)) };
 }
 
-/** For work that no worktree holds whole: merged with other tasks' changes, isolated, or given as a commit. */
-export async function checkInScratch(context: HandoffContext, work: Work): Promise<Checked> {
-  const { team, writer, snapshot, task, attempt } = context;
-  const commit = await writer.commit({
-    tree: work.tree,
-    parents: [attempt.commit],
-    message: "chore(team): check\n",
-    sign: false,
-  });
+/** Runs the task's checks on a tree, in a clean worktree, and lists all that they changed there. */
+async function checkTree(
+  { team, writer, task, attempt }: HandoffContext,
+  tree: string,
+  parent: string,
+): Promise<{ checked: CheckRun; touched: Difference[] }> {
+  const commit = await writer.commit({ tree, parents: [parent], message: "chore(team): check\n", sign: false });
   const { checkCommit } = await import("../../worktrees/checks.ts");
   let touched: Difference[] = [];
   const checked = await checkCommit(team, attempt.run, commit, task.checks, attempt, async (...args) => {
@@ -65,6 +63,32 @@ export async function checkInScratch(context: HandoffContext, work: Work): Promi
     touched = await diffTrees(writer.objects, before.tree, (await stageAll(scratch)).tree);
     return outcome;
   });
+  return { checked, touched };
+}
+
+/** A command that asks git or names the task may mean the attempt's own worktree, and pass in another for nothing. */
+const ABOUT_THE_ATTEMPT = /\bgit\b|\bTEAM_(TASK|ATTEMPT)\b|\.team-orchestrator/;
+
+/**
+ * For the run's tree with the work in it. A pass in a clean worktree spares the final checks. Undefined if the checks
+ * fail there or write in the scope, since the agent must see either in its own worktree.
+ */
+export async function checkAsFinal(context: HandoffContext, tree: string): Promise<Checked | undefined> {
+  const { team, snapshot, task, attempt } = context;
+  if (task.checks.some((command) => ABOUT_THE_ATTEMPT.test(command))) return undefined;
+  const { passedBefore, rememberPassed } = await import("../../worktrees/check-memory.ts");
+  const outcomes = await passedBefore(team, attempt.run, tree, task.checks);
+  if (outcomes) return { ...UNCHECKED, outcomes };
+  const { checked, touched } = await checkTree(context, tree, snapshot.tip);
+  if (checked.failures || touched.some(({ path }) => isInScope(context, path))) return undefined;
+  await rememberPassed(team, attempt.run, tree, checked.outcomes);
+  return { ...checked, rewritten: [] };
+}
+
+/** For work that no worktree holds whole: merged with other tasks' changes, isolated, or given as a commit. */
+export async function checkInScratch(context: HandoffContext, work: Work): Promise<Checked> {
+  const { writer, snapshot, attempt } = context;
+  const { checked, touched } = await checkTree(context, work.tree, attempt.commit);
   const shared = sharedPaths(snapshot.run.header);
   const rewritten: Difference[] = [];
   // A shared file is merged or rebuilt anew each time, so a rewrite of it would not hold.

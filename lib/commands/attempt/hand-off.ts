@@ -17,14 +17,12 @@ import { editsFrom, saveWork, type Work } from "../../worktrees/work.ts";
 import { requireHeard } from "../decide/unheard.ts";
 import { attemptFiles } from "./claim.ts";
 import type { HandoffContext } from "./context.ts";
-import { type Inspected, inspect, layOnTip } from "./inspection.ts";
+import { type Inspected, type InspectOptions, inspect, layOnTip } from "./inspection.ts";
 import { readSubmission } from "./submission.ts";
 
-export interface HandOffOptions {
+export interface HandOffOptions extends InspectOptions {
   /** Laid over the result file. */
   result?: Partial<Result>;
-  /** A commit that holds the work of an attempt without a worktree. */
-  from?: string;
   /** What the commit-msg hook has accepted already. */
   inspected?: Inspected;
 }

@@ -12,7 +12,7 @@ import { checkProblems } from "../../protocol/attempts.ts";
 import { lockFilesFor } from "../../protocol/lock-files.ts";
 import { mergedPaths } from "../../protocol/scope.ts";
 import { editsFrom, type Work } from "../../worktrees/work.ts";
-import { checkInPlace, checkInScratch, UNCHECKED } from "./check-work.ts";
+import { type Checked, checkAsFinal, checkInPlace, checkInScratch, UNCHECKED } from "./check-work.ts";
 import { type Collected, type CollectOptions, collect } from "./collect.ts";
 import type { Findings, HandoffContext } from "./context.ts";
 import { ignoredSourceProblems } from "./ignored-source.ts";
@@ -26,6 +26,11 @@ export interface Inspected {
   checks: CheckOutcome[];
 }
 
+export interface InspectOptions extends CollectOptions {
+  /** Its checks are the run's final ones too, so they are tried where they count for both. */
+  hasLastChecks?: boolean;
+}
+
 export interface Examined extends Inspected, Findings {
   rewritten: Difference[];
   /** The worktree, if the checks ran in it. */
@@ -36,7 +41,7 @@ export interface Examined extends Inspected, Findings {
 export async function inspect(
   context: HandoffContext,
   submission: Submission,
-  options: CollectOptions = {},
+  options: InspectOptions = {},
 ): Promise<Inspected> {
   const { own, differences, checks, problems, output } = await examineUntilStable(context, submission, options);
   if (problems.length === 0) return { own, differences, checks };
@@ -47,11 +52,11 @@ export async function inspect(
 async function examineUntilStable(
   given: HandoffContext,
   submission: Submission,
-  options: CollectOptions,
+  options: InspectOptions,
 ): Promise<Examined> {
   const collected = await collect(given, options);
   const context = await withGrownScope(given, collected.work, usableResult(submission));
-  const first = await examine(context, collected, submission);
+  const first = await examine(context, collected, submission, options);
   if (first.problems.length > 0 || first.rewritten.length === 0) return first;
 
   const again = first.checkedIn
@@ -80,6 +85,7 @@ export async function examine(
   context: HandoffContext,
   collected: Collected,
   submission?: Submission,
+  { hasLastChecks }: InspectOptions = {},
 ): Promise<Examined> {
   const { team, writer, snapshot, task, attempt } = context;
   const { work: own, worktree, ignored = [] } = collected;
@@ -101,10 +107,10 @@ export async function examine(
 
   const commands = needsChecks(result, problems) ? task.checks : [];
   const checkedIn = work === own && isWhole ? worktree : undefined;
-  const { outcomes, failures, rewritten } =
-    commands.length === 0
-      ? UNCHECKED
-      : await (checkedIn ? checkInPlace(context, work, checkedIn) : checkInScratch(context, work));
+  const check = async (): Promise<Checked> =>
+    (hasLastChecks && problems.length === 0 && (await checkAsFinal(context, delivery.tree))) ||
+    (checkedIn ? checkInPlace(context, work, checkedIn) : checkInScratch(context, work));
+  const { outcomes, failures, rewritten } = commands.length === 0 ? UNCHECKED : await check();
   return {
     own,
     differences: work.differences,
