@@ -2,6 +2,7 @@
 import * as library from "team-orchestrator";
 import { gate, onPath, work } from "../test/support/sandbox.js";
 import { codebase, layers, settleGit } from "./fixtures.js";
+import { atMost } from "./rows.js";
 import { median, timed } from "./timing.js";
 
 const [FEW, MANY] = [100, Number(process.env.TASKS ?? 2000)];
@@ -13,37 +14,37 @@ function cpuOf(repo, line) {
   return Array.from(children.matchAll(/(\d+)m([\d.]+)s/g)).reduce((sum, [, m, s]) => sum + m * 60 + Number(s), 0);
 }
 
-/** Each task's agent adds a folder with one file. */
-function wholeRun(count) {
-  const repo = codebase(0);
-  const kilobytes = () => Number.parseInt(repo.sh("du -sk .git"), 10);
+/** Each task edits a file of its own, so both runs work in a project of the same size. */
+const editing = (task, index) => {
+  const file = `src/m${Math.floor(index / 50)}/f${index}.js`;
+  return task.role ? { ...task, write: [file], run: `echo '// edited' >> ${file}` } : task;
+};
+const SHAPES = {
+  "each edits a file": { files: MANY, tasks: (count) => layers(count, count).map(editing) },
+  "each adds a folder": { files: 0, tasks: (count) => layers(count, count) },
+};
+
+function wholeRun({ files, tasks }, count) {
+  const repo = codebase(files);
+  const kilobytes = () => Number.parseInt(repo.sh(`${onPath("du")} -sk .git`), 10);
   const before = kilobytes();
-  const seconds = cpuOf(repo, `team run ${repo.plan(layers(count, count))} --jobs 2`);
+  const seconds = cpuOf(repo, `team run ${repo.plan(tasks(count))} --jobs 2`);
   const grown = kilobytes() - before;
   if (repo.team("status").state !== "waiting") throw new Error(`The run of ${count} tasks did not reach its gate.`);
   settleGit(repo);
-  return { count, seconds, ms: (seconds * 1000) / count, kilobytes: grown / count };
+  return { count, ms: (seconds * 1000) / count, kilobytes: grown / count };
 }
 
-function tasks() {
-  const [few, many] = [FEW, MANY].map(wholeRun);
-  const ratio = many.ms / few.ms;
-  return [
-    [
-      `CPU for each task, ${MANY} tasks`,
-      `${many.ms.toFixed(0)} ms`,
-      `${ratio.toFixed(2)} times the ${few.ms.toFixed(0)} ms at ${FEW}`,
-      "at most 1.5",
-      ratio <= 1.5,
-    ],
-    ...[few, many].map(({ count, kilobytes }) => [
-      `\`.git\` when \`run\` returns, ${count} tasks`,
-      "",
-      `${kilobytes.toFixed(1)} KB a task`,
-      "at most 30",
-      kilobytes <= 30,
-    ]),
-  ];
+function* tasks() {
+  for (const [name, shape] of Object.entries(SHAPES)) {
+    const [few, many] = [FEW, MANY].map((count) => wholeRun(shape, count));
+    const unit = `times the ${few.ms.toFixed(0)} ms at ${FEW}`;
+    yield atMost(`CPU for each of ${MANY} tasks (${name})`, many.ms, many.ms / few.ms, unit, 1.5);
+    for (const { count, kilobytes } of [few, many]) {
+      const work = `\`.git\` when \`run\` returns, ${count} tasks (${name})`;
+      yield [work, "", `${kilobytes.toFixed(1)} KB a task`, "at most 30", kilobytes <= 30];
+    }
+  }
 }
 
 /** The peak of the largest process, be it `team` or a git that it starts. */

@@ -7,7 +7,7 @@ import type { Repository } from "../git/repository.ts";
 import { indexOptions, type Worktree } from "../git/worktree-index.ts";
 import { isManifest } from "../project/dependency-files.ts";
 import { isToolOutput } from "../project/environment/ecosystems.ts";
-import { isGlob } from "../protocol/globs.ts";
+import { fixedFolders } from "../protocol/globs.ts";
 import { type AttemptId, STATE_FOLDER } from "../protocol/paths.ts";
 import { ifPresent, namesIn } from "../system/files.ts";
 import type { BegunAttempt } from "./attempts.ts";
@@ -57,8 +57,10 @@ export async function findIgnoredWork(
   isInScope: (path: string) => boolean,
   scope: readonly string[] = ["**"],
 ): Promise<IgnoredWork[]> {
-  // Only the scope's top folders are searched, which spares most of a large tree.
-  const tops = scope.flatMap((pattern) => (pattern.startsWith("!") ? [] : pattern.split("/", 1)));
+  // Only the scope's folders are searched, which spares most of a large tree.
+  const folders = scope.filter((pattern) => !pattern.startsWith("!")).map(fixedFolders);
+  // Git fails if an ignored folder lies above all the paths that it is given, so one more is at the top.
+  const paths = folders.includes("") ? [] : [".git", ...new Set(folders)];
   const listing = [
     "--literal-pathspecs",
     "ls-files",
@@ -68,12 +70,7 @@ export async function findIgnoredWork(
     "--exclude-standard",
     "--directory",
   ];
-  const listed = await gitFields(worktree, [
-    ...indexOptions(worktree),
-    ...listing,
-    "--",
-    ...(tops.some(isGlob) ? [] : new Set(tops)),
-  ]);
+  const listed = await gitFields(worktree, [...indexOptions(worktree), ...listing, "--", ...paths]);
   const roots = listed.map((path) => path.replace(/\/$/, ""));
   const seen = new Set<string>();
   return roots.flatMap((root) => {

@@ -14,7 +14,7 @@ export interface Staged {
   failure?: string;
 }
 
-interface StageOptions {
+export interface StageOptions {
   mayAssumeUnchanged?: boolean;
   /** A commit. Repositories that have been made inside the worktree since then are taken in as plain files. */
   flattenSince?: string;

@@ -173,15 +173,16 @@ async function editFolder(
 }
 
 function serializeTree(tree: Tree): Buffer {
+  const keys: string[] = [];
   // Git orders a folder as if its name ended in a slash.
-  const keys = Array.from(tree, ([key, { mode }]) => (mode === FOLDER_MODE ? `${key}/` : key)).sort();
-  const data = Buffer.allocUnsafe(keys.reduce((size, key) => size + key.length + 40, 0));
-  let offset = 0;
-  for (const sortKey of keys) {
-    const key = sortKey.endsWith("/") ? sortKey.slice(0, -1) : sortKey;
-    const { mode, oid } = tree.get(key) as Entry;
-    offset += data.write(`${mode} ${key}\0`, offset, "latin1");
-    offset += data.write(oid, offset, "hex");
-  }
-  return data.subarray(0, offset);
+  tree.forEach(({ mode }, key) => void keys.push(mode === FOLDER_MODE ? `${key}/` : key));
+  const names = keys.sort().map((key) => (key.endsWith("/") ? key.slice(0, -1) : key));
+  const entries = names.map((name) => tree.get(name) as Entry);
+  // All ids are decoded at once, since a call for each would take most of the time.
+  const ids = Buffer.from(entries.map(({ oid }) => oid).join(""), "hex").toString("latin1");
+  const size = ids.length / entries.length;
+  const rows = entries.map(
+    ({ mode }, index) => `${mode} ${names[index]}\0${ids.slice(index * size, (index + 1) * size)}`,
+  );
+  return Buffer.from(rows.join(""), "latin1");
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { TeamError } from "../messages/errors.ts";
 import { branchName } from "../protocol/paths.ts";
@@ -21,6 +21,8 @@ export interface WorktreeRequest {
   ref?: string;
   /** Checks out only what these gitignore-style patterns match. */
   sparse?: string[];
+  /** The same, for a worktree that is whole in every other way. The index alone remembers what was left out. */
+  trimmed?: string[];
   /** May put files and their index in the empty worktree, so that git has less to write. Returns whether it did. */
   prefill?: (worktree: Worktree) => Promise<boolean>;
 }
@@ -64,7 +66,8 @@ export async function makeWorktreeAt(repo: Repository, wanted: WorktreeRequest):
   }
 }
 
-async function checkOut(repo: Repository, worktree: Worktree, { commit, ref, sparse }: WorktreeRequest): Promise<void> {
+async function checkOut(repo: Repository, worktree: Worktree, wanted: WorktreeRequest): Promise<void> {
+  const { commit, ref, trimmed, sparse = trimmed } = wanted;
   const inGitDir = (name: string): string => join(worktree.gitDir, name);
   shareCryptKeys(repo, worktree);
   if (sparse) {
@@ -82,6 +85,7 @@ async function checkOut(repo: Repository, worktree: Worktree, { commit, ref, spa
     ...target,
     commit,
   ]);
+  if (trimmed) rmSync(inGitDir(SPARSE_PATTERNS));
 }
 
 /** git-crypt looks for its keys in each worktree's own git directory, and no file can be checked out without them. */

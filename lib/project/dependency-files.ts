@@ -1,22 +1,15 @@
-import { matches } from "../protocol/globs.ts";
 import { ECOSYSTEMS } from "./environment/ecosystems.ts";
 
-const INSTALL_NAMES = [
-  ...new Set(
-    ECOSYSTEMS.flatMap(({ manifests, settings = [], lockFiles = [] }) => [...manifests, ...settings, ...lockFiles]),
-  ),
-];
-
-function hasName(names: readonly string[], path: string): boolean {
-  return names.some((name) => (name.includes("*") ? matches(`**/${name}`, path) : `/${path}`.endsWith(`/${name}`)));
+/** Whether a path ends in one of these names, in which a star stands for any part of a name. */
+export function namedLike(names: readonly string[]): (path: string) => boolean {
+  const pattern = new RegExp(`(^|/)(${names.join("|").replaceAll(".", "\\.").replaceAll("*", "[^/]*")})$`);
+  return (path) => pattern.test(path);
 }
 
 /** Whether a file of this name declares a project and its dependencies. */
-export function isManifest(path: string): boolean {
-  return ECOSYSTEMS.some(({ manifests }) => hasName(manifests, path));
-}
+export const isManifest = namedLike(ECOSYSTEMS.flatMap(({ manifests }) => manifests));
 
 /** Whether changing a file of this name may call for an install. */
-export function affectsInstall(path: string): boolean {
-  return hasName(INSTALL_NAMES, path);
-}
+export const affectsInstall = namedLike(
+  ECOSYSTEMS.flatMap(({ manifests, settings = [], lockFiles = [] }) => [...manifests, ...settings, ...lockFiles]),
+);

@@ -10,6 +10,11 @@ export function isGlob(pattern: string): boolean {
   return WILDCARD.test(pattern);
 }
 
+/** The start of a pattern that has no wildcard, in whole names. */
+export function fixedFolders(pattern: string): string {
+  return isGlob(pattern) ? pattern.replace(/\/?[^/*?{]*[*?{].*/s, "") : pattern;
+}
+
 /** Word processors and chat programs put these for quotes. YAML and the shell then take them for part of the name. */
 const TYPOGRAPHIC_QUOTES = /^[“”„‘’‚«»＂＇](.+)[“”‘’«»＂＇"']$|^[“”„‘’‚«»＂＇]([!！].+)$/s;
 

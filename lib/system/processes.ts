@@ -1,4 +1,4 @@
-import { readFileSync, readlinkSync } from "node:fs";
+import { readFileSync, readlinkSync, statSync } from "node:fs";
 import { hasCode } from "../messages/errors.ts";
 import { namesIn } from "./files.ts";
 
@@ -77,8 +77,14 @@ export const SET_LIMIT_TO_MARK =
     ? `[ -z "$${MARKS}" ] || { ulimit -S -x "\${${MARKS}##*,}" || ulimit -S -w "\${${MARKS}##*,}"; } 2>/dev/null`
     : ":";
 
-export function markOf({ pid, startedAt }: ProcessId): string {
-  return `${pid}${String(startedAt).slice(-9)}`;
+export interface Mark {
+  mark: string;
+  /** No process had it before this time. */
+  since?: number;
+}
+
+export function markOf({ pid, startedAt }: ProcessId): Mark {
+  return { mark: `${pid}${String(startedAt).slice(-9)}`, since: startedAt };
 }
 
 /** What Linux tells of each process that we may look at. Nothing, on other systems. */
@@ -94,11 +100,25 @@ function fromProc(read: (folder: string) => string): [pid: number, text: string]
     });
 }
 
-function markedWith(mark: string): number[] {
+/** A process may hide its environment, and still show its limits. */
+function textOf(path: string): string {
+  try {
+    return readFileSync(path, "latin1");
+  } catch {
+    return "";
+  }
+}
+
+function markedWith({ mark, since = 0 }: Mark): number[] {
   const pattern = new RegExp(`${MARKS}=[\\d,]*,${mark}\\b|^Max file locks +${mark} `, "m");
+  // A folder of /proc gets its time when it is first looked at, so an old one belongs to a process older than the mark.
+  const read = (folder: string): string =>
+    statSync(folder).ctimeMs < since - CLOCK_SLACK_MS
+      ? ""
+      : `${textOf(`${folder}/environ`)}\n${textOf(`${folder}/limits`)}`;
   const described =
     process.platform === "linux"
-      ? ["environ", "limits"].flatMap((name) => fromProc((folder) => readFileSync(`${folder}/${name}`, "latin1")))
+      ? fromProc(read)
       : (ps("-Eww", "-o", "pid=", "-o", "command=") ?? []).map((line) => [Number.parseInt(line, 10), line] as const);
   return described.filter(([, text]) => pattern.test(text)).map(([pid]) => pid);
 }
@@ -118,7 +138,7 @@ export async function stopTree(program: ProcessId): Promise<void> {
 }
 
 /** Ends every process with a mark, and the `others` with them: politely first, then by force. */
-export async function stopMarked(mark: string, others: readonly number[] = []): Promise<void> {
+export async function stopMarked(mark: Mark, others: readonly number[] = []): Promise<void> {
   const members = new Set([...others, ...markedWith(mark)]);
   if (members.size === 0) return;
   const table = processTable();

@@ -97,7 +97,7 @@ export async function runProgram(file: string, args: readonly string[], options:
   const go = (child.stdio[3] as Writable).on("error", () => {});
   try {
     onStart?.(started);
-    go.write(`${env[MARKS] ?? ""}${options.keepsDaemons ? "" : `,${markOf(started)}`}\n`);
+    go.write(`${env[MARKS] ?? ""}${options.keepsDaemons ? "" : `,${markOf(started).mark}`}\n`);
   } finally {
     go.end();
   }

@@ -16,6 +16,7 @@ import { discardWorktree } from "./discard.ts";
 import { furnish, openWorktree } from "./furnish.ts";
 import { keepCargoBuilds } from "./pool/cargo-builds.ts";
 import type { Holder } from "./pool/folder.ts";
+import { lookAtNextSpare } from "./pool/spares.ts";
 import { type CheckRun, runChecks } from "./run-checks.ts";
 
 export type { CheckRun };
@@ -73,7 +74,7 @@ export async function checkCommit(
   return checked;
 }
 
-function checkAnew(
+async function checkAnew(
   team: Team,
   run: string,
   commit: string,
@@ -81,6 +82,7 @@ function checkAnew(
   id: AttemptId,
   check: typeof runChecks,
 ): Promise<CheckRun> {
+  lookAtNextSpare(await projectOfRun(team, run), "checks");
   return inScratchWorktree(team, run, commit, id, async (site) => {
     const { project, worktree, log } = site;
     const { failure } = await furnish(site, await ObjectWriter.open(team.repo));

@@ -30,7 +30,7 @@ async function tearDown(team: Team, project: Project | undefined, worktree: Work
     const failure = await failureOf({ team: { ...team, signal: undefined }, project, worktree, log }, command);
     if (failure) team.warn?.(new TeamError("TEARDOWN_FAILED", { ...failure, log }, { detail: failure.output }));
   }
-  await stopMarked(notes.mark);
+  await stopMarked(notes);
   if (notes.isFurnished) amendNotes(worktree, { isFurnished: false });
 }
 

@@ -20,7 +20,7 @@ import { noteInstalled, runnableSteps } from "./install.ts";
 import { linkSiblings } from "./links.ts";
 import { amendNotes, notesOf } from "./notes.ts";
 import { provideCargoBuilds } from "./pool/cargo-builds.ts";
-import { noteCheckout, useKeptCheckout } from "./pool/checkouts.ts";
+import { conversionKey, noteCheckout, useKeptCheckout } from "./pool/checkouts.ts";
 import { type Holder, poolFolder } from "./pool/folder.ts";
 import { installWarm } from "./pool/warm-install.ts";
 import { providePython } from "./python.ts";
@@ -48,16 +48,17 @@ export async function openWorktree(
   const { commit, sparse, holder = "agents" } = request;
   const [project, writer] = await Promise.all([projectIfReadable(team, run), given ?? ObjectWriter.open(repo)]);
   const pool = project && !sparse ? poolFolder(project) : undefined;
+  const conversions = conversionKey(repo, writer, request.trimmed !== undefined);
   let isCold = true;
   const prefill = async (empty: Worktree): Promise<boolean> => {
-    isCold = !(pool && (await useKeptCheckout(repo, writer, { pool, holder, commit }, empty)));
+    isCold = !(pool && (await useKeptCheckout(repo, { pool, holder, commit, conversions }, empty)));
     return !isCold;
   };
   const worktree = await makeWorktreeAt(repo, { ...request, prefill });
   await notesOf(repo, worktree, run);
   if (sparse) return { worktree, copied: [] };
   if (holder !== "agents") amendNotes(worktree, { holder });
-  await noteCheckout(repo, writer, worktree, { commit, isCold });
+  await noteCheckout(repo, worktree, { commit, conversions, isCold });
   await checkOutSubmodules(team, worktree);
   return { worktree, copied: await copyIncluded(team, worktree) };
 }

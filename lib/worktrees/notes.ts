@@ -4,15 +4,15 @@ import type { Repository } from "../git/repository.ts";
 import type { Worktree } from "../git/worktree-index.ts";
 import { withWorktreeList } from "../git/worktrees.ts";
 import { namesIn, readJson, replaceFile } from "../system/files.ts";
+import type { Mark } from "../system/processes.ts";
 import type { Holder } from "./pool/folder.ts";
 
 const NOTES_FILE = "team-worktree.json";
 
-export interface WorktreeNotes {
+/** Its mark is on every process that is started for it. */
+export interface WorktreeNotes extends Mark {
   /** From 1, the lowest number that no other worktree of the clone has. */
   slot: number;
-  /** Marks every process that is started for it. */
-  mark: string;
   run?: string;
   /** What was last installed there. */
   installed?: InstallKey;
@@ -74,7 +74,7 @@ export async function notesOf(repo: Repository, worktree: Worktree, run?: string
       let slot = 1;
       while (taken.has(slot)) slot++;
       const mark = String(Math.floor((1 + Math.random()) * 1e15));
-      const notes = readNotes(worktree) ?? { slot, mark, run };
+      const notes = readNotes(worktree) ?? { slot, mark, since: Date.now(), run };
       amendNotes(worktree, notes);
       return notes;
     })

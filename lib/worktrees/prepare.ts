@@ -24,11 +24,12 @@ import { recordOf } from "../protocol/state.ts";
 import { discardWorktree } from "./discard.ts";
 import { furnish, openWorktree, requireSetup } from "./furnish.ts";
 import { stopIgnoring } from "./ignored-output.ts";
+import { lookAtNextSpare } from "./pool/spares.ts";
 import { preCommitFor, provideHooks } from "./project-hooks.ts";
 import { reclaimDependencies } from "./reclaim.ts";
 import type { SavedWork } from "./saved-work.ts";
 import { savedWork, sortSavedWork } from "./saved-work.ts";
-import { sparsePatterns } from "./sparse.ts";
+import { sparsePatterns, trimmedPatterns } from "./sparse.ts";
 import { editsFrom, readWork, withLitter } from "./work.ts";
 
 export interface PrepareOptions {
@@ -54,8 +55,10 @@ export async function prepareWorktree(
   if (claiming.worktree === path && existsSync(path)) await discardWorktree(team, path);
   let attempt: BegunAttempt = { ...saveAttempt(repo, { ...claiming, worktree: path }), phase: "open" };
   const sparse = isIsolated(run, task) ? sparsePatterns(snapshot, task, attempt) : undefined;
-  const request = { path, commit, ref: workRef(state.run, attempt), sparse };
+  const trimmed = sparse ? undefined : trimmedPatterns(snapshot, task);
+  const request = { path, commit, ref: workRef(state.run, attempt), sparse, trimmed };
   if (!claiming.dispatched) await reclaimDependencies(team, snapshot);
+  if (!sparse && !runsNothing) lookAtNextSpare(project, "agents");
   const { worktree, copied } = await openWorktree(team, request, state.run, writer);
   writeFileSync(join(worktree.gitDir, ATTEMPT_MARKER), `${state.run} ${attempt.handoff}\n`);
   mkdirSync(dirname(join(path, resultPath(run.header, attempt))), { recursive: true });

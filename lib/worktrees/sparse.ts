@@ -8,14 +8,32 @@ import type { Snapshot } from "../history/snapshot.ts";
 import { isGlob } from "../protocol/globs.ts";
 import type { Task } from "../protocol/graph.ts";
 import { taskOf } from "../protocol/graph.ts";
-import { resultPath, sheetPath } from "../protocol/paths.ts";
+import { resultPath, runFolder, sheetPath } from "../protocol/paths.ts";
 import { writablePatterns } from "../protocol/scope.ts";
 import { recordOf } from "../protocol/state.ts";
 import { readIfPresent, replaceFile } from "../system/files.ts";
+
+/** Past this many, matching the patterns would cost more than writing the files. */
+const MOST_NEEDS = 100;
+
+const literal = (path: string): string => `/${path.replace(/[\\[\]*? ]/g, "\\$&")}`;
+
+/**
+ * In a large run, a task gets only its own sheets and results and those of the tasks that it needs. Otherwise each
+ * task would pay for thousands of them whenever git looks through its worktree.
+ */
+export function trimmedPatterns({ run: { header }, state }: Snapshot, task: Task): string[] | undefined {
+  if (!header.sharded || task.needs.length > MOST_NEEDS) return undefined;
+  const attempts = [task.id, ...task.needs].flatMap((id) =>
+    Array.from({ length: recordOf(state, id).attempt }, (_, index) => ({ task: id, attempt: index + 1 })),
+  );
+  const kept = attempts.flatMap((id) => [sheetPath(header, id), resultPath(header, id)]);
+  return ["/*", `!/${runFolder(header.id)}/*/`, ...kept.map(literal)];
+}
+
 /** An isolated task sees its sheet, its pins and what it may write. */
 export function sparsePatterns({ run, state }: Snapshot, task: Task, attempt: BegunAttempt): string[] {
   const pinned = (recordOf(state, task.id).open?.pins ?? []).map(({ path }) => path);
-  const literal = (path: string): string => `/${path.replace(/[\\[\]*? ]/g, "\\$&")}`;
   // Git's patterns have no braces, so those widen to all below them.
   const glob = (pattern: string): string => `/${pattern.replace(/[^/]*\{.*/s, "**").replace(/[\\[\] ]/g, "\\$&")}`;
   const scope = writablePatterns(state, task)

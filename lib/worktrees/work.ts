@@ -8,7 +8,7 @@ import type { Team } from "../clone/team.ts";
 import { isAncestor, treeOf } from "../git/commits.ts";
 import { withoutConversions } from "../git/conversions.ts";
 import { readHead, readRef, swapRef } from "../git/refs.ts";
-import { readIntoIndex, stageAll } from "../git/staging.ts";
+import { readIntoIndex } from "../git/staging.ts";
 import { type Difference, diffTrees, type Edits, type Entry, editTree, nameKey } from "../git/trees.ts";
 import type { Worktree } from "../git/worktree-index.ts";
 import { findWorktree } from "../git/worktrees.ts";
@@ -18,7 +18,7 @@ import { loadRun } from "../history/snapshot.ts";
 import type { Decision } from "../protocol/decision.ts";
 import { branchName, runFolder, workRef } from "../protocol/paths.ts";
 import { pathProblem, writablePatterns } from "../protocol/scope.ts";
-import { laterIndexTime } from "./pool/index-time.ts";
+import { stageTrusting } from "./pool/index-time.ts";
 
 /** What an attempt's worktree holds that its claim did not. */
 export interface Work {
@@ -55,9 +55,8 @@ export async function readWork(
   { withResult = false, flatten = false } = {},
 ): Promise<Work> {
   const mayAssumeUnchanged = writer.setting("core.ignorestat") !== undefined;
-  const unchangedUntil = await laterIndexTime(writer.objects, worktree);
   const [staged, base] = await Promise.all([
-    stageAll(worktree, { mayAssumeUnchanged, unchangedUntil, flattenSince: flatten ? attempt.commit : undefined }),
+    stageTrusting(writer.objects, worktree, { mayAssumeUnchanged, flattenSince: flatten ? attempt.commit : undefined }),
     treeOf(writer.objects, attempt.commit),
   ]);
   const isNobodys = nobodysWork(attempt);

@@ -168,3 +168,12 @@ test("a claim that died before it could answer is replaced, and brings in no rel
   assert.deepEqual([agent.claim.attempt, agent.has("a/f")], [3, false]);
   repo.refused("ALREADY_CLAIMED", "claim", "TASK-a");
 });
+
+test("an ignored file is kept whether the rule names it, its folder, or a folder above the scope", (t) => {
+  for (const rule of ["notes.txt", "/apps/web/", "/apps/"]) {
+    const tasks = [work("a", { write: ["apps/web/src/*.txt"] })];
+    const repo = started(t, tasks, { files: { ".gitignore": `${rule}\n` } });
+    const { ignored } = repo.deliver("TASK-a", { "apps/web/src/notes.txt": "mine" }, "--summary", "Only notes");
+    assert.deepEqual(ignored.paths, ["apps/web/src/notes.txt"], rule);
+  }
+});

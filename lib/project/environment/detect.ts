@@ -6,6 +6,7 @@ import { namesIn, readIfPresent } from "../../system/files.ts";
 import { findProgram } from "../../system/places.ts";
 import type { Environment } from "../../system/program.ts";
 import type { Project } from "../config.ts";
+import { isManifest, namedLike } from "../dependency-files.ts";
 import { type Command, ECOSYSTEMS, type Ecosystem, LOCK_FILE_NAMES } from "./ecosystems.ts";
 import type { Folder } from "./manifests.ts";
 
@@ -47,13 +48,6 @@ export interface Detected {
   lockFiles: LockFile[];
 }
 
-/** Whether a path ends in one of these names, in which a star stands for any part of a name. */
-function namedLike(names: readonly string[]): (path: string) => boolean {
-  const pattern = new RegExp(`(^|/)(${names.join("|").replaceAll(".", "\\.").replaceAll("*", "[^/]*")})$`);
-  return (path) => pattern.test(path);
-}
-
-const MANIFEST_NAMES = ECOSYSTEMS.flatMap(({ manifests }) => manifests);
 const PATHSPECS = [...new Set([...ECOSYSTEMS.flatMap(inputNames), ...LOCK_FILE_NAMES])].map(
   (name) => `:(glob)**/${name}`,
 );
@@ -94,7 +88,6 @@ export async function projectChecks({ root, config }: Project, env: Environment)
 
 /** The root, and where that has no more than a Makefile, the folders just below it, such as `web` and `api`. */
 function projectFolders(root: string): string[] {
-  const isManifest = namedLike(MANIFEST_NAMES);
   const isProject = (folder: string): boolean =>
     namesIn(join(root, folder)).some((name) => isManifest(name) && !/makefile$/i.test(name));
   if (isProject(".")) return ["."];

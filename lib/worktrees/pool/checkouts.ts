@@ -20,21 +20,20 @@ const PRISTINE_INDEX = "team-index";
 const SMALLEST_INDEX = 8 * 1024;
 const CONVERSION_SETTING = /^(core\.(autocrlf|eol|symlinks|attributesfile)|filter\..*)$/;
 
-/** Stands for all, outside the tree, that decides which bytes and modes a checkout gives a file. */
-function conversionKey({ commonDir, env }: Repository, writer: ObjectWriter): string {
+/** Stands for all, outside the tree, that decides which files a checkout writes, and with which bytes and modes. */
+export function conversionKey({ commonDir, env }: Repository, writer: ObjectWriter, isTrimmed: boolean): string {
   const settings = writer.names.filter((name) => CONVERSION_SETTING.test(name));
   const usual = join(env.XDG_CONFIG_HOME || join(env.HOME ?? "", ".config"), "git", "attributes");
   const named = writer.setting("core.attributesfile")?.replace(/^~/, env.HOME ?? "");
   const attributes = [join(commonDir, "info", "attributes"), named ?? usual].map(readIfPresent);
-  return sha256(JSON.stringify([settings.map((name) => [name, writer.setting(name)]), attributes]));
+  return sha256(JSON.stringify([settings.map((name) => [name, writer.setting(name)]), attributes, isTrimmed]));
 }
 
 /** Notes a worktree's files as git has just written them, if there are enough to be worth keeping. */
 export async function noteCheckout(
   repo: Repository,
-  writer: ObjectWriter,
   worktree: Worktree,
-  { commit, isCold }: { commit: string; isCold: boolean },
+  { commit, conversions, isCold }: { commit: string; conversions: string; isCold: boolean },
 ): Promise<void> {
   const index = join(worktree.gitDir, "index");
   const { size, mtimeMs } = statSync(index);
@@ -43,7 +42,7 @@ export async function noteCheckout(
   copyIndex(index, join(worktree.gitDir, PRISTINE_INDEX));
   const checkedOut: CheckedOut = {
     tree: await treeOf(repo.objects, commit),
-    conversions: conversionKey(repo, writer),
+    conversions,
     coldIndex: isCold ? mtimeMs : undefined,
     since: await markMoment(worktree.cwd),
   };
@@ -78,8 +77,7 @@ export async function keepCheckout(repo: Repository, pool: string, worktree: Wor
  */
 export async function useKeptCheckout(
   repo: Repository,
-  writer: ObjectWriter,
-  { pool, holder, commit }: { pool: string; holder: Holder; commit: string },
+  { pool, holder, commit, conversions }: { pool: string; holder: Holder; commit: string; conversions: string },
   worktree: Worktree,
 ): Promise<boolean> {
   for (const kept of entriesOf(pool, `checkout-${holder}`)) {
@@ -88,7 +86,7 @@ export async function useKeptCheckout(
     try {
       const files = join(entry, "files");
       const about = readJson<CheckedOut>(join(entry, "about.json"));
-      if (about?.conversions !== conversionKey(repo, writer)) continue;
+      if (about?.conversions !== conversions) continue;
       const [touched, differences] = await Promise.all([
         touchedSince(about.since, files, ["."], entry),
         // Git may have pruned that tree.

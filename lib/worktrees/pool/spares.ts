@@ -24,6 +24,12 @@ import { copyInto, markMoment, touchedSince } from "./tools.ts";
 /** Past this many folders to mend, one copy of the whole is quicker. */
 const MOST_REPAIRS = 100;
 
+/** How long a look at a spare still counts. */
+const LOOK_MS = 1000;
+
+/** What has changed in a spare, by its place. It gets a new one whenever it comes back to the pool. */
+const looks = new Map<string, Promise<string[] | undefined>>();
+
 const statsAt = (top: string, path: string): Stats | undefined => ifPresent(() => lstatSync(join(top, path)));
 
 /** From this moment on, any change to the copy in a folder will be seen. */
@@ -65,12 +71,24 @@ export async function stockSpares(project: Project, forAgents: number): Promise<
   }
 }
 
+/** Begins to search the spare that a new worktree will likely get, so that this overlaps with its checkout. */
+export function lookAtNextSpare(project: Project, holder: Holder): void {
+  const pool = poolFolder(project);
+  const original = latestOriginal(pool);
+  const spare = original && sparesOf(original, holder).find((each) => !looks.has(each));
+  const loan = spare && readJson<Loan>(join(spare, "about.json"));
+  if (!loan) return;
+  const look = touchedSince(loan.since, filesIn(spare), original.roots, pool).catch(() => undefined);
+  looks.set(spare, look);
+  look.then(() => setTimeout(() => looks.delete(spare), LOOK_MS).unref());
+}
+
 async function mendedSpare(original: Original, holder: Holder): Promise<string | undefined> {
   for (const spare of sparesOf(original, holder)) {
     const entry = takeEntry(spare);
     if (!entry) continue;
     // One that cannot be mended, as with a folder that was made read-only, is not used.
-    if (await mend(entry, original).catch(() => false)) return entry;
+    if (await mend(entry, original, await looks.get(spare)).catch(() => false)) return entry;
     dropEntry(entry);
   }
   return undefined;
@@ -119,12 +137,12 @@ export function takeBack(
 }
 
 /** Undoes all that has happened to a spare since it was lent. */
-async function mend(entry: string, original: Original): Promise<boolean> {
+async function mend(entry: string, original: Original, found?: string[]): Promise<boolean> {
   const { roots } = original;
   const [files, source] = [filesIn(entry), filesIn(original.folder)];
   const loan = readJson<Loan>(join(entry, "about.json"));
   if (!loan || roots.some((root, index) => statsAt(files, root)?.ino !== loan.inodes[index])) return false;
-  const touched = await touchedSince(loan.since, files, roots, entry);
+  const touched = found ?? (await touchedSince(loan.since, files, roots, entry));
   if (!touched) return false;
 
   const isTouched = new Set(touched);
