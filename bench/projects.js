@@ -19,7 +19,13 @@ const registry = () => ({
   npm_config_update_notifier: "false",
 });
 
-/** `install` is what a set-up script would run in each worktree, and `folder` what a copy would bring. */
+const DIRECT_CRATES =
+  "cargo tree --depth 1 --edges normal --prefix none | sed -n '2,$s/^\\([^ ]*\\) v\\([^ ]*\\).*/-p \\1@\\2/p'";
+
+/**
+ * `install` is what a set-up script would run in each worktree, and `folder` what a copy would bring. `compile` is
+ * what else it takes until the dependencies are as ready as the pool has them.
+ */
 export const KINDS = {
   npm: {
     folder: "node_modules",
@@ -45,7 +51,9 @@ export const KINDS = {
     },
   },
   rust: {
+    folder: "target",
     install: () => "cargo fetch",
+    compile: `cargo build -q $(${DIRECT_CRATES})`,
     check: "cargo test",
     equip(repo) {
       lend(repo, "rustc", "rustdoc", ...C_TOOLS);
@@ -71,8 +79,9 @@ export function cloneOf(kind, source, { released } = {}) {
   const variables = Object.entries(KINDS[kind].equip(repo)).filter(([, value]) => value !== undefined);
   repo.env = { ...repo.env, ...Object.fromEntries(variables) };
   repo.install = KINDS[kind].install(repo);
+  repo.provide = [repo.install, KINDS[kind].compile ?? []].flat().join(" && ");
   if (released) useRelease(repo, released);
-  else repo.sh(repo.install);
+  else repo.sh(repo.provide);
   repo.team("init", ...(released ? ["--setup", repo.install] : []));
   return repo;
 }

@@ -58,43 +58,41 @@ async function wholeRun(repo, check) {
   return { time, firstAgent, hasInstalled: repo.read("../installs") !== installs };
 }
 
-/** Both builders' checks at once, the rework's, and those on the whole. Each is in a worktree that has run none. */
+/** Both builders' checks at once, then those on the finished files. Each is in a worktree that has run none. */
 async function unavoidableChecks(repo, check, provide) {
   const names = ["first", "second", "third"];
   for (const name of names) plainWorktree(repo, name, provide).prepare()();
   const inside = (name) => `(cd ../${name} && ${check}) > /dev/null 2>&1`;
   const together = await timed(shell(repo, `${inside("first")} & ${inside("second")} && wait $!`));
-  return together + 2 * (await timed(shell(repo, inside("third"))));
+  return together + (await timed(shell(repo, inside("third"))));
 }
 
 export async function* realProject(kind, source, { check = KINDS[kind].check, released }) {
   const repo = cloneOf(kind, source);
   const name = `${basename(resolve(source))} (${kind})`;
   const { folder } = KINDS[kind];
-  const copy = folder && `cp -a ../app/${folder} .`;
-  const { claim, copy: copied } = await claims(
-    repo,
-    copy ? { copy: plainWorktree(repo, "plain", copy) } : {},
-    Math.min(ROUNDS, 5),
-  );
-  const installed = await timed(plainWorktree(repo, "plain", repo.install).prepare());
+  const copy = `cp -a ../app/${folder} .`;
+  // The first run in the project fills the pool. A landing runs the project's checks too, so they are the plan's.
+  repo.configure({ checks: [check] });
+  await wholeRun(repo, check);
+
+  const rivals = { copy: plainWorktree(repo, "plain", copy) };
+  const { claim, copy: copied } = await claims(repo, rivals, Math.min(ROUNDS, 5));
+  const installed = await timed(plainWorktree(repo, "plain", repo.provide).prepare());
   yield [`${name}: \`claim\`, warm`, ms(claim), "", "", undefined];
   yield faster(`${name}: \`git worktree add\` and an install`, claim, installed, 20);
-  if (copy) yield faster(`${name}: \`git worktree add\` and \`cp -a\``, claim, copied, 1);
+  yield faster(`${name}: \`git worktree add\` and \`cp -a\``, claim, copied, 1);
 
-  // The first run in the project fills the pool. A landing runs the project's checks too, so they are the plan's.
-  repo.configure({ checks: ["true"] });
-  await wholeRun(repo, "true");
-  repo.configure({ checks: [check] });
   const { time, firstAgent, hasInstalled } = await wholeRun(repo, check);
-  const checks = await unavoidableChecks(repo, check, kind === "npm" ? copy : repo.install);
+  const checks = await unavoidableChecks(repo, check, kind === "npm" ? copy : repo.provide);
   const allowed = 1.2 * checks + 2000;
   yield atMost(`${name}: time to the first agent`, firstAgent, firstAgent / 1000, "s", 1);
   yield [`${name}: whole run`, ms(time), `its checks take ${ms(checks)}`, `at most ${ms(allowed)}`, time <= allowed];
   yield [`${name}: installs in that run`, "", hasInstalled ? "some" : "none", "none", !hasInstalled];
   if (!released) return;
   const before = await wholeRun(cloneOf(kind, source, { released }), check);
-  yield faster(`${name}: whole run of the release`, time, before.time, 4);
+  const [work, rival, measure, ...target] = faster(`${name}: whole run of the release`, time, before.time, 4);
+  yield [work, rival, `${measure}; the checks alone allow ${(before.time / checks).toFixed(1)}`, ...target];
 }
 
 /** 2,000 packages of 20 files. */

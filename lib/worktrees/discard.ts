@@ -49,9 +49,13 @@ export async function vacate(team: Team, path: string, holder: Holder = "agents"
     amendNotes(worktree, { dependencies: undefined, installed: undefined });
     takeBack(poolFolder(project), path, roots, loan, holder);
   }
-  // Cargo's output is mostly its dependencies, and can take gigabytes.
-  if (project && notes.cargo)
-    takeBack(poolFolder(project), path, [join(notes.cargo.folder, "target", "debug")], undefined, holder);
+  if (project && notes.cargo) {
+    const { folder, key, lent } = notes.cargo;
+    amendNotes(worktree, { cargo: { folder, key } });
+    if (lent) takeBack(poolFolder(project), path, lent.roots, lent.loan, holder);
+    // The rest of Cargo's output can take gigabytes too.
+    takeBack(poolFolder(project), path, [join(folder, "target", "debug")], undefined, holder);
+  }
   if (project && (notes.dependencies || notes.cargo)) trimPool(project);
   return project;
 }

@@ -23,8 +23,8 @@ export interface WorktreeNotes extends Mark {
   /** Whose entries of the pool it is filled from. */
   holder?: Holder;
   checkedOut?: CheckedOut;
-  /** The folder of its Rust project, and the key of that one's compiled dependencies. */
-  cargo?: { folder: string; key: string };
+  /** The folder of its Rust project, the key of that one's compiled dependencies, and the copy that it was lent. */
+  cargo?: { folder: string; key: string; lent?: { roots: string[]; loan: Loan } };
   /** What its install made, or the pool lent it in place of that. */
   dependencies?: { roots: string[]; loan?: Loan };
 }

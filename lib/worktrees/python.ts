@@ -55,8 +55,8 @@ export async function providePython(site: Site, parts: readonly Part[]): Promise
     if (isVirtualEnv(folder)) amendNotes(worktree, { virtualEnv: name });
     return false;
   }
-  const survey = [python, "-B", "-c", SURVEY, folder].map(shellWord).join(" ");
-  const failure = await failureOf(site, survey, { variables: { PYTHONPATH: undefined } });
+  const survey = `${shellWord(python)} -B -c "$TEAM_SURVEY" ${shellWord(folder)}`;
+  const failure = await failureOf(site, survey, { variables: { PYTHONPATH: undefined, TEAM_SURVEY: SURVEY } });
   replaceFile(join(folder, ".gitignore"), "*\n");
   const facts = describePython(folder);
   if (!facts) {

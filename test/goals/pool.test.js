@@ -4,23 +4,35 @@ import { test } from "node:test";
 import { repository, work } from "../support/sandbox.js";
 import { C_TOOLS, lend, python, rustupEnvironment } from "./support/toolchains.js";
 
+const compiledBy = (output) => Array.from(output.matchAll(/Compiling (\w+)/g), ([, name]) => name).sort();
+
 test("Cargo compiles a dependency once, and the project's own crates in every worktree", (t) => {
   const manifest = (name, more = "") => `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n${more}`;
-  const main = 'fn main() { print!("{} {} {}", plain::word(), placed::word(), local::word()); }';
+  const main = 'fn main() { print!("{} {} {} {}", plain::word(), included::word(), placed::word(), local::word()); }';
   const word = (text) => `pub fn word() -> String { ${text} }`;
+  const generator = `fn main() { std::fs::write(std::env::var("OUT_DIR").unwrap() + "/text.rs", r#"const TEXT: &str = "generated";"#).unwrap(); }`;
   const repo = repository(t, { ".gitignore": "/target\n" });
   lend(repo, "cargo", "rustc", ...C_TOOLS);
   Object.assign(repo.env, rustupEnvironment());
   const library = repo.at("../library").write({
     "plain/Cargo.toml": manifest("plain"),
     "plain/src/lib.rs": word('"plain".into()'),
-    // It reads, as it runs, a file that its build script wrote.
-    "placed/Cargo.toml": manifest("placed"),
-    "placed/build.rs": 'fn main() { std::fs::write(std::env::var("OUT_DIR").unwrap() + "/word", "placed").unwrap(); }',
-    "placed/src/lib.rs": word('std::fs::read_to_string(concat!(env!("OUT_DIR"), "/word")).unwrap()'),
+    // Both use a file that their build script wrote. The second reads it again as it runs.
+    ...Object.fromEntries(
+      Object.entries({
+        included: "TEXT.into()",
+        placed: 'std::fs::read_to_string(concat!(env!("OUT_DIR"), "/text.rs")).unwrap()[20..29].into()',
+      }).flatMap(([name, text]) => [
+        [`${name}/Cargo.toml`, manifest(name)],
+        [`${name}/build.rs`, generator],
+        [`${name}/src/lib.rs`, `include!(concat!(env!("OUT_DIR"), "/text.rs"));\n${word(text)}`],
+      ]),
+    ),
   });
   library.sh("git init -q && git add . && git commit -qm crates");
-  const fromGit = ["plain", "placed"].map((name) => `${name} = { git = "file://${library.root}" }\n`).join("");
+  const fromGit = ["plain", "included", "placed"]
+    .map((name) => `${name} = { git = "file://${library.root}" }\n`)
+    .join("");
   repo.commit({
     "Cargo.toml": manifest("app", `[dependencies]\n${fromGit}local = { path = "local" }\n`),
     "src/main.rs": main,
@@ -35,14 +47,18 @@ test("Cargo compiles a dependency once, and the project's own crates in every wo
   repo.start([work("a")]);
   const agent = repo.claim("TASK-a").write({ "local/src/lib.rs": word('"new".into()') });
   const { stdout, stderr } = agent.exec("sh", ["-c", "touch -t 200001010000 local/src/lib.rs; cargo run"]);
-  assert.equal(stdout, "plain placed new", stderr);
-  assert.deepEqual(Array.from(stderr.matchAll(/Compiling (\w+)/g), ([, name]) => name).sort(), [
-    "app",
-    "local",
-    "placed",
-  ]);
-  agent.team("release");
+  assert.equal(stdout, "plain generated generated new", stderr);
+  assert.deepEqual(compiledBy(stderr), ["app", "local", "placed"]);
+  const compiled = agent.sh("ls target/debug/deps/libplain-*.rlib");
+  const untouched = agent.sh("ls -i target/debug/deps/libincluded-*.rlib");
+  agent.write({ [compiled]: "damaged" }).team("release");
   assert.ok(!agent.has("target/debug"));
+
+  const next = repo.claim("TASK-a");
+  assert.equal(next.sh("ls -i target/debug/deps/libincluded-*.rlib"), untouched, "it was moved, and not copied");
+  const again = next.exec("sh", ["-c", "touch -t 200001010000 local/src/lib.rs; cargo run"]);
+  assert.equal(again.stdout, "plain generated generated old", again.stderr);
+  assert.deepEqual(compiledBy(again.stderr), ["app", "local", "placed"]);
 });
 
 test("a warm Python environment runs the code of the worktree that it is in", (t) => {

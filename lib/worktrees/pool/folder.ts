@@ -16,7 +16,7 @@ export type Holder = "agents" | "checks";
 
 /**
  * `checkout`: a worktree's tracked files. `install`: what one install made, which is only ever copied.
- * `spare`: such a copy. `build`: the compiled dependencies of a Rust project.
+ * `build`: the same for the compiled dependencies of a Rust project. `spare`: a copy of either.
  * `refused`: why an install cannot be kept. `busy`: an entry that a process is working on.
  */
 export type EntryKind = `${"checkout" | "spare"}-${Holder}` | "install" | "build" | "refused" | "busy";
@@ -88,13 +88,17 @@ export function trimPool(project: Project): void {
     ["refused", MOST_INSTALLS],
     ["checkout-agents", jobs],
     ["checkout-checks", 1],
-    ["spare-agents", jobs],
-    ["spare-checks", 1],
   ];
   for (const [kind, most] of limits) for (const entry of entriesOf(pool, kind).slice(most)) dropEntry(entry);
-  const ids = entriesOf(pool, "install").map((entry) => readJson<{ id: string }>(join(entry, "about.json"))?.id);
-  const isOrphan = (entry: string): boolean => !ids.includes(entry.split("-").at(-2));
-  for (const entry of entriesOf(pool, ["spare-agents", "spare-checks"]).filter(isOrphan)) dropEntry(entry);
+  const unwanted = new Set(entriesOf(pool, ["spare-agents", "spare-checks"]));
+  for (const kind of ["install", "build"] as const) {
+    const ids = entriesOf(pool, kind).map((entry) => readJson<{ id: string }>(join(entry, "about.json"))?.id);
+    const sparesFor = (holder: Holder): string[] =>
+      entriesOf(pool, `spare-${holder}`).filter((entry) => ids.includes(entry.split("-").at(-2)));
+    for (const entry of [...sparesFor("agents").slice(0, jobs), ...sparesFor("checks").slice(0, 1)])
+      unwanted.delete(entry);
+  }
+  for (const entry of unwanted) dropEntry(entry);
   for (const entry of entriesOf(pool, "busy").filter(isAbandoned)) dropEntry(entry);
   for (const folder of [pool, dirname(pool)]) removeIfEmpty(folder);
 }

@@ -145,10 +145,10 @@ export function settleIn(worktree: string, { place, placeBound }: Original): voi
   }
 }
 
-/** Asked after copying from it, since it may be dropped at any time. One that somebody has changed is dropped. */
-export async function isStillWhole(original: Original, scratch: string): Promise<boolean> {
+/** Asked after copying `paths` from it, since it may be dropped at any time. One that somebody has changed is dropped. */
+export async function isStillWhole(original: Original, scratch: string, paths = ["."]): Promise<boolean> {
   const { folder, id, since } = original;
-  const touched = await touchedSince(since, filesIn(folder), ["."], scratch);
+  const touched = await touchedSince(since, filesIn(folder), paths, scratch);
   if (readJson<Original>(join(folder, "about.json"))?.id !== id) return false;
   if (touched?.length !== 0) dropEntry(folder);
   return touched?.length === 0;

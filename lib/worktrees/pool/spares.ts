@@ -172,5 +172,5 @@ async function mend(entry: string, original: Original, found?: string[]): Promis
   if (byFolder.size > MOST_REPAIRS) return false;
   for (const path of removed) removeFolder(join(files, path));
   for (const [folder, paths] of byFolder) if (!(await copyInto(join(files, folder), paths))) return false;
-  return isStillWhole(original, entry);
+  return isStillWhole(original, entry, [...wanted]);
 }

@@ -4,8 +4,11 @@ import { join } from "node:path";
 import { sleep } from "../../system/processes.ts";
 import { randomHex } from "../../system/random.ts";
 
-/** Where the file system has them, a copy shares its blocks with the original until one is written. */
-const REFLINKS = process.platform === "darwin" ? ["-c"] : process.platform === "linux" ? ["--reflink=auto"] : [];
+/**
+ * Where the file system has reflinks, a copy shares its blocks with the original until one is written. Two names of one
+ * file stay so, or Cargo would link its build scripts anew, and they would have to be copied for every worktree.
+ */
+const SHARING: Record<string, string[]> = { darwin: ["-c"], linux: ["--reflink=auto", "--preserve=links"] };
 
 /** What a program printed, or undefined if it failed. The pool only saves time, so a failure means doing without. */
 export function outputOf(cwd: string, program: string, args: string[], accept = [0]): Promise<string | undefined> {
@@ -27,9 +30,11 @@ export async function findPaths(cwd: string, roots: readonly string[], tests: st
   return output.split("\0").flatMap((path) => (path ? join(path) : []));
 }
 
-/** Copies files and folders into a folder, with their modes and times. No copy is a hard link. */
+/** Copies files and folders into a folder, with their modes and times. No copy is a hard link to its source. */
 export async function copyInto(folder: string, sources: readonly string[]): Promise<boolean> {
-  return (await outputOf(folder, "cp", ["-RPp", ...REFLINKS, "--", ...sources, "."])) !== undefined;
+  return (
+    (await outputOf(folder, "cp", ["-RPp", ...(SHARING[process.platform] ?? []), "--", ...sources, "."])) !== undefined
+  );
 }
 
 /**
