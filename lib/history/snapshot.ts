@@ -35,14 +35,21 @@ export interface Snapshot {
 /** The last snapshot of each repository, and the blobs that its `run` was compiled from. */
 const latest = new WeakMap<ObjectReader, { snapshot: Snapshot; sources?: string }>();
 
+/** The last snapshot that this process wrote. A watcher may see the ref move before the writer hears that it has. */
+const written = new WeakMap<ObjectReader, Snapshot>();
+
+/** Spares reading the snapshot back, should its commit become the run's tip. */
 export function rememberSnapshot(objects: ObjectReader, snapshot: Snapshot): void {
-  const known = latest.get(objects);
-  latest.set(objects, { snapshot, sources: known?.snapshot.run === snapshot.run ? known.sources : undefined });
+  written.set(objects, snapshot);
 }
 
 export async function readSnapshot(objects: ObjectReader, id: string, tip: string): Promise<Snapshot> {
   const known = latest.get(objects);
-  if (known?.snapshot.tip === tip && known.snapshot.state.run === id) return known.snapshot;
+  const held = [known?.snapshot, written.get(objects)].find((each) => each?.tip === tip && each.state.run === id);
+  if (held) {
+    latest.set(objects, { snapshot: held, sources: known?.snapshot.run === held.run ? known.sources : undefined });
+    return held;
+  }
   const tree = await treeOf(objects, tip);
   const folder = await folderAt(objects, tree, runFolder(id));
   const oidOf = (file: RunFile): string | undefined => folder.get(`${file}.json`)?.oid;

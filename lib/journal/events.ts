@@ -68,7 +68,6 @@ export async function recordEvent(
     ? await (await import("./remote/publish.ts")).publish(team, id, prepare)
     : await withLock(lockPath(team, id), () => swapLocally(team, id, prepare));
   if (!decision) return { snapshot };
-  rememberSnapshot(team.repo.objects, snapshot);
   const { state } = decision;
   collectGarbage(team.repo, state.sequence - 1, state.sequence);
   return { snapshot, decision };
@@ -108,6 +107,7 @@ async function prepareEvent(team: Team, id: string, propose: Propose, writer: Ob
   const snapshot = approvals?.needsSignature(header, event)
     ? await approvals.writeSigned(writer.objects, header, () => write("ssh"))
     : await write();
+  rememberSnapshot(team.repo.objects, snapshot);
   return { snapshot, decision, swap: { event: event.type, from: before.tip, to: snapshot.tip } };
 }
 

@@ -42,8 +42,11 @@ const rowCache = new WeakMap<object, string>();
 function rows(records: Map<string, object>): string {
   const lines: string[] = [];
   records.forEach((record) => {
-    const line = rowCache.get(record) ?? JSON.stringify(record);
-    rowCache.set(record, line);
+    let line = rowCache.get(record);
+    if (line === undefined) {
+      line = JSON.stringify(record);
+      rowCache.set(record, line);
+    }
     lines.push(line);
   });
   return lines.length === 0 ? "[]" : `[\n    ${lines.join(",\n    ")}\n  ]`;

@@ -6,9 +6,9 @@ import { randomHex } from "../../system/random.ts";
 
 /**
  * Where the file system has reflinks, a copy shares its blocks with the original until one is written. Two names of one
- * file stay so, or Cargo would link its build scripts anew, and they would have to be copied for every worktree.
+ * file stay so (`-d`), or Cargo would link its build scripts anew, and they would have to be copied for every worktree.
  */
-const SHARING: Record<string, string[]> = { darwin: ["-c"], linux: ["--reflink=auto", "--preserve=links"] };
+const SHARING: Record<string, string[]> = { darwin: ["-c"], linux: ["--reflink=auto", "-d"] };
 
 /** What a program printed, or undefined if it failed. The pool only saves time, so a failure means doing without. */
 export function outputOf(cwd: string, program: string, args: string[], accept = [0]): Promise<string | undefined> {
