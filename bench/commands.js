@@ -59,7 +59,7 @@ async function measure({ tasks, files, roles }) {
   await time("approve TASK-ship --quote Yes --ref bench", { label: "approve" });
   await time(`export ${repo.team("status").run} --output ../evidence`, { label: "export" });
   await read("verify ../evidence", "verify FILE");
-  for (const line of ["land", "clean", "setup claude"]) await time(line);
+  for (const line of ["land", "clean", "setup claude", "clean --pool", "init --remove"]) await time(line);
   return results;
 }
 

@@ -108,10 +108,12 @@ async function hooks() {
     ownBare: commit(repo, "a", off),
     agent: commit(agent, "out/t0/a", []),
     agentBare: commit(agent, "out/t0/a", off),
+    guard: program(agent, "sh", ["-c", `echo '{"tool_input": {"file_path": "out/t0/a"}}' | team guard`]),
   });
   return [
     starts("hooks, a commit that concerns no run", time.own - time.ownBare, time.node, 1.5),
     starts("hooks, a commit in a worktree", time.agent - time.agentBare, time.node, 4),
+    starts("`guard`, a host's hook before each edit", time.guard, time.node, 4),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { readFileSync, readlinkSync, statSync } from "node:fs";
 import { hasCode } from "../messages/errors.ts";
-import { namesIn } from "./files.ts";
+import { ifPresent, namesIn } from "./files.ts";
 
 const GRACE_MS = 3000;
 /** `ps` rounds down to seconds, and a process is noted a moment after it starts. */
@@ -112,10 +112,11 @@ function textOf(path: string): string {
 function markedWith({ mark, since = 0 }: Mark): number[] {
   const pattern = new RegExp(`${MARKS}=[\\d,]*,${mark}\\b|^Max file locks +${mark} `, "m");
   // A folder of /proc gets its time when it is first looked at, so an old one belongs to a process older than the mark.
+  const isOlder = (folder: string, time: number): boolean => statSync(folder).ctimeMs < time - CLOCK_SLACK_MS;
+  // A sandbox that imitates Linux may not keep those times.
+  const hasTimes = ifPresent(() => isOlder("/proc/self/", thisProcess.startedAt)) === false;
   const read = (folder: string): string =>
-    statSync(folder).ctimeMs < since - CLOCK_SLACK_MS
-      ? ""
-      : `${textOf(`${folder}/environ`)}\n${textOf(`${folder}/limits`)}`;
+    hasTimes && isOlder(folder, since) ? "" : `${textOf(`${folder}/environ`)}\n${textOf(`${folder}/limits`)}`;
   const described =
     process.platform === "linux"
       ? fromProc(read)
