@@ -43,3 +43,14 @@ test("an agent's own git commands do not take the records that are left out for 
   assert.deepEqual(repo.team("diff", "TASK-c").files, ["c/file"]);
   assert.equal(repo.team("verify").runs[0].mode, "history");
 });
+
+test("the project's pre-commit hook sees only the task's change, also in work that was carried over", (t) => {
+  const repo = largeRun(t);
+  const hook = '#!/bin/sh\ngit diff --cached --name-only > "$TEAM_CHECKOUT/../staged"; git diff --quiet\n';
+  repo.write({ ".git/hooks/pre-commit": hook });
+  repo.claim("TASK-c").write({ "c/file": "c" }).team("finish", "--verdict", "blocked", "--question", "Go on?");
+  repo.team("resume", "--answer", "Yes");
+  assert.deepEqual(repo.claim("TASK-c").team("finish", "--summary", "Done").files, ["c/file"]);
+  assert.equal(repo.read("../staged"), "c/file\n");
+  assert.deepEqual(repo.team("clean").kept, []);
+});
