@@ -16,9 +16,12 @@ export interface NewCommit {
   sign?: "ssh" | false;
 }
 
-export function objectId(type: ObjectType, content: Buffer, algorithm: string): string {
+export function objectId(type: ObjectType, content: Buffer | string, algorithm: string): string {
   const { createHash } = process.getBuiltinModule("node:crypto");
-  return createHash(algorithm).update(`${type} ${content.length}\0`).update(content).digest("hex");
+  return createHash(algorithm)
+    .update(`${type} ${Buffer.byteLength(content)}\0`)
+    .update(content)
+    .digest("hex");
 }
 
 /** Writes objects as the user's git would, with its identity and settings as they are now. */

@@ -194,7 +194,7 @@ async function recordProblems(
     // Equal ids spare reading the file. Another client may format the same value differently.
     const isRight =
       entry?.mode === FILE_MODE &&
-      (entry.oid === (isState ? stateId(state, algorithm) : objectId("blob", Buffer.from(text), algorithm)) ||
+      (entry.oid === (isState ? stateId(state, algorithm) : objectId("blob", text, algorithm)) ||
         isDeepStrictEqual(await jsonAt(objects, tree, path), JSON.parse(isState ? serializeState(state) : text)));
     if (!isRight) problems.push(problem("RECORD_WRONG", { path }));
   }

@@ -90,7 +90,9 @@ async function* readCommits(
     const all = early.map((found, index) => found ?? read(start + index));
     // A failure is thrown only in its turn, after any that an earlier commit has.
     await Promise.allSettled(all);
-    for (const commit of all) yield commit;
+    // Each is let go once it is judged, since one event can name 50,000 files.
+    early.length = 0;
+    for (let commit = all.shift(); commit; commit = all.shift()) yield commit;
   }
 }
 
