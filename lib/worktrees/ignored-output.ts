@@ -14,7 +14,8 @@ import type { Environment } from "../system/program.ts";
 const MOST_LEARNED = 500;
 const SETTINGS_FILE = "team-config";
 
-const anchored = (path: string): string => posix.join("/", path).replace(/[\\[\]*? ]/g, "\\$&");
+/** The gitignore pattern that matches just this path. */
+export const anchored = (path: string): string => posix.join("/", path).replace(/[\\[\]*? ]/g, "\\$&");
 const learnedFile = ({ repo }: Team): string => localPath(repo, "build-output.json");
 
 /** Notes the files that the checks created in an untouched worktree, such as a program that `make` linked. */

@@ -12,11 +12,10 @@ import { resultPath, runFolder, sheetPath } from "../protocol/paths.ts";
 import { writablePatterns } from "../protocol/scope.ts";
 import { recordOf } from "../protocol/state.ts";
 import { readIfPresent, replaceFile } from "../system/files.ts";
+import { anchored } from "./ignored-output.ts";
 
 /** Past this many, matching the patterns would cost more than writing the files. */
 const MOST_NEEDS = 100;
-
-const literal = (path: string): string => `/${path.replace(/[\\[\]*? ]/g, "\\$&")}`;
 
 /**
  * In a large run, a task gets only its own sheets and results and those of the tasks that it needs. Otherwise each
@@ -28,7 +27,7 @@ export function trimmedPatterns({ run: { header }, state }: Snapshot, task: Task
     Array.from({ length: recordOf(state, id).attempt }, (_, index) => ({ task: id, attempt: index + 1 })),
   );
   const kept = attempts.flatMap((id) => [sheetPath(header, id), resultPath(header, id)]);
-  return ["/*", `!/${runFolder(header.id)}/*/`, ...kept.map(literal)];
+  return ["/*", `!/${runFolder(header.id)}/*/`, ...kept.map(anchored)];
 }
 
 /** An isolated task sees its sheet, its pins and what it may write. */
@@ -38,9 +37,9 @@ export function sparsePatterns({ run, state }: Snapshot, task: Task, attempt: Be
   const glob = (pattern: string): string => `/${pattern.replace(/[^/]*\{.*/s, "**").replace(/[\\[\] ]/g, "\\$&")}`;
   const scope = writablePatterns(state, task)
     .filter((pattern) => !pattern.startsWith("!"))
-    .map((pattern) => (isGlob(pattern) ? glob(pattern) : literal(pattern)));
+    .map((pattern) => (isGlob(pattern) ? glob(pattern) : anchored(pattern)));
   return [
-    ...[sheetPath(run.header, attempt), resultPath(run.header, attempt), ...pinned, ...task.outputs].map(literal),
+    ...[sheetPath(run.header, attempt), resultPath(run.header, attempt), ...pinned, ...task.outputs].map(anchored),
     ...scope,
   ];
 }

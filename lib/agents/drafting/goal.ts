@@ -151,7 +151,7 @@ async function plannedDraft(
       if (!answer) return undefined;
       given.push(answer);
     }
-    await requireNoSecretIn(team, "HEAD", [given]);
+    await requireNoSecretIn(team, "HEAD", given);
     instruction = withAnswers(instruction, questions, given);
     return instruction;
   }
